@@ -1,0 +1,3 @@
+module github.com/eqsat-go/eqsat
+
+go 1.26

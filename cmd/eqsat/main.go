@@ -1,0 +1,49 @@
+// Eqsat optimizes LLVM IR by equality saturation. Run "eqsat help" for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+
+	"github.com/eqsat-go/eqsat/diag"
+)
+
+func commands() []command {
+	return []command{}
+}
+
+func main() {
+	os.Exit(exitStatus(dispatch(context.Background(), "eqsat", commands(), os.Args[1:])))
+}
+
+// An exitError ends the program with a status, its cause having been printed already.
+type exitError int
+
+func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+// A usageError is a fault in the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// exitStatus prints err, and returns 0 for success, 2 for a wrong command line and otherwise 1.
+func exitStatus(err error) int {
+	if err == nil || errors.Is(err, flag.ErrHelp) {
+		return 0
+	}
+	if status, ok := errors.AsType[exitError](err); ok {
+		return int(status)
+	}
+	if _, hasPlace := errors.AsType[*diag.Error](err); hasPlace {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
+	fmt.Fprintln(os.Stderr, "eqsat:", err)
+	if _, ok := errors.AsType[usageError](err); ok {
+		return 2
+	}
+	return 1
+}

@@ -1,0 +1,2 @@
+// Package eqsat optimizes LLVM IR by equality saturation.
+package eqsat

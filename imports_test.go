@@ -1,0 +1,77 @@
+package eqsat
+
+import (
+	"errors"
+	"go/build"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const modulePath = "github.com/eqsat-go/eqsat"
+
+// mayImport lists, for each package, the packages of this module that it may import besides diag.
+// The command and the benchmarks may import any, and nothing imports them.
+var mayImport = map[string]string{
+	"diag": "",
+
+	"egraph":            "",
+	"internal/workload": "egraph",
+
+	"extract":      "egraph",
+	"internal/gym": "extract",
+
+	"ir": "",
+
+	"ir/sem":            "ir",
+	"internal/llvmtool": "",
+	"internal/verify":   "ir ir/sem internal/llvmtool",
+
+	"pattern": "egraph ir ir/sem",
+	"rules":   "egraph ir ir/sem pattern",
+	"targets": "ir pattern",
+
+	"internal/prove": "ir ir/sem pattern rules internal/llvmtool",
+
+	".": "",
+}
+
+// It reads imports with go/build: the test cache does not see what a go list process reads.
+func TestImportsFollowTheLayers(t *testing.T) {
+	require.NoError(t, filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return err
+		}
+		if slices.Contains([]string{".git", "testdata", "cmd", "bench"}, entry.Name()) {
+			return filepath.SkipDir
+		}
+		pkg, err := build.ImportDir(path, 0)
+		if _, empty := errors.AsType[*build.NoGoError](err); empty {
+			return nil
+		}
+		checkImports(t, filepath.ToSlash(path), pkg.Imports)
+		return err
+	}))
+}
+
+func checkImports(t *testing.T, pkg string, imports []string) {
+	t.Helper()
+	allowed, listed := mayImport[pkg]
+	assert.True(t, listed, "%s has no row in mayImport", pkg)
+	for _, path := range imports {
+		if path == modulePath {
+			path += "/."
+		}
+		if ours, ok := strings.CutPrefix(path, modulePath+"/"); ok && ours != "diag" {
+			assert.Contains(t, strings.Fields(allowed), ours, "%s imports %s", pkg, ours)
+		}
+		if path == "os/exec" {
+			assert.Equal(t, "internal/llvmtool", pkg, "only llvmtool runs other programs")
+		}
+	}
+}

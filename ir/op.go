@@ -1,0 +1,174 @@
+package ir
+
+// An Op is what an instruction does. The operator table describes each.
+type Op uint8
+
+// The pure operators, whose result depends on their operands alone, then the rest.
+const (
+	Unknown Op = iota // any instruction without a row of its own
+
+	Not // xor x, -1, with every lane of the constant defined
+	Neg // sub 0, x, likewise
+	Add
+	Sub
+	Mul
+	UDiv
+	SDiv
+	URem
+	SRem
+	Shl
+	LShr
+	AShr
+	And
+	Or
+	Xor
+	SMin
+	SMax
+	UMin
+	UMax
+	Abs
+	UAddSat
+	USubSat
+	SAddSat
+	SSubSat
+	FShl
+	FShr
+	BSwap
+	BitReverse
+	CtPop
+	CtTZ
+	Inverse // of an odd number modulo 2^width; poison for an even one
+	UCmp
+	SCmp
+	ICmp
+	Trunc
+	ZExt
+	SExt
+
+	FNeg
+	FAdd
+	FSub
+	FMul
+	FDiv
+	FRem
+	FMA
+	FMulAdd
+	FAbs
+	CopySign
+	MinNum
+	MaxNum
+	Minimum
+	Maximum
+	MinimumNum
+	MaximumNum
+	Floor
+	Ceil
+	FTrunc
+	Round
+	RoundEven
+	Rint
+	NearbyInt
+	Canonicalize
+	Sqrt
+	Sin
+	Cos
+	Tan
+	Asin
+	Atan
+	Sinh
+	Cosh
+	Tanh
+	Ldexp
+	FCmp
+	FPExt
+	FPTrunc
+	FPToSI
+	FPToUI
+	SIToFP
+	UIToFP
+
+	Select
+	BitCast // a bitcast between numbers that keeps the count of lanes
+	Recast  // one that changes it
+	Shuffle
+	Extract
+	Insert
+	ReduceAdd
+	ReduceAnd
+	ReduceOr
+	ReduceSMin
+	ReduceSMax
+	ReduceUMin
+	ReduceUMax
+	ReduceFMin
+	ReduceFMax
+	ReduceFMinimum
+	ReduceFMaximum
+
+	Argument // not an instruction: a parameter of the function
+	Phi
+	Freeze
+	Load
+	Store
+	Alloca
+	GetElementPtr
+	Call
+	Invoke
+	Br
+	Switch
+	Ret
+	Unreachable
+
+	NumOps
+)
+
+// A Form is how an operator is written in LLVM's text.
+type Form uint8
+
+// The forms.
+const (
+	Keyword      Form = iota + 1 // an instruction of its own: add, select
+	Idiom                        // another operator with a fixed constant: not, neg
+	Intrinsic                    // a call of llvm.SPELLING, with the overloaded types appended
+	ConstantOnly                 // never written: rules use it to compute constants
+	Effect                       // not pure: it keeps its place, and its result is opaque
+)
+
+// Traits are facts about an operator that rewriting must respect or may use.
+type Traits uint8
+
+// The traits.
+const (
+	Commutative Traits = 1 << iota // in its first two operands
+	Arithmetic                     // LLVM leaves the sign and payload of a NaN result open, and may flush denormals
+	Library                        // a libm function, whose value LLVM does not define exactly
+	MayTrap                        // some operands are immediate undefined behaviour
+)
+
+// An OpInfo is one row of the operator table.
+type OpInfo struct {
+	Name      string // in rules and targets
+	Spelling  string // the keyword, or the intrinsic's name without "llvm."
+	Form      Form
+	Signature Signature
+	Flags     Flags // those it may carry; for select and phi, only on floats
+	Traits    Traits
+	Since     int // the first LLVM that has it, or 0 if LLVM 14 does
+}
+
+// Info returns op's row of the operator table.
+func (op Op) Info() *OpInfo { return &operators[op] }
+
+func (op Op) String() string { return operators[op].Name }
+
+// Is reports whether op has any of the traits.
+func (op Op) Is(traits Traits) bool { return operators[op].Traits&traits != 0 }
+
+// Pure reports whether op's result depends on its operands alone.
+func (op Op) Pure() bool { return operators[op].Form != Effect }
+
+// IsSign reports whether op is one of the three that undo themselves: not, neg and fneg.
+func (op Op) IsSign() bool { return op == Not || op == Neg || op == FNeg }
+
+// Arity is the number of operands of a pure operator.
+func (op Op) Arity() int { return len(op.Info().Signature.Roles()) - 1 }

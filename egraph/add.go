@@ -1,0 +1,171 @@
+package egraph
+
+import "slices"
+
+// Add returns the class of a node, which it inserts if it is new. The ID is
+// canonical, unless explanations are on or an analysis merges the class.
+func (g *Graph) Add(op Op, data uint32, operands ...ID) ID {
+	if op >= MaxOp {
+		panic("egraph: operator out of range")
+	}
+	if g.proof != nil {
+		return g.addExact(op, data, operands)
+	}
+	return g.class[g.intern(headOf(op, len(operands)), data, operands)]
+}
+
+// AddTerm adds every node of a term, in which variable i stands for vars[i],
+// and returns the class of the whole.
+func (g *Graph) AddTerm(t Term, vars ...ID) ID {
+	if v, ok := t.Variable(); ok {
+		return vars[v]
+	}
+	operands := make([]ID, 0, inline)
+	for _, operand := range t.Operands {
+		operands = append(operands, g.AddTerm(operand, vars...))
+	}
+	return g.Add(t.Op, t.Data, operands...)
+}
+
+// Lookup returns the class of a node without inserting it. Between a Union and
+// the next Rebuild, it may miss a node whose operands were merged.
+func (g *Graph) Lookup(op Op, data uint32, operands ...ID) (ID, bool) {
+	n := g.LookupNode(op, data, operands...)
+	return g.class[n], n != 0
+}
+
+// LookupNode is like [Graph.Lookup], but returns the live node itself, or zero.
+func (g *Graph) LookupNode(op Op, data uint32, operands ...ID) NodeID {
+	h := headOf(op, len(operands))
+	if h.wide() {
+		var buf [16]ID
+		canonical := append(buf[:0], operands...)
+		g.canonicalize(h, canonical)
+		return g.findWide(hashWide(h, data, canonical), h, data, canonical)
+	}
+	a, b, c := g.unpack(operands)
+	if a > b && g.commutes(h) {
+		a, b = b, a
+	}
+	return g.find(hashNode(h, data, a, b, c), h, data, a, b, c)
+}
+
+// unpack returns up to three operands in canonical form, padded with zeros.
+func (g *Graph) unpack(operands []ID) (a, b, c ID) {
+	switch len(operands) {
+	case 3:
+		c = g.class[operands[2]]
+		fallthrough
+	case 2:
+		b = g.class[operands[1]]
+		fallthrough
+	case 1:
+		a = g.class[operands[0]]
+	}
+	return a, b, c
+}
+
+func (g *Graph) canonicalize(h head, operands []ID) {
+	for i, id := range operands {
+		operands[i] = g.class[id]
+	}
+	if g.commutes(h) && operands[0] > operands[1] {
+		operands[0], operands[1] = operands[1], operands[0]
+	}
+}
+
+func (g *Graph) find(hash uint32, h head, data uint32, a, b, c ID) NodeID {
+	for i := g.table.home(hash); ; i = g.table.after(i) {
+		s := g.table.slots[i]
+		if s.node == 0 {
+			return 0
+		}
+		if s.hash == hash {
+			if n := &g.nodes[s.node]; n.head == h && n.data == data && n.args[0] == a && n.args[1] == b && n.args[2] == c {
+				return s.node
+			}
+		}
+	}
+}
+
+func (g *Graph) findWide(hash uint32, h head, data uint32, operands []ID) NodeID {
+	for i := g.table.home(hash); ; i = g.table.after(i) {
+		s := g.table.slots[i]
+		if s.node == 0 {
+			return 0
+		}
+		if n := &g.nodes[s.node]; s.hash == hash && n.head == h && n.data == data && slices.Equal(g.Operands(s.node), operands) {
+			return s.node
+		}
+	}
+}
+
+// intern returns the live node with the given contents, new or old.
+func (g *Graph) intern(h head, data uint32, operands []ID) NodeID {
+	if !h.wide() {
+		a, b, c := g.unpack(operands)
+		return g.internInline(h, data, a, b, c)
+	}
+	start := len(g.wide)
+	g.wide = append(g.wide, operands...)
+	canonical := g.wide[start:]
+	g.canonicalize(h, canonical)
+	hash := hashWide(h, data, canonical)
+	if n := g.findWide(hash, h, data, canonical); n != 0 {
+		g.wide = g.wide[:start]
+		return n
+	}
+	return g.insert(hash, h, data, ID(start), ID(len(g.wide)), 0)
+}
+
+// internInline is intern for canonical, padded operands.
+func (g *Graph) internInline(h head, data uint32, a, b, c ID) NodeID {
+	if g.commutes(h) && a > b {
+		a, b = b, a
+	}
+	hash := hashNode(h, data, a, b, c)
+	if n := g.find(hash, h, data, a, b, c); n != 0 {
+		return n
+	}
+	return g.insert(hash, h, data, a, b, c)
+}
+
+// insert makes a live node, in a class of its own.
+func (g *Graph) insert(hash uint32, h head, data uint32, a, b, c ID) NodeID {
+	n := g.allocate()
+	nd := &g.nodes[n]
+	nd.head, nd.data, nd.stamp = h, data, g.clock+1
+	nd.args[0], nd.args[1], nd.args[2] = a, b, c
+	g.table.insert(hash, n)
+	for _, operand := range g.Operands(n) {
+		l := &g.links[operand]
+		g.uses = append(doubled(g.uses), use{n, l.firstUse})
+		l.firstUse = uint32(len(g.uses) - 1)
+		l.weight++
+	}
+	g.numClasses++
+	g.numNodes++
+	g.changes++
+	for _, a := range g.analyses {
+		a.added(g, n)
+	}
+	return n
+}
+
+// allocate returns the next number, with a blank node alone in its class.
+func (g *Graph) allocate() NodeID {
+	n := NodeID(len(g.nodes))
+	g.nodes = append(doubled(g.nodes), node{})
+	g.class = append(doubled(g.class), ID(n))
+	g.links = append(doubled(g.links), links{next: n, weight: 1})
+	return n
+}
+
+// doubled returns s with room for one more. Left to itself, append would grow
+// a large slice by quarters, and copy it five times over.
+func doubled[T any](s []T) []T {
+	if len(s) < cap(s) {
+		return s
+	}
+	return append(make([]T, 0, max(2*len(s), 64)), s...)
+}

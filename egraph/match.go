@@ -1,0 +1,232 @@
+package egraph
+
+import (
+	"math"
+	"sort"
+)
+
+// A batch holds matches end to end. Each is its rule, its root class, its
+// variables and, unless the rule is plain, its nodes.
+type batch []uint32
+
+const (
+	batchWords = 1 << 12 // a batch is delivered at this size, while it is still in cache
+	pollRows   = 1 << 18 // and after this many rows, so that a fruitless search can be stopped too
+
+	never stamp = math.MaxUint32
+)
+
+// A horizon tells a matcher what is news: a match counts only if one of its
+// nodes is stamped at or after it.
+type horizon struct {
+	all    stamp
+	byRule []stamp // with byStep, replaces all when rules are scheduled apart
+	byStep []stamp // the earliest among the rules that pass through a step
+}
+
+func (h *horizon) ofStep(s *step) stamp {
+	switch {
+	case len(h.byStep) > 0:
+		return h.byStep[s.id]
+	case s.naive:
+		return 0
+	}
+	return h.all
+}
+
+func (h *horizon) ofRule(i int32, r *compiledRule) stamp {
+	switch {
+	case len(h.byRule) > 0:
+		return h.byRule[i]
+	case r.Naive:
+		return 0
+	}
+	return h.all
+}
+
+// A sink takes a matcher's batches. It returns an empty batch to fill next, and
+// whether to go on.
+type sink interface {
+	deliver(b batch) (batch, bool)
+}
+
+// A matcher walks a rule set's trie over an index, by backtracking.
+type matcher struct {
+	index   *index
+	set     *RuleSet
+	horizon *horizon
+	sink    sink
+
+	found   batch
+	scanned int // rows since the last delivery
+	stopped bool
+	regs    [numRegisters]ID
+	nodes   [numRegisters]NodeID // by depth
+}
+
+// search delivers every new match whose root lies in a range of groups.
+func (m *matcher) search(groups []group) {
+	m.stopped = false
+	if forks := m.set.start.forks; len(forks) > 0 {
+		for i := 0; i < len(groups) && !m.stopped; i++ {
+			m.regs[rootRegister] = m.index.rows[groups[i].lo].class
+			m.branch(&forks[0], groups[i:i+1], 0)
+		}
+	}
+	m.flush()
+}
+
+func (m *matcher) flush() {
+	if !m.stopped {
+		var more bool
+		m.found, more = m.sink.deliver(m.found)
+		m.stopped = !more
+	}
+	m.found, m.scanned = m.found[:0], 0
+}
+
+// branch pairs the steps of a fork with the groups of their kind. Here and
+// below, newest is the latest stamp among the nodes matched so far.
+func (m *matcher) branch(f *fork, groups []group, newest stamp) {
+	for i := range groups {
+		grp := &groups[i]
+		bit := grp.kind.bit()
+		if f.mask&bit == 0 {
+			continue
+		}
+		for s := f.steps[f.rank(bit)]; s != nil; s = s.sibling {
+			if s.kind != grp.kind {
+				continue
+			}
+			need := m.needed(s, newest)
+			if grp.newest >= need {
+				m.scan(s, m.index.rows[grp.lo:grp.hi], newest, need)
+			}
+		}
+	}
+}
+
+// needed returns the earliest stamp with which a row can pass s and lead to a new match.
+func (m *matcher) needed(s *step, newest stamp) stamp {
+	since := m.horizon.ofStep(s)
+	if since == never || newest < since && len(s.forks)+len(s.joins) == 0 {
+		return since
+	}
+	return 0
+}
+
+func (m *matcher) scan(s *step, rows []row, newest, need stamp) {
+	if first := s.same[0]; first != 0 {
+		rows = withFirstOperand(rows, m.regs[first])
+	}
+	if m.scanned += len(rows) + 1; m.scanned > pollRows {
+		m.flush()
+	}
+	// A root that has only changed class makes no new match: its right side moved with it.
+	var discount stamp
+	if s.depth == 1 {
+		discount = 1
+	}
+	for i := 0; i < len(rows) && !m.stopped; i++ {
+		if r := &rows[i]; r.stamp >= need && m.load(s, r) {
+			m.advance(s, max(newest, r.stamp-discount))
+		}
+	}
+}
+
+// withFirstOperand narrows the rows of a group to those that begin with id.
+func withFirstOperand(rows []row, id ID) []row {
+	lo := 0
+	for n := len(rows); n > 0; {
+		half := n / 2
+		if rows[lo+half].args[0] < id {
+			lo, n = lo+half+1, n-half-1
+		} else {
+			n = half
+		}
+	}
+	hi := lo
+	for hi < len(rows) && rows[hi].args[0] == id {
+		hi++
+	}
+	return rows[lo:hi]
+}
+
+// load puts a row in the registers, and reports whether it passes the step's test.
+func (m *matcher) load(s *step, r *row) bool {
+	if s.exact && r.data != s.data {
+		return false
+	}
+	m.nodes[s.depth] = r.node
+	if s.arity > inline {
+		return m.loadWide(s, m.index.wide[r.args[0]:r.args[1]])
+	}
+	m.regs[s.out], m.regs[s.out+1], m.regs[s.out+2] = r.args[0], r.args[1], r.args[2]
+	return (s.same[0] == 0 || m.regs[s.same[0]] == r.args[0]) &&
+		(s.same[1] == 0 || m.regs[s.same[1]] == r.args[1]) &&
+		(s.same[2] == 0 || m.regs[s.same[2]] == r.args[2])
+}
+
+func (m *matcher) loadWide(s *step, operands []ID) bool {
+	if len(operands) != len(s.wideSame) {
+		return false
+	}
+	copy(m.regs[s.out:], operands)
+	for i, same := range s.wideSame {
+		if same != 0 && m.regs[same] != operands[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// advance goes on from a step that has passed.
+func (m *matcher) advance(s *step, newest stamp) {
+	for _, i := range s.accepts {
+		if r := &m.set.rules[i]; newest >= m.horizon.ofRule(i, r) {
+			m.accept(i, r)
+		}
+	}
+	for i := range s.forks {
+		f := &s.forks[i]
+		if class := &m.index.classes[m.regs[f.class]]; class.mask&f.mask != 0 {
+			m.branch(f, m.index.groups[class.lo:class.hi], newest)
+		}
+	}
+	for _, next := range s.joins {
+		m.join(next, newest)
+	}
+}
+
+// join tries a step on the nodes of all classes, or on those that share an
+// operand with the match so far.
+func (m *matcher) join(s *step, newest stamp) {
+	rows, positions := m.index.rows, m.index.joins[s.join]
+	if operand := m.set.joins[s.join].operand; operand >= 0 {
+		key := m.regs[s.key]
+		positions = positions[sort.Search(len(positions), func(i int) bool { return rows[positions[i]].args[operand] >= key }):]
+		positions = positions[:sort.Search(len(positions), func(i int) bool { return rows[positions[i]].args[operand] > key })]
+	}
+	need := m.needed(s, newest)
+	for i := 0; i < len(positions) && !m.stopped && need != never; i++ {
+		p := positions[i]
+		m.regs[s.out-1] = rows[p].class
+		m.scan(s, rows[p:p+1], newest, need)
+	}
+}
+
+func (m *matcher) accept(i int32, r *compiledRule) {
+	found := append(m.found, uint32(i), uint32(m.regs[rootRegister]))
+	for _, reg := range r.varRegs {
+		found = append(found, uint32(m.regs[reg]))
+	}
+	for _, depth := range r.nodeSteps {
+		found = append(found, uint32(m.nodes[depth]))
+	}
+	if m.found = found; len(found) >= batchWords {
+		m.flush()
+	}
+}
+
+// words returns the length of one of the rule's matches in a batch.
+func (r *compiledRule) words() int { return 2 + len(r.varRegs) + len(r.nodeSteps) }

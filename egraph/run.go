@@ -1,0 +1,201 @@
+package egraph
+
+import (
+	"context"
+	"math"
+)
+
+// Limits bound a run; zero means no limit. They are checked before each match
+// is applied, so a run exceeds none by more than one match adds, and stops at
+// the same point on every machine.
+type Limits struct {
+	Iterations int
+	Nodes      int // live nodes in the graph
+	Matches    int // applied in the whole run
+	Memory     int // bytes in use by the graph and the matcher's index
+}
+
+// A StopReason says why a run ended.
+type StopReason uint8
+
+// The reasons for a run to end.
+const (
+	Saturated StopReason = iota + 1 // no rule can change the graph
+	IterationLimit
+	NodeLimit
+	MatchLimit
+	MemoryLimit
+	Canceled      // the context is done
+	StoppedByHook // AfterIteration returned false
+)
+
+func (s StopReason) String() string {
+	return [...]string{"running", "saturated", "iteration limit", "node limit", "match limit", "memory limit", "canceled", "stopped by hook"}[s]
+}
+
+// A Report describes a run.
+type Report struct {
+	Stop       StopReason
+	Iterations int // begun, counting the one that found nothing to change
+	Matches    int
+	// Rules is indexed like the rule set. It is empty unless Runner.RuleStats is
+	// set, and valid until the runner's next run.
+	Rules []RuleStats
+}
+
+// RuleStats counts what one rule did in a run.
+type RuleStats struct {
+	Matches int // offered to the rule
+	Changes int // of those, how many changed the graph
+	Bans    int // by the back-off scheduler
+}
+
+// A Runner saturates graphs. The zero value applies every match of every rule,
+// on one thread, without limits. A Runner keeps its memory between runs, and
+// serves one at a time.
+type Runner struct {
+	Limits Limits
+	// BackOff, if set, holds back rules that match too often.
+	BackOff *BackOff
+	// Threads is the most goroutines to use. It never changes the result, and
+	// callbacks always run on the caller's goroutine.
+	Threads int
+	// RuleStats asks for Report.Rules.
+	RuleStats bool
+	// AfterIteration, if set, sees the rebuilt graph after each iteration,
+	// numbered from 1. It may change the graph, and returns whether to go on.
+	AfterIteration func(g *Graph, iteration int) bool
+
+	applier
+	done     <-chan struct{}
+	report   Report
+	index    index
+	horizon  horizon
+	matcher  matcher
+	schedule schedule
+}
+
+// Run applies rules to g until nothing changes or something stops it, and
+// leaves g rebuilt. An iteration finds the matches in the graph as it stood
+// when the iteration began, applies them, and rebuilds.
+func (r *Runner) Run(ctx context.Context, g *Graph, rules *RuleSet) Report {
+	r.graph, r.set, r.done = g, rules, ctx.Done()
+	r.report = Report{Rules: r.report.Rules[:0]}
+	if r.RuleStats {
+		r.report.Rules = resized(r.report.Rules, rules.Len())
+		clear(r.report.Rules)
+	}
+	r.horizon = horizon{byRule: r.horizon.byRule[:0], byStep: r.horizon.byStep[:0]}
+	r.matcher.index, r.matcher.set, r.matcher.horizon = &r.index, rules, &r.horizon
+	r.schedule.reset(r)
+	g.Rebuild()
+	for r.report.Stop == 0 {
+		r.iterate()
+	}
+	return r.report
+}
+
+func (r *Runner) iterate() {
+	g := r.graph
+	switch {
+	case r.report.Iterations >= orUnlimited(r.Limits.Iterations):
+		r.stop(IterationLimit)
+		return
+	case r.canceled():
+		return
+	}
+	r.report.Iterations++
+	r.index.build(g, r.set)
+	g.clock += tick
+	before := g.changes
+	r.schedule.plan(r)
+	r.searchAndApply()
+	r.horizon.all = g.clock
+	g.Rebuild()
+	if r.AfterIteration != nil {
+		if !r.AfterIteration(g, r.report.Iterations) {
+			r.stop(StoppedByHook)
+		}
+		g.Rebuild()
+	}
+	if g.changes == before && !r.schedule.liftBans(r.report.Iterations) {
+		r.stop(Saturated)
+	}
+}
+
+func (r *Runner) searchAndApply() {
+	r.matcher.sink = r
+	r.matcher.search(r.index.groups)
+}
+
+// deliver applies a batch, as far as the limits allow.
+func (r *Runner) deliver(b batch) (batch, bool) {
+	g := r.graph
+	maxNodes, maxMatches := orUnlimited(r.Limits.Nodes), orUnlimited(r.Limits.Matches)
+	for rest := b; len(rest) > 0 && r.report.Stop == 0; {
+		switch {
+		case g.numNodes >= maxNodes:
+			r.stop(NodeLimit)
+		case r.report.Matches >= maxMatches:
+			r.stop(MatchLimit)
+		case r.Limits.Memory > 0 && g.bytes()+r.index.bytes() >= r.Limits.Memory:
+			r.stop(MemoryLimit)
+		default:
+			rule, before := &r.set.rules[rest[0]], g.changes
+			words := rule.words()
+			r.apply(rule, rest[:words])
+			r.count(rest[0], g.changes != before)
+			rest = rest[words:]
+		}
+	}
+	return b[:0], r.report.Stop == 0 && !r.canceled()
+}
+
+func (r *Runner) count(rule uint32, changed bool) {
+	r.report.Matches++
+	if int(rule) < len(r.report.Rules) {
+		stats := &r.report.Rules[rule]
+		stats.Matches++
+		if changed {
+			stats.Changes++
+		}
+	}
+}
+
+// stop ends the run. The first reason given stands.
+func (r *Runner) stop(reason StopReason) {
+	if r.report.Stop == 0 {
+		r.report.Stop = reason
+	}
+}
+
+func (r *Runner) canceled() bool {
+	select {
+	case <-r.done:
+		r.stop(Canceled)
+		return true
+	default:
+		return false
+	}
+}
+
+func orUnlimited(limit int) int {
+	if limit <= 0 {
+		return math.MaxInt
+	}
+	return limit
+}
+
+// bytes returns the memory in use. It ignores spare capacity, which depends on
+// what the graph held before its last Reset.
+func (g *Graph) bytes() int {
+	const slotBytes = 4 * 8 // the table is between a quarter and half full
+	total := sizeOf(g.class) + sizeOf(g.nodes) + sizeOf(g.links) + sizeOf(g.wide) + sizeOf(g.uses) + slotBytes*g.numNodes
+	for _, a := range g.analyses {
+		total += a.bytes()
+	}
+	if g.proof != nil {
+		total += g.proof.bytes()
+	}
+	return total
+}

@@ -1,0 +1,58 @@
+package egraph
+
+import "slices"
+
+// A Term is a tree of operators. One that holds variables, or nodes that match
+// any payload, is a pattern. Build terms with [Node], [Any] and [Var], or read
+// them with [Symbols.Parse].
+type Term struct {
+	Op       Op
+	Data     uint32
+	Operands []Term
+
+	form     form
+	variable int32
+}
+
+type form uint8
+
+const (
+	exactNode form = iota
+	anyPayload
+	variable
+)
+
+// Node returns the term with the given operator, payload and operands.
+func Node(op Op, data uint32, operands ...Term) Term {
+	return Term{Op: op, Data: data, Operands: operands}
+}
+
+// Any returns a pattern that matches the operator with any payload.
+func Any(op Op, operands ...Term) Term {
+	return Term{Op: op, Operands: operands, form: anyPayload}
+}
+
+// Var returns pattern variable i, which matches any class, and the same class
+// wherever it appears in a rule. Number a rule's variables densely from zero.
+func Var(i int) Term { return Term{form: variable, variable: int32(i)} }
+
+// Variable returns the number of t, if t is a variable.
+func (t Term) Variable() (int, bool) { return int(t.variable), t.form == variable }
+
+// Equal reports whether two terms are the same tree.
+func (t Term) Equal(u Term) bool {
+	return t.form == u.form && t.variable == u.variable && t.Op == u.Op && t.Data == u.Data &&
+		slices.EqualFunc(t.Operands, u.Operands, Term.Equal)
+}
+
+// exact reports whether the variables of t determine the class that it matches.
+func (t *Term) exact() bool {
+	for i := range t.Operands {
+		if !t.Operands[i].exact() {
+			return false
+		}
+	}
+	return t.form != anyPayload
+}
+
+func (t *Term) head() head { return headOf(t.Op, len(t.Operands)) }

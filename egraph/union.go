@@ -1,0 +1,149 @@
+package egraph
+
+// Union merges two classes, and reports whether they were distinct. What
+// follows by congruence waits for [Graph.Rebuild].
+func (g *Graph) Union(a, b ID) bool {
+	if g.class[a] == g.class[b] {
+		return false
+	}
+	if g.proof != nil {
+		g.proof.link(g, a, b, g.proof.cause)
+	}
+	g.merge(g.class[a], g.class[b])
+	return true
+}
+
+// merge joins two distinct canonical classes. The heavier keeps its ID, so a
+// node is relabelled or repaired a logarithmic number of times.
+func (g *Graph) merge(keep, drop ID) {
+	kept, dropped := &g.links[keep], &g.links[drop]
+	if kept.weight < dropped.weight || kept.weight == dropped.weight && keep > drop {
+		keep, drop, kept, dropped = drop, keep, dropped, kept
+	}
+	for _, a := range g.analyses {
+		a.merged(g, keep, drop)
+	}
+	for n := NodeID(drop); ; {
+		g.class[n] = keep
+		if nd := &g.nodes[n]; nd.stamp != retired {
+			nd.stamp = max(nd.stamp, g.clock)
+		}
+		if n = g.links[n].next; n == NodeID(drop) {
+			break
+		}
+	}
+	kept.next, dropped.next = dropped.next, kept.next
+	kept.weight += dropped.weight
+	if dropped.firstUse != 0 {
+		g.stale = append(g.stale, drop)
+	}
+	g.numClasses--
+	g.changes++
+}
+
+// Rebuild restores the invariants after unions: it merges the classes of nodes
+// that have become alike, and brings analyses up to date. Its cost depends on
+// what changed, not on the size of the graph.
+func (g *Graph) Rebuild() {
+	for g.repair(); g.refreshFacts(); {
+		g.repair()
+	}
+}
+
+// repair restores congruence. It hands the uses of each class that was merged
+// away to the class that took its place.
+func (g *Graph) repair() {
+	for len(g.stale) > 0 {
+		last := len(g.stale) - 1
+		dropped := g.stale[last]
+		g.stale = g.stale[:last]
+		for u := g.links[dropped].firstUse; u != 0; {
+			current := g.uses[u]
+			if g.Live(current.node) && g.reinsert(current.node) {
+				l := &g.links[g.class[dropped]]
+				g.uses[u].next, l.firstUse = l.firstUse, u
+			}
+			u = current.next
+		}
+	}
+}
+
+// reinsert files n under its canonical operands, and reports whether it is
+// still live: if another node is there already, n is retired in its favour.
+func (g *Graph) reinsert(n NodeID) bool {
+	nd, operands := &g.nodes[n], g.Operands(n)
+	if g.canonical(operands) {
+		return true // repaired through another of its operands
+	}
+	g.table.remove(g.hash(n), n)
+	g.canonicalize(nd.head, operands)
+	hash := g.hash(n)
+	var twin NodeID
+	if nd.head.wide() {
+		twin = g.findWide(hash, nd.head, nd.data, operands)
+	} else {
+		twin = g.find(hash, nd.head, nd.data, nd.args[0], nd.args[1], nd.args[2])
+	}
+	if twin != 0 {
+		g.retire(n, twin)
+		return false
+	}
+	nd.stamp = g.clock + 1
+	g.table.insert(hash, n)
+	if len(g.analyses) > 0 {
+		g.outdated = append(g.outdated, n)
+	}
+	return true
+}
+
+func (g *Graph) retire(n, twin NodeID) {
+	g.nodes[n].stamp = retired
+	g.numNodes--
+	if g.links[n].subsumed {
+		g.links[twin].subsumed = true
+	}
+	if g.class[n] == g.class[twin] {
+		return
+	}
+	if g.proof != nil {
+		g.proof.linkCongruent(g, ID(n), ID(twin))
+	}
+	g.merge(g.class[n], g.class[twin])
+}
+
+func (g *Graph) canonical(ids []ID) bool {
+	for _, id := range ids {
+		if g.class[id] != id {
+			return false
+		}
+	}
+	return true
+}
+
+func (g *Graph) hash(n NodeID) uint32 {
+	nd := &g.nodes[n]
+	if nd.head.wide() {
+		return hashWide(nd.head, nd.data, g.Operands(n))
+	}
+	return hashNode(nd.head, nd.data, nd.args[0], nd.args[1], nd.args[2])
+}
+
+// Touch says that something which rules read about a class has changed outside
+// the graph. The next iteration offers again every match that involves the
+// class. Analyses do this by themselves.
+func (g *Graph) Touch(class ID) {
+	class = g.class[class]
+	for n := range g.Nodes(class) {
+		g.nodes[n].stamp = g.clock + 1
+	}
+	// Uses that still wait on a stale list are stamped when they are repaired.
+	for u := g.links[class].firstUse; u != 0; u = g.uses[u].next {
+		if n := g.uses[u].node; g.Live(n) {
+			g.nodes[n].stamp = g.clock + 1
+			if len(g.analyses) > 0 {
+				g.outdated = append(g.outdated, n)
+			}
+		}
+	}
+	g.changes++
+}

@@ -1,0 +1,237 @@
+package extract
+
+import (
+	"cmp"
+	"slices"
+)
+
+// What a class of the problem becomes, if not a class of the graph.
+const (
+	unvisited int32 = -1 - iota
+	visiting
+	looping    // visiting, and used from below
+	impossible // it has no usable node
+	costless   // it costs nothing and constrains nothing
+)
+
+// maxRivals bounds the nodes that each node is tested against, which keeps huge classes linear.
+const maxRivals = 64
+
+// A builder makes a graph from a problem. On the way it leaves out what cannot
+// matter: unreachable classes, unusable and dominated nodes, and classes that
+// are costless or only another name for their operand.
+type builder struct {
+	problem *Problem
+	graph   *graph
+	dropped []bool  // by node of the problem: known to be in no choice of interest
+	place   []int32 // by class of the problem: its class in the graph, or a constant above
+	settled []Node  // by class of the problem: its node, if the graph leaves it out
+
+	stack  []Class // ^c finishes c
+	mark   []int32 // by class of the problem or graph: the last stamp that it got
+	stamp  int32
+	rivals []uint64 // by node kept in the current class: a summary of its edges
+}
+
+func (b *builder) reset(p *Problem, g *graph) {
+	b.problem, b.graph = p, g
+	b.dropped = zeroed(b.dropped, len(p.nodes))
+}
+
+// build fills the graph, and reports whether every root may have a node.
+func (b *builder) build() bool {
+	p, g := b.problem, b.graph
+	*g = graph{
+		first: append(g.first[:0], 0), nodes: g.nodes[:0], edges: g.edges[:0], roots: g.roots[:0],
+		groups: p.groups, negative: p.negative, firstUser: g.firstUser, users: g.users,
+	}
+	b.place = filled(b.place, len(p.newest), unvisited)
+	b.settled = filled(b.settled, len(p.newest), None)
+	b.mark, b.stamp = zeroed(b.mark, 2*len(p.newest)), 0
+	for _, root := range p.roots {
+		b.walk(root)
+		if b.place[root] == impossible {
+			return false
+		}
+		if b.place[root] != costless {
+			g.roots = append(g.roots, b.place[root])
+		}
+	}
+	if g.looped {
+		for i, c := range g.edges {
+			if c < 0 {
+				g.edges[i] = b.place[^c]
+			}
+		}
+	}
+	return true
+}
+
+// walk places the classes below root, depth first.
+func (b *builder) walk(root Class) {
+	p := b.problem
+	for b.stack = append(b.stack[:0], root); len(b.stack) > 0; {
+		c := pop(&b.stack)
+		if c < 0 {
+			b.finish(^c)
+			continue
+		}
+		if b.place[c] != unvisited {
+			continue
+		}
+		b.place[c] = visiting
+		b.stack = append(b.stack, ^c)
+		for n := p.newest[c]; n != None; n = p.nodes[n].older {
+			if b.dropped[n] {
+				continue
+			}
+			node := &p.nodes[n]
+			for i := node.need; i != absent; i = p.needs[i].next {
+				b.schedule(p.needs[i].class)
+			}
+			for i := node.hi - 1; i >= node.lo; i-- {
+				b.schedule(p.operands[i])
+			}
+		}
+	}
+}
+
+func (b *builder) schedule(c Class) {
+	if b.place[c] == unvisited {
+		b.stack = append(b.stack, c)
+	}
+}
+
+// finish places c, once all that it uses is placed or being visited.
+func (b *builder) finish(c Class) {
+	p, g := b.problem, b.graph
+	start, edges := len(g.nodes), len(g.edges)
+	for n := p.newest[c]; n != None; n = p.nodes[n].older {
+		if !b.dropped[n] && p.nodes[n].cost < infinity {
+			b.addNode(n)
+		}
+	}
+	if len(g.nodes) > start+1 {
+		g.nodes = g.nodes[:start+b.undominated(g.nodes[start:])]
+	}
+	// A class used from below must stay, even with no nodes: edges already lead to it.
+	if b.place[c] != looping && b.elide(c, g.nodes[start:]) {
+		g.nodes, g.edges = g.nodes[:start], g.edges[:edges]
+		return
+	}
+	b.place[c] = int32(g.classes())
+	g.first = append(g.first, int32(len(g.nodes)))
+}
+
+// elide reports whether the graph can do without class c, given its nodes.
+func (b *builder) elide(c Class, nodes []node) bool {
+	if len(nodes) == 0 {
+		b.place[c] = impossible
+		return true
+	}
+	n := &nodes[0]
+	switch {
+	case len(nodes) > 1 || n.cost != 0 || n.group != absent || n.mid != n.hi:
+		return false
+	case n.lo == n.hi:
+		b.place[c] = costless
+	case n.lo+1 == n.hi && b.graph.edges[n.lo] >= 0:
+		b.place[c] = b.graph.edges[n.lo]
+	default:
+		return false
+	}
+	b.settled[c] = n.source
+	return true
+}
+
+// addNode appends n to the graph, unless it is unusable.
+func (b *builder) addNode(n Node) {
+	p, g := b.problem, b.graph
+	from := &p.nodes[n]
+	lo := len(g.edges)
+	b.stamp++
+	usable := true
+	for _, c := range p.operands[from.lo:from.hi] {
+		usable = usable && c != from.class && b.addEdge(c, &g.cyclic)
+	}
+	mid := len(g.edges)
+	for i := from.need; i != absent; i = p.needs[i].next {
+		c := p.needs[i].class
+		usable = usable && (c == from.class || b.addEdge(c, &g.looped))
+	}
+	if !usable {
+		g.edges = g.edges[:lo]
+		return
+	}
+	g.nodes = append(g.nodes, node{
+		cost: from.cost, source: n, class: int32(g.classes()), group: from.group,
+		lo: int32(lo), mid: int32(mid), hi: int32(len(g.edges)),
+	})
+}
+
+// addEdge gives the current node an edge to c, and reports whether c may have a node.
+// An edge that closes a cycle sets *closes, and holds ^c until c has a place.
+func (b *builder) addEdge(c Class, closes *bool) bool {
+	to := b.place[c]
+	switch to {
+	case impossible:
+		return false
+	case costless:
+		return true
+	case visiting, looping:
+		b.place[c], to = looping, ^int32(c)
+		b.graph.looped, *closes = true, true
+	}
+	if mark := &b.mark[int(to)+len(b.place)]; *mark != b.stamp {
+		*mark = b.stamp
+		b.graph.edges = append(b.graph.edges, to)
+	}
+	return true
+}
+
+// undominated sorts the nodes of a class, moves those that no other dominates
+// to the front, and counts them.
+func (b *builder) undominated(nodes []node) int {
+	slices.SortFunc(nodes, func(x, y node) int {
+		if x.cost != y.cost {
+			return cmp.Compare(x.cost, y.cost)
+		}
+		return cmp.Or(int((x.hi-x.lo)-(y.hi-y.lo)), int(x.source-y.source))
+	})
+	b.rivals = b.rivals[:0]
+next:
+	for _, n := range nodes {
+		var summary uint64
+		for _, c := range b.graph.edges[n.lo:n.hi] {
+			summary |= 1 << (c & 63)
+		}
+		for i, rival := range b.rivals[:min(len(b.rivals), maxRivals)] {
+			if rival&^summary == 0 && b.dominates(&nodes[i], &n) {
+				continue next
+			}
+		}
+		nodes[len(b.rivals)] = n
+		b.rivals = append(b.rivals, summary)
+	}
+	return len(b.rivals)
+}
+
+// dominates reports whether x, which costs no more than y, can replace it in any choice at no loss.
+func (b *builder) dominates(x, y *node) bool {
+	g := b.graph
+	if x.group != absent && x.group != y.group || g.negative && x.hi-x.lo != y.hi-y.lo {
+		return false
+	}
+	return b.subset(g.edges[x.lo:x.mid], g.edges[y.lo:y.mid]) && b.subset(g.edges[x.mid:x.hi], g.edges[y.lo:y.hi])
+}
+
+func (b *builder) subset(some, all []int32) bool {
+	if len(some) == 0 {
+		return true
+	}
+	b.stamp++
+	for _, c := range all {
+		b.mark[int(c)+len(b.place)] = b.stamp
+	}
+	return !slices.ContainsFunc(some, func(c int32) bool { return b.mark[int(c)+len(b.place)] != b.stamp })
+}

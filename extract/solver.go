@@ -1,0 +1,110 @@
+package extract
+
+import "math"
+
+// Effort says how hard a Solver tries.
+type Effort int
+
+const (
+	// Exact searches until it has proved its choice the cheapest or spent its budget.
+	Exact Effort = iota
+	// Fast makes a good choice in a few passes over the problem.
+	Fast
+)
+
+// DefaultSteps is the budget where Options gives none.
+const DefaultSteps = 100_000_000
+
+// Options adjust one call of Solve. The zero value asks for exact search within DefaultSteps.
+type Options struct {
+	Effort Effort
+	// Steps is the budget of the search. A step takes some nanoseconds. The few
+	// passes that prepare the problem and make a first choice run in any case.
+	Steps int
+	// With HasCutoff, only choices that cost less than Cutoff are of interest.
+	Cutoff    float64
+	HasCutoff bool
+}
+
+// A Result is the outcome of Solve. Its slices are valid until the Solver's next call.
+type Result struct {
+	// Found says that there is a choice below: a valid one, cheaper than any cutoff.
+	Found  bool
+	Choice []Node  // by class; None for a class that is not used
+	Order  []Class // the classes used, each after the operands of its node
+	Cost   float64 // the sum over the chosen nodes; +Inf if none was found
+
+	// Bound is proved: no valid choice costs less.
+	Bound float64
+	// Optimal says that the search is complete: no valid choice is cheaper than
+	// the one found or, if none was found, there is none of interest.
+	Optimal bool
+	// Steps is how much of the budget was spent.
+	Steps int
+}
+
+// A Solver solves one problem after another, and stops allocating once it has
+// grown to their size. The zero value is ready to use, by one goroutine at a time.
+type Solver struct {
+	problem *Problem
+	graph   graph
+	steps   int     // left to spend
+	limit   float64 // only cheaper choices are of interest: the cutoff, then the cost of best
+	found   bool
+	best    []Node
+	order   []Class // of best
+	trial   []Node
+
+	builder  builder
+	tracer   tracer
+	brancher brancher
+}
+
+// Solve finds the cheapest valid choice for p that it can. It does not change p.
+func (s *Solver) Solve(p *Problem, opts Options) Result {
+	if opts.Steps <= 0 {
+		opts.Steps = DefaultSteps
+	}
+	s.problem, s.steps, s.limit, s.found = p, opts.Steps, infinity, false
+	if opts.HasCutoff {
+		s.limit = opts.Cutoff
+	}
+	s.builder.reset(p, &s.graph)
+	r := Result{Cost: infinity, Bound: -infinity, Optimal: !s.builder.build() || s.branch()}
+	r.Steps = opts.Steps - s.steps
+	if r.Optimal {
+		r.Bound = s.limit
+	}
+	if s.found {
+		r.Found, r.Choice, r.Order, r.Cost = true, s.best, s.order, s.limit
+	}
+	return r
+}
+
+// rounding is the relative difference below which two sums of costs count as equal.
+const rounding = 0x1p-44
+
+// wanted reports whether a choice of this cost would be of interest.
+func (s *Solver) wanted(cost float64) bool { return cost+math.Abs(cost)*rounding < s.limit }
+
+// offer takes a choice for the graph as the best so far, if it is valid and of interest.
+func (s *Solver) offer(choice []int32) {
+	s.trial = append(s.trial[:0], s.builder.settled...)
+	for _, n := range choice {
+		if n != absent {
+			source := s.graph.nodes[n].source
+			s.trial[s.problem.nodes[source].class] = source
+		}
+	}
+	s.steps -= len(s.trial)
+	cost := s.tracer.trace(s.problem, s.trial)
+	if !s.wanted(cost) {
+		return
+	}
+	s.found, s.limit = true, cost
+	s.order = append(s.order[:0], s.tracer.order...)
+	s.best = filled(s.best, len(s.trial), None)
+	for _, c := range s.order {
+		s.best[c] = s.trial[c]
+	}
+}

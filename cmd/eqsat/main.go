@@ -12,7 +12,9 @@ import (
 )
 
 func commands() []command {
-	return []command{}
+	return []command{
+		{"saturate", "run the rewrite rules of a workload on an e-graph", runSaturate},
+	}
 }
 
 func main() {

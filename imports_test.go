@@ -28,9 +28,10 @@ var mayImport = map[string]string{
 
 	"ir": "",
 
-	"ir/sem":            "ir",
-	"internal/llvmtool": "",
-	"internal/verify":   "ir ir/sem internal/llvmtool",
+	"ir/sem":                     "ir",
+	"internal/llvmtool":          "",
+	"internal/llvmtool/tooltest": "internal/llvmtool",
+	"internal/verify":            "ir ir/sem internal/llvmtool",
 
 	"pattern": "egraph ir ir/sem",
 	"rules":   "egraph ir ir/sem pattern",

@@ -30,6 +30,9 @@ const (
 	FastMath = Reassoc | NNaN | NInf | NSZ | ARcp | Contract | AFn
 	// Poisoning are the flags whose only effect is to make some results poison.
 	Poisoning = NUW | NSW | Exact | Disjoint | NNeg | SameSign | MinPoison | ZeroPoison | NNaN | NInf
+
+	// operandFlags are written as a last operand of type i1, not as words.
+	operandFlags = MinPoison | ZeroPoison
 )
 
 var flagNames = []string{

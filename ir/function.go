@@ -18,8 +18,17 @@ type Function struct {
 	*Definition
 	Instrs []Instr // the arguments, then every instruction in the order of the text
 	Blocks []Block
+	Result Type // what it returns
 
-	operands []Operand
+	operands   []Operand
+	labels     []labelUse // every mention of a block but its own label, in the order of the text
+	successors []BlockID
+	debugUses  []debugUse
+	symbols    symbolTable
+	spellings  spellingTable
+	implicit   bool // some value or block after the entry has a number that is not written
+	ambiguous  bool // an unknown instruction mentions a name that may be a type's or a value's
+	parser     parser
 }
 
 // An Instr is an argument or an instruction. Debug records and calls of llvm.dbg.* are not among
@@ -35,6 +44,9 @@ type Instr struct {
 	Span      Span
 
 	firstOperand, endOperand int32
+	symbol                   symbol
+	leads                    bool // a phi or an exception pad: nothing new may precede it
+	mustTail                 bool // nothing new may follow it
 }
 
 // An Operand is one use of a value.
@@ -49,12 +61,70 @@ type Operand struct {
 type Block struct {
 	First, End ValueID   // its instructions; the last is the terminator
 	Successors []BlockID // in the terminator's order, repeats included
+
+	label  Span // without the colon; empty if the block has none
+	symbol symbol
+}
+
+// A labelUse is a mention of a block by a terminator or a phi.
+type labelUse struct {
+	span  Span
+	user  ValueID
+	block BlockID
+	edge  bool // the user is a terminator
+}
+
+// A debugUse is a mention of a value by a debug record or a call of llvm.dbg.*.
+type debugUse struct {
+	Operand
+	before ValueID // the instruction that follows the record
 }
 
 // Operands returns an instruction's operands. A pure operator has exactly its arity of them, so
 // not and neg have one. A phi has one for each incoming edge, a conditional br its condition,
-// and a store the value and then the address. Any other has at least every local value that it uses.
+// and a store the value and then the address. A call has its callee and then its arguments. The rest
+// have their values in the order of the text; an Unknown one has at least every local that it uses.
 func (f *Function) Operands(v ValueID) []Operand {
 	in := &f.Instrs[v]
 	return f.operands[in.firstOperand:in.endOperand]
+}
+
+// Text returns a part of the module's text.
+func (f *Function) Text(s Span) string { return string(f.Module.bytes(s)) }
+
+// TypeText spells any type of this function.
+func (f *Function) TypeText(t Type) string {
+	switch {
+	case t.IsNumber() || t.Bits == 0:
+		return t.String()
+	case t.IsVector():
+		return vectorText(t, f.TypeText(t.Element()))
+	default:
+		return f.Text(f.spellings.spans[t.Bits-1])
+	}
+}
+
+// Name returns a value's name as an operand spells it, with its %, and "" for an instruction
+// without a result.
+func (f *Function) Name(v ValueID) string { return f.symbols.text(f.Instrs[v].symbol) }
+
+// BlockName returns a block's name as an operand spells it, with its %.
+func (f *Function) BlockName(b BlockID) string { return f.symbols.text(f.Blocks[b].symbol) }
+
+// Editable reports whether the function may be changed. It may not if the module fixes the order of
+// uses, if a blockaddress names one of its blocks by number, or if its uses are not all known.
+func (f *Function) Editable() bool { return !f.Module.frozen && !f.addressed && !f.ambiguous }
+
+// CanInsertBefore reports whether LLVM allows a new instruction, other than a phi, just before v.
+func (f *Function) CanInsertBefore(v ValueID) bool {
+	if in := &f.Instrs[v]; in.Op == Argument || in.leads {
+		return false
+	}
+	// A bitcast may stand between a musttail call and its ret.
+	for u := max(v-2, f.Blocks[f.Instrs[v].Block].First); u < v; u++ {
+		if f.Instrs[u].mustTail {
+			return false
+		}
+	}
+	return true
 }

@@ -1,4 +1,8 @@
 // Package ir reads and prints the text of LLVM IR without losing a byte.
+//
+// [Parse] reads a module's top level, and [Module.ParseFunction] one body. Neither copies the text:
+// everything is a [Span] of it. An instruction has a pure [Op] only if all of it was understood.
+// An [Edit] changes a function by patching its text, so what it does not touch stays as it was.
 package ir
 
 import "github.com/eqsat-go/eqsat/diag"
@@ -8,15 +12,31 @@ import "github.com/eqsat-go/eqsat/diag"
 type Module struct {
 	File        diag.File
 	Triple      string
+	DataLayout  string
 	Version     int // the major version of the LLVM that wrote it, or 0 if nothing tells
 	Definitions []Definition
+
+	globals    interner
+	globalText []Span          // by number in globals: the whole definition or declaration
+	types      map[string]Span // what follows "type", by name
+	aliases    map[string]Type // the named types that are just numbers
+	comdats    map[string]Span
+	groups     map[uint64]*attributeGroup
+	nodes      []node          // sorted by id
+	named      map[string]Span // named metadata, by name
+	frozen     bool            // no function may be edited
 }
+
+func (m *Module) bytes(s Span) []byte { return m.File.Text[s.Start:s.End] }
 
 // A Definition is a function with a body, not yet parsed.
 type Definition struct {
 	Name       string // without the @, unquoted
 	Span       Span   // from "define" to the closing brace
 	Attributes *Attributes
+
+	body      uint32 // the offset of the opening brace
+	addressed bool   // a blockaddress names one of its blocks by number
 }
 
 // Attributes are the function attributes that bear on rewriting, with attribute groups resolved.

@@ -76,10 +76,8 @@ func (t Type) TotalBits() uint64 { return uint64(t.Bits) * uint64(max(t.Lanes, 1
 // String spells a number type as LLVM does. For the others, see [Function.TypeText].
 func (t Type) String() string {
 	switch {
-	case t.Scalable:
-		return fmt.Sprintf("<vscale x %d x %v>", t.Lanes, t.Element())
 	case t.IsVector():
-		return fmt.Sprintf("<%d x %v>", t.Lanes, t.Element())
+		return vectorText(t, t.Element().String())
 	case t.IsInt():
 		return fmt.Sprintf("i%d", t.Bits)
 	case t.IsFloat():
@@ -87,4 +85,11 @@ func (t Type) String() string {
 	default:
 		return [...]string{Void: "void", Opaque: "opaque", Pointer: "ptr"}[t.Kind]
 	}
+}
+
+func vectorText(t Type, element string) string {
+	if t.Scalable {
+		return fmt.Sprintf("<vscale x %d x %s>", t.Lanes, element)
+	}
+	return fmt.Sprintf("<%d x %s>", t.Lanes, element)
 }

@@ -1,0 +1,164 @@
+package ir
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+)
+
+// A floatNotation is a way to write a float.
+type floatNotation uint8
+
+const (
+	notFloat        floatNotation = iota
+	decimalNotation               // 1.5e+00
+	doubleNotation                // 0x3FF8000000000000: a double's bits, whatever the type
+	taggedNotation                // 0xH3E00: the type's own bits, after its letter
+
+	// Those that LLVM 22 cannot read:
+	bitsNotation  // f0x3E00
+	hexNotation   // 0x1.8p+0
+	namedNotation // +inf, -qnan, +snan(0x1), +nan(0x1)
+)
+
+var floatTags = [...]byte{Half: 'H', BFloat: 'R', X86FP80: 'K', FP128: 'L', PPCFP128: 'M', Float8: 0}
+
+// floatNotationOf returns how a token writes a float of a kind, or notFloat if it is malformed.
+func floatNotationOf(text []byte, kind Kind) floatNotation {
+	unsigned := text
+	if text[0] == '+' || text[0] == '-' {
+		unsigned = text[1:]
+	}
+	switch {
+	case hasPrefix(text, "f0x") && hexBytes.spans(text[3:]):
+		return bitsNotation
+	case hasPrefix(text, "0x") && hexBytes.spans(text[2:]):
+		return doubleNotation
+	case hasPrefix(text, "0x") && len(text) > 3 && text[2] == floatTags[kind] && hexBytes.spans(text[3:]):
+		return taggedNotation
+	case hasPrefix(unsigned, "0x") && isScientific(unsigned[2:], &hexBytes, 'p'):
+		return hexNotation
+	case isScientific(unsigned, &digitBytes, 'e'):
+		return decimalNotation
+	}
+	switch name, _, _ := bytes.Cut(unsigned, []byte("(")); string(name) {
+	case "inf", "qnan", "snan", "nan":
+		return namedNotation
+	default:
+		return notFloat
+	}
+}
+
+// isScientific reports whether text is digits, a point, any more digits, and perhaps an exponent.
+func isScientific(text []byte, digits *byteSet, exponentMark byte) bool {
+	point := digits.skip(text, 0)
+	if point == 0 || byteAt(text, point) != '.' {
+		return false
+	}
+	rest := text[digits.skip(text, point+1):]
+	if len(rest) == 0 {
+		return true
+	}
+	exponent := rest[1:]
+	if sign := byteAt(exponent, 0); sign == '+' || sign == '-' {
+		exponent = exponent[1:]
+	}
+	return rest[0]|0x20 == exponentMark && digitBytes.spans(exponent)
+}
+
+// parseFloat returns the bits of a float literal, or nil if its value is inexact or in doubt.
+func parseFloat(text []byte, kind Kind) *big.Int {
+	width := int(floatFormats[kind].bits)
+	switch floatNotationOf(text, kind) {
+	case decimalNotation:
+		if width > 64 {
+			return parseExactly(string(text), kind)
+		}
+		v, err := strconv.ParseFloat(string(text), 64)
+		if err != nil {
+			return nil
+		}
+		return convertFloat(doubleBits(v), Double, kind)
+	case doubleNotation:
+		if bits := parseHex(text[2:], 64); bits != nil {
+			return convertFloat(bits, Double, kind)
+		}
+	case taggedNotation:
+		if width > 64 && 4*len(text[3:]) != width { // LLVM pads these in the middle
+			return nil
+		}
+		return inTaggedOrder(parseHex(text[3:], width), kind)
+	case bitsNotation:
+		if kind != PPCFP128 {
+			return parseHex(text[3:], width)
+		}
+	case hexNotation:
+		return parseExactly(string(text), kind)
+	case namedNotation:
+		return parseNamed(string(text), kind)
+	}
+	return nil
+}
+
+func parseHex(text []byte, width int) *big.Int {
+	n, ok := new(big.Int).SetString(string(text), 16)
+	if !ok || n.BitLen() > width {
+		return nil
+	}
+	return n
+}
+
+// inTaggedOrder converts to or from the order of 0xL, which puts the low half of an fp128 first.
+func inTaggedOrder(bits *big.Int, kind Kind) *big.Int {
+	if kind != FP128 || bits == nil {
+		return bits
+	}
+	low := lowBits(bits, 64)
+	return low.Or(low.Lsh(low, 64), new(big.Int).Rsh(bits, 64))
+}
+
+func parseExactly(text string, kind Kind) *big.Int {
+	const mostExponentBytes = len("e-16494") // a longer one would only take time to refuse
+	if mark := strings.LastIndexAny(text, "eEpP"); mark >= 0 && len(text)-mark > mostExponentBytes {
+		return nil
+	}
+	value, ok := new(big.Rat).SetString(text)
+	if !ok {
+		return nil
+	}
+	twos := int(value.Denom().TrailingZeroBits())
+	if value.Denom().BitLen() != twos+1 {
+		return nil
+	}
+	return exactFloat{text[0] == '-', true, new(big.Int).Abs(value.Num()), -twos}.encode(kind)
+}
+
+func parseNamed(text string, kind Kind) *big.Int {
+	x := exactFloat{negative: text[0] == '-', significand: new(big.Int)}
+	switch text[1:] {
+	case "inf":
+	case "qnan":
+		x.significand, x.exponent = big.NewInt(1), -1
+	default: // a NaN with a payload stays opaque
+		return nil
+	}
+	return x.encode(kind)
+}
+
+// floatText spells a float as LLVM 22 does.
+func floatText(bits *big.Int, kind Kind) string {
+	if tag := floatTags[kind]; tag != 0 {
+		return fmt.Sprintf("0x%c%0*X", tag, int(floatFormats[kind].bits/4), inTaggedOrder(bits, kind))
+	}
+	wide := convertFloat(bits, kind, Double).Uint64()
+	if v := math.Float64frombits(wide); !math.IsNaN(v) && !math.IsInf(v, 0) {
+		text := strconv.FormatFloat(v, 'e', 6, 64)
+		if back, _ := strconv.ParseFloat(text, 64); back == v {
+			return text
+		}
+	}
+	return fmt.Sprintf("0x%X", wide)
+}

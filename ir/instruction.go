@@ -1,0 +1,299 @@
+package ir
+
+import "strings"
+
+// afterOpcode reads the rest of an instruction, and reports whether it is a call of llvm.dbg.*.
+func (p *parser) afterOpcode() (isDebug bool) {
+	switch p.opcode.syntax {
+	case binarySyntax, castSyntax, listSyntax:
+		p.operator()
+		return false
+	case tailSyntax:
+		p.in.mustTail = p.effect == obscures
+		p.expectWord("call")
+		return p.call()
+	case callSyntax:
+		return p.call()
+	case phiSyntax:
+		p.phi()
+	case loadSyntax, storeSyntax, allocaSyntax, addressSyntax:
+		p.memory()
+	case branchSyntax:
+		p.branch()
+	case switchSyntax:
+		p.multiway()
+	case returnSyntax:
+		p.leave()
+	case atomicSyntax:
+		for p.tok.isWord() && p.tok != tType {
+			p.next()
+		}
+		fallthrough
+	case looseSyntax, unknownSyntax:
+		if !p.opcode.void {
+			p.in.Type = unknownType
+		}
+		p.looseItems()
+	}
+	p.trailer()
+	return false
+}
+
+func (p *parser) flags() {
+	for p.tok == tFlag {
+		p.in.Flags |= p.word.flags
+		p.next()
+	}
+}
+
+func (p *parser) comma() { p.expect(tComma, "','") }
+
+// operator reads an instruction that is a keyword, flags and operands.
+func (p *parser) operator() {
+	in, start := p.in, p.start
+	p.flags()
+	if in.Op == ICmp || in.Op == FCmp {
+		p.predicate()
+	}
+	if p.tok == tWord || p.tok == tKeyword || p.tok == tAttribute { // a flag or a type of some later LLVM
+		in.Op, in.Flags, in.Type, p.opcode = Unknown, 0, unknownType, &unknownWord
+		p.looseItems()
+		p.trailer()
+		return
+	}
+	idiom := -1 // the operand that makes it a not or a neg
+	switch p.opcode.syntax {
+	case binarySyntax:
+		idiom = p.binary()
+	case castSyntax:
+		from := p.typedOperand()
+		p.expectWord("to")
+		if in.Type = p.parseType(); in.Op == BitCast && from.Lanes != in.Type.Lanes {
+			in.Op = Recast
+		}
+	default:
+		p.list()
+	}
+	p.trailer()
+	if !in.Op.Pure() {
+		return
+	}
+	if !p.typesFit(start) || p.effect != harmless || !p.flagsFit() {
+		in.Op = Unknown
+	} else if idiom >= 0 {
+		p.dropIdiomOperand(idiom)
+	}
+}
+
+func (p *parser) predicate() {
+	for i, name := range predicateNames(p.in.Op) {
+		if name != "" && p.is(name) {
+			p.in.Predicate = Predicate(i)
+			p.next()
+			return
+		}
+	}
+	// An unknown word is a flag only if the predicate is still to come.
+	if ahead := p.peek(); p.tok != tWord || !ahead.tok.isWord() || ahead.tok == tType {
+		p.expected("a predicate of " + p.in.Op.String())
+	}
+}
+
+// binary reads two operands of one type. It returns which is the constant of a not or a neg, or -1.
+func (p *parser) binary() int {
+	in, idiom := p.in, -1
+	t := p.typedOperand()
+	if in.Op == Sub && p.isFilled(t, false) || in.Op == Xor && p.isFilled(t, true) {
+		idiom = 0
+	}
+	p.comma()
+	if p.operand(t); in.Op == Xor && p.isFilled(t, true) {
+		idiom = 1
+	}
+	if in.Type = t; in.Op == ICmp || in.Op == FCmp {
+		if in.Type = t.WithElement(Bool); t.Kind == Opaque {
+			in.Type = unknownType
+		}
+	}
+	return idiom
+}
+
+func (p *parser) dropIdiomOperand(index int) {
+	operands := p.f.operands[p.in.firstOperand:]
+	operands[0] = operands[1-index]
+	p.f.operands = p.f.operands[:len(p.f.operands)-1]
+	if p.in.Op == Xor {
+		p.in.Op = Not
+	} else {
+		p.in.Op = Neg
+	}
+}
+
+func (p *parser) list() {
+	in := p.in
+	first := p.typedOperand()
+	last := first
+	for range in.Op.Arity() - 1 {
+		p.comma()
+		last = p.typedOperand()
+	}
+	switch {
+	case in.Op == Select:
+		in.Type = last
+	case in.Op != Shuffle && in.Op != Extract:
+		in.Type = first
+	case first.Kind == Opaque || last.Kind == Opaque:
+		in.Type = unknownType
+	case in.Op == Shuffle:
+		in.Type = last.WithElement(first)
+	default:
+		in.Type = first.Element()
+	}
+}
+
+// operandTypes appends the types of the operands read so far.
+func (p *parser) operandTypes(types []Type) []Type {
+	for _, use := range p.f.operands[p.in.firstOperand:] {
+		types = append(types, use.Type)
+	}
+	return types
+}
+
+// typesFit reports whether the operator table covers the instruction's types. Where they are all
+// numbers and it does not, the instruction is malformed.
+func (p *parser) typesFit(offset int) bool {
+	in := p.in
+	types := p.operandTypes(make([]Type, 0, 3))
+	if in.Op.Info().Signature.Accepts(in.Type, types...) {
+		return true
+	}
+	if p.effect == obscures || !in.Type.IsNumber() {
+		return false
+	}
+	var names []string
+	for _, t := range types {
+		if !t.IsNumber() {
+			return false
+		}
+		names = append(names, t.String())
+	}
+	// A vector may be cast to one of a single lane, and a scalable one in ways that the table omits.
+	if (in.Op == BitCast || in.Op == Recast) && types[0].TotalBits() == in.Type.TotalBits() {
+		return false
+	}
+	p.failAt(offset, "%s cannot take %s and give %v", p.opcode.text, strings.Join(names, ", "), in.Type)
+	return false
+}
+
+func (p *parser) flagsFit() bool {
+	in := p.in
+	return in.Op.Info().Flags.Has(in.Flags) && (in.Op != Select || in.Flags == 0 || in.Type.IsFloat())
+}
+
+func (p *parser) phi() {
+	in := p.in
+	for p.flags(); p.tok == tWord; p.flags() {
+		in.Op = Unknown
+		p.next()
+	}
+	if in.Type = unknownType; in.Op == Phi || p.startsType() {
+		in.Type = p.parseType()
+	}
+	for more := p.tok == tOpenSquare; more; more = p.continuesList() {
+		p.expect(tOpenSquare, "'['")
+		p.operand(in.Type)
+		p.comma()
+		p.label(false)
+		p.expect(tCloseSquare, "']'")
+	}
+}
+
+// continuesList passes a comma, unless what follows it belongs to the trailer.
+func (p *parser) continuesList() bool {
+	return p.tok == tComma && byteAt(p.text, p.skipSpace(p.end)) != '!' && p.accept(tComma)
+}
+
+func (p *parser) memory() {
+	in := p.in
+	for p.tok == tKeyword || p.tok == tFlag || p.tok == tWord && p.precedesType() {
+		p.next()
+	}
+	switch in.Op {
+	case Load:
+		in.Type = p.parseType()
+		p.comma()
+		p.typedOperand()
+	case Store:
+		p.typedOperand()
+		p.comma()
+		p.typedOperand()
+	case Alloca:
+		in.Type = pointerType
+		p.skipType()
+		if p.tok == tComma && p.peek().tok == tType {
+			p.next()
+			p.typedOperand()
+		}
+	default:
+		p.skipType()
+		p.comma()
+		in.Type = p.typedOperand()
+		for p.continuesList() {
+			if index := p.typedOperand(); index.IsVector() {
+				in.Type = index.WithElement(in.Type)
+			}
+		}
+	}
+}
+
+// precedesType reports whether the unknown word that is the token is a flag and not itself a type.
+func (p *parser) precedesType() bool {
+	ahead := p.peek()
+	if ahead.tok != tLocal {
+		return ahead.tok != tComma && ahead.tok != tConstant && (ahead.tok.isWord() || ahead.tok.opens())
+	}
+	_, isType := p.m.types[ahead.unquoted()]
+	return isType
+}
+
+func (p *parser) successor() {
+	p.expectWord("label")
+	p.label(true)
+}
+
+func (p *parser) branch() {
+	if !p.is("label") {
+		if start := p.start; p.typedOperand() != Bool {
+			p.failAt(start, "the condition of a branch must have type i1")
+		}
+		p.comma()
+		p.successor()
+		p.comma()
+	}
+	p.successor()
+}
+
+func (p *parser) multiway() {
+	t := p.typedOperand()
+	p.comma()
+	p.successor()
+	p.expect(tOpenSquare, "'['")
+	for !p.accept(tCloseSquare) {
+		if start := p.start; p.typedOperand() != t {
+			p.failAt(start, "expected a case of type %s", p.f.TypeText(t))
+		}
+		p.comma()
+		p.successor()
+	}
+}
+
+func (p *parser) leave() {
+	start, want := p.start, p.f.Result
+	t := p.parseType()
+	if t != want && want != unknownType && (t.IsNumber() || want.IsNumber() || t.Kind == Void || want.Kind == Void) {
+		p.failAt(start, "the function returns %s, not %s", p.f.TypeText(want), p.f.TypeText(t))
+	}
+	if t.Kind != Void {
+		p.operand(t)
+	}
+}

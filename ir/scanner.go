@@ -1,0 +1,269 @@
+package ir
+
+import (
+	"bytes"
+	"math"
+
+	"github.com/eqsat-go/eqsat/diag"
+)
+
+// A scanner stands at one token of a text. A copy of it looks ahead.
+//
+// It and the parsers built on it report a fault by panicking with a *diag.Error, which [catch]
+// turns into a result.
+type scanner struct {
+	file *diag.File
+	text []byte // the file's, perhaps cut short
+
+	tok        token
+	start, end int
+	previous   int    // the end of the token before
+	word       *word  // if tok is a word
+	number     uint64 // what the token's digits say, or notNumber
+}
+
+// notNumber stands for a name that is not all digits, or for a number too large to hold.
+const notNumber = math.MaxUint64
+
+// scan returns a scanner at the first token of a span.
+func (m *Module) scan(span Span) scanner {
+	s := scanner{file: &m.File, text: m.File.Text[:span.End], end: int(span.Start)}
+	s.next()
+	return s
+}
+
+func catch(err *error) {
+	switch fault := recover().(type) {
+	case nil:
+	case *diag.Error:
+		*err = fault
+	default:
+		panic(fault)
+	}
+}
+
+func (s *scanner) failAt(offset int, format string, args ...any) {
+	panic(s.file.Errorf(offset, format, args...))
+}
+
+func (s *scanner) truncated(offset int, inside string) {
+	panic(s.file.Errorf(offset, "the file ends inside %s", inside).WithHelp("it may have been truncated"))
+}
+
+func (s *scanner) expected(what string) {
+	if s.tok == tEOF && len(s.text) == len(s.file.Text) {
+		panic(s.file.Errorf(s.previous, "the file ends where %s should be", what).WithHelp("it may have been truncated"))
+	}
+	s.failAt(s.start, "expected %s", what)
+}
+
+func (s *scanner) bytes() []byte       { return s.text[s.start:s.end] }
+func (s *scanner) is(text string) bool { return string(s.text[s.start:s.end]) == text }
+func (s *scanner) span() Span          { return Span{uint32(s.start), uint32(s.end)} }
+
+// since returns the span from an offset to the end of the last token passed.
+func (s *scanner) since(start int) Span { return Span{uint32(start), uint32(s.previous)} }
+
+// peek returns a scanner at the next token.
+func (s *scanner) peek() scanner {
+	ahead := *s
+	ahead.next()
+	return ahead
+}
+
+func (s *scanner) accept(t token) bool {
+	if s.tok != t {
+		return false
+	}
+	s.next()
+	return true
+}
+
+func (s *scanner) acceptWord(text string) bool {
+	if !s.is(text) {
+		return false
+	}
+	s.next()
+	return true
+}
+
+func (s *scanner) expect(t token, what string) {
+	if s.tok != t {
+		s.expected(what)
+	}
+	s.next()
+}
+
+func (s *scanner) expectWord(text string) {
+	if !s.acceptWord(text) {
+		s.expected("'" + text + "'")
+	}
+}
+
+// startsLine reports whether a line ends between the last token and this one.
+func (s *scanner) startsLine() bool { return bytes.ContainsAny(s.text[s.previous:s.start], "\r\n") }
+
+// next moves to the next token.
+func (s *scanner) next() {
+	s.previous = s.end
+	text, i := s.text, spaceBytes.skip(s.text, s.end)
+	c := byteAt(text, i)
+	if c == ';' || c == '/' {
+		i = s.skipSpace(i)
+		c = byteAt(text, i)
+	}
+	s.start = i
+	if t := punctuation[c]; t != tEOF {
+		s.tok, s.end = t, i+1
+		return
+	}
+	switch {
+	case c >= 'a' && c <= 'z':
+		s.scanWord()
+	case c == '%':
+		s.scanName(tLocal)
+		if after := byteAt(text, s.end); after != ',' && byteAt(text, s.skipSpace(s.end)) == '=' {
+			s.tok = tResult
+		}
+	case digitBytes[c] || c == '-' || c == '+':
+		s.scanNumber()
+	case c == '!':
+		s.scanMetadata()
+	default:
+		s.scanRare(c)
+	}
+}
+
+func (s *scanner) scanRare(c byte) {
+	switch {
+	case s.start >= len(s.text):
+		s.tok, s.end = tEOF, s.start
+	case c == '@':
+		s.scanName(tGlobal)
+	case c == '^':
+		s.scanName(tSummary)
+	case c == '#':
+		if s.scanName(tGroup); s.number == notNumber {
+			s.tok = tRecord
+		}
+	case c == '"':
+		s.tok, s.end = tString, s.skipString(s.start)
+		s.number = notNumber
+		s.acceptColon()
+	case c == '$' && byteAt(s.text, nameBytes.skip(s.text, s.start)) != ':':
+		s.scanName(tComdat)
+	case nameBytes[c]:
+		s.scanWord()
+	default:
+		s.failAt(s.start, "unexpected character")
+	}
+}
+
+// acceptColon makes the token a label if a colon follows.
+func (s *scanner) acceptColon() bool {
+	if byteAt(s.text, s.end) != ':' {
+		return false
+	}
+	s.tok = tLabel
+	s.end++
+	return true
+}
+
+// decimal reads the digits from an offset on.
+func decimal(text []byte, start int) (n uint64, end int) {
+	for end = start; uint(end) < uint(len(text)) && text[end]-'0' <= 9; end++ {
+		n = n*10 + uint64(text[end]-'0')
+	}
+	if end == start || end-start > 19 {
+		return notNumber, end
+	}
+	return n, end
+}
+
+// scanName reads a sigil and the name or number after it.
+func (s *scanner) scanName(t token) {
+	s.tok = t
+	s.number, s.end = decimal(s.text, s.start+1)
+	switch c := byteAt(s.text, s.end); {
+	case nameBytes[c]:
+		s.number, s.end = notNumber, nameBytes.skip(s.text, s.end)
+	case s.end > s.start+1:
+	case c == '"':
+		s.end = s.skipString(s.end)
+	case s.end == len(s.text):
+		s.truncated(s.start, "a name")
+	default:
+		s.failAt(s.start, "expected a name after '%c'", s.text[s.start])
+	}
+}
+
+func (s *scanner) scanMetadata() {
+	if s.number, s.end = decimal(s.text, s.start+1); s.end > s.start+1 {
+		s.tok = tNode
+		return
+	}
+	for s.end = nameBytes.skip(s.text, s.end); byteAt(s.text, s.end) == '\\'; {
+		s.end = nameBytes.skip(s.text, s.end+1)
+	}
+	if s.tok = tMetadata; s.end == s.start+1 {
+		s.tok = tBang
+	}
+}
+
+func (s *scanner) scanWord() {
+	first := s.text[s.start]
+	if first == 'i' || first == 'b' {
+		s.number, s.end = decimal(s.text, s.start+1)
+		if after := byteAt(s.text, s.end); s.end > s.start+1 && !nameBytes[after] && after != ':' {
+			if s.tok, s.word = tType, &intWord; first == 'b' {
+				s.word = &byteWord
+			}
+			return
+		}
+	}
+	s.number, s.end = notNumber, nameBytes.skip(s.text, s.start+1)
+	if s.acceptColon() {
+		return
+	}
+	s.word = words.find(s.bytes())
+	if s.tok = s.word.token; s.tok != tWord {
+		return
+	}
+	switch text := s.bytes(); {
+	case s.is("c") && byteAt(s.text, s.end) == '"':
+		s.tok, s.end = tBytes, s.skipString(s.end)
+	case hasPrefix(text, "u0x") || hasPrefix(text, "s0x"):
+		s.tok = tInt
+	case hasPrefix(text, "f0x"):
+		s.tok = tFloat
+	}
+}
+
+// scanNumber reads a number, leaving the magnitude of a decimal integer in s.number.
+func (s *scanner) scanNumber() {
+	text, first := s.text, s.start
+	if !digitBytes[text[first]] {
+		first++
+	}
+	s.tok = tInt
+	s.number, s.end = decimal(text, first)
+	isInt := s.end > first && text[s.start] != '+'
+	if after := byteAt(text, s.end); isInt && !nameBytes[after] && after != ':' {
+		return
+	}
+	afterDigits := s.end
+	s.end = nameBytes.skip(text, s.end)
+	switch {
+	case s.acceptColon():
+		if afterDigits != s.end-1 || first != s.start {
+			s.number = notNumber
+		}
+	case isInt && s.end == afterDigits+1 && text[afterDigits] == 'x': // <4x float>
+		s.end = afterDigits
+	default:
+		s.tok = tFloat
+		if last := text[s.end-1] | 0x20; byteAt(text, s.end) == '+' && (last == 'e' || last == 'p') {
+			s.end = nameBytes.skip(text, s.end+1)
+		}
+	}
+}

@@ -1,0 +1,123 @@
+package ir
+
+import (
+	"bytes"
+	"iter"
+	"slices"
+	"strings"
+)
+
+// newFloatsSince is the first LLVM to write f0x literals, named infinities and denormal_fpenv.
+const newFloatsSince = 23
+
+// version returns the latest LLVM that !llvm.ident or the syntax points to, or 0.
+func (m *Module) version() int {
+	version := m.identVersion()
+	if version < newFloatsSince && m.hasNewFloats() {
+		return newFloatsSince
+	}
+	return version
+}
+
+func (m *Module) identVersion() (version int) {
+	var err error
+	defer catch(&err) // the inside of a node has not been scanned before
+	for list := m.scan(m.named["llvm.ident"]); list.tok != tEOF; list.next() {
+		if list.tok != tNode {
+			continue
+		}
+		for s := m.scan(m.nodeText(list.span())); s.tok != tEOF; s.next() {
+			if s.tok == tString {
+				version = max(version, producerVersion(s.unquoted()))
+			}
+		}
+	}
+	return version
+}
+
+// producerVersion returns the LLVM behind a compiler's description of itself, or 0.
+func producerVersion(ident string) int {
+	product, release, _ := strings.Cut(ident, " version ")
+	major, end := decimal([]byte(release), 0)
+	minor, _ := decimal([]byte(release), end+1)
+	switch {
+	case major > 999:
+		return 0
+	case strings.HasSuffix(product, "rustc"):
+		if major != 1 || minor > 999 {
+			return 0
+		}
+		return rustVersion(int(minor))
+	case strings.HasPrefix(product, "Apple"):
+		return appleVersion(int(major))
+	case strings.HasSuffix(product, "clang") || strings.HasSuffix(product, "flang") || strings.HasSuffix(product, "LLVM"):
+		return int(major)
+	default:
+		return 0
+	}
+}
+
+// rustVersion returns the LLVM that Rust 1.minor ships with.
+func rustVersion(minor int) int {
+	first := []int{60, 65, 70, 73, 78, 82, 87, 91, 95} // with LLVM 14, 15 and so on
+	reached, _ := slices.BinarySearch(first, minor+1)
+	// Beyond the table, LLVM releases about once for every four of Rust.
+	return 13 + reached + max(0, minor-first[len(first)-1])/4
+}
+
+// appleVersion returns the LLVM that the first release of an Apple clang was based on.
+func appleVersion(major int) int {
+	switch major {
+	case 15, 16:
+		return major + 1
+	case 17:
+		return 19
+	default:
+		return major
+	}
+}
+
+// hasNewFloats reports whether the text has float syntax that LLVM 22 cannot read. It scans the
+// tokens only if a quick search finds something like it, which may be in a name or a comment.
+func (m *Module) hasNewFloats() (found bool) {
+	if !mayHaveNewFloats(m.File.Text) {
+		return false
+	}
+	var err error
+	defer catch(&err) // a fault in a body is for ParseFunction to report
+	for s := m.scan(m.whole()); s.tok != tEOF; s.next() {
+		if s.is("denormal_fpenv") || s.tok == tFloat && floatNotationOf(s.bytes(), Void) >= bitsNotation {
+			return true
+		}
+	}
+	return false
+}
+
+func mayHaveNewFloats(text []byte) bool {
+	for end := range occurrences(text, "x") {
+		if byteAt(text, end-2) == '0' && (byteAt(text, end-3) == 'f' || byteAt(text, hexBytes.skip(text, end)) == '.') {
+			return true
+		}
+	}
+	for _, sign := range []string{"+", "-"} {
+		for end := range occurrences(text, sign) {
+			if rest := text[end:]; spaceBytes[byteAt(text, end-2)] &&
+				(hasPrefix(rest, "inf") || hasPrefix(rest, "nan") || hasPrefix(rest, "qnan") || hasPrefix(rest, "snan")) {
+				return true
+			}
+		}
+	}
+	return bytes.Contains(text, []byte("_fpenv("))
+}
+
+// occurrences yields the end of each occurrence of a string.
+func occurrences(text []byte, what string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for end := 0; ; {
+			n := bytes.Index(text[end:], []byte(what))
+			if end += n + len(what); n < 0 || !yield(end) {
+				return
+			}
+		}
+	}
+}

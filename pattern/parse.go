@@ -1,0 +1,135 @@
+package pattern
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+// MaxTerms is the most operators, variables and numbers on one line, and so also limits nesting.
+const MaxTerms = 64
+
+// Term reads a pattern.
+func (l *Line) Term(scope *Scope) (*Term, error) {
+	word := l.Word()
+	if l.terms++; l.terms > MaxTerms {
+		return nil, l.Errorf("the line has more than the limit of %d terms", MaxTerms)
+	}
+	switch word {
+	case "", ")":
+		return nil, l.Errorf("expected a pattern")
+	case "(":
+		return l.operation(scope)
+	default:
+		return l.atom(scope, word)
+	}
+}
+
+func (l *Line) atom(scope *Scope, word string) (*Term, error) {
+	name, notes, _ := strings.Cut(word, ":")
+	t := &Term{Offset: l.Offset(), Kind: Variable}
+	if literal, ok := ParseLiteral(name); ok {
+		t.Kind, t.Literal, t.Type = Number, literal, scope.newType()
+		scope.restrict(t.Type, literalRestriction(name, literal))
+		return t, l.notes(scope, t, notes)
+	}
+	bare, isConstant := strings.CutPrefix(name, "#")
+	if !IsName(bare) || name == "undef" || name == "poison" {
+		return nil, l.Errorf("expected a variable or a number, found %q", word)
+	}
+	if isConstant {
+		t.Kind = ConstantVariable
+	}
+	t.Variable = scope.variable(name)
+	t.Type = scope.Variables[t.Variable].Type
+	return t, l.notes(scope, t, notes)
+}
+
+func literalRestriction(name string, literal Literal) Restriction {
+	switch {
+	case name == "true" || name == "false":
+		return Restriction{Element: ir.Bool}
+	case literal.IsFloat():
+		return Restriction{Is: Floating}
+	default:
+		return Restriction{Is: Integral}
+	}
+}
+
+// IsName reports whether a word may name a variable, a rule or a part of a target:
+// a letter, then letters, digits and any of "-_.".
+func IsName(word string) bool {
+	for i, r := range word {
+		if !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r)) {
+			return false
+		}
+	}
+	return word != ""
+}
+
+// notes applies what follows a term's colons: restrictions of its type, and its form.
+func (l *Line) notes(scope *Scope, t *Term, notes string) error {
+	if notes == "" {
+		return nil
+	}
+	for note := range strings.SplitSeq(notes, ":") {
+		restriction, isType := restrictionNamed(note)
+		switch {
+		case isType && !scope.restrict(t.Type, restriction):
+			return l.Errorf("this cannot have type %s", note)
+		case !isType && (t.Form != "" || t.Kind == Operation || t.Kind == Number || !IsName(note)):
+			return l.Errorf("unknown type %q", note)
+		case !isType:
+			t.Form = note
+		}
+	}
+	return nil
+}
+
+func (l *Line) operation(scope *Scope) (*Term, error) {
+	t := &Term{Offset: l.Offset(), Type: scope.newType()}
+	head, notes, _ := strings.Cut(l.Word(), ":")
+	if err := l.head(scope, t, head); err != nil {
+		return nil, err
+	}
+	if err := l.notes(scope, t, notes); err != nil {
+		return nil, err
+	}
+	for !l.Skip(")") {
+		if l.Peek() == "" {
+			return nil, l.ErrorAt(t, "this parenthesis is never closed").WithHelp("a pattern fits on one line")
+		}
+		arg, err := l.Term(scope)
+		if err != nil {
+			return nil, err
+		}
+		t.Args = append(t.Args, arg)
+	}
+	if !t.Op.Pure() {
+		return t, nil
+	}
+	return t, l.inferTypes(scope, t)
+}
+
+func (l *Line) inferTypes(scope *Scope, t *Term) error {
+	signature := t.Op.Info().Signature
+	roles := signature.Roles()
+	if len(t.Args) != t.Op.Arity() {
+		return l.ErrorAt(t, "%v takes %d operands, not %d", t.Op, t.Op.Arity(), len(t.Args))
+	}
+	inRole := func(role int) *Term {
+		if role == 0 {
+			return t
+		}
+		return t.Args[role-1]
+	}
+	for role := range len(roles) {
+		term, first := inRole(role), inRole(strings.IndexByte(roles, roles[role]))
+		if !scope.restrict(term.Type, roleRestriction(signature, role)) || !scope.Unify(term, first) {
+			return l.ErrorAt(term, "this has the wrong type for %v", t.Op).
+				WithHelp("integers and floats do not mix; write a float with a point, as in 2.0")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package rules
+
+import (
+	"strings"
+
+	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/pattern"
+)
+
+// MaxRules is the most rules in one file.
+const MaxRules = 10_000
+
+const oldNSZCondition = "llvm<=22"
+
+// Parse reads a file of rules. It does not check that they are true.
+func Parse(file diag.File) ([]*Rule, error) {
+	if err := pattern.CheckText(file); err != nil {
+		return nil, err
+	}
+	var rules []*Rule
+	named := map[string]bool{}
+	for line := range pattern.Lines(file) {
+		rule, err := parseRule(file, line)
+		if err != nil {
+			return nil, err
+		}
+		if named[rule.Name] {
+			return nil, rule.Errorf("there is already a rule named %s", rule.Name)
+		}
+		if len(rules) == MaxRules {
+			return nil, rule.Errorf("the file has more than the limit of %d rules", MaxRules)
+		}
+		named[rule.Name] = true
+		rules = append(rules, rule)
+	}
+	return rules, nil
+}
+
+func parseRule(file diag.File, line *pattern.Line) (*Rule, error) {
+	name, ok := strings.CutSuffix(line.Word(), ":")
+	if !ok || !pattern.IsName(name) || name == "all" {
+		return nil, line.Errorf("expected a rule's name and a colon").WithHelp("a rule reads NAME: LEFT <=> RIGHT")
+	}
+	r := &Rule{Name: name, Text: line.Rest(), File: file, Offset: line.Offset()}
+	if err := r.parseSides(line); err != nil {
+		return nil, err
+	}
+	if err := r.parseConditions(line); err != nil {
+		return nil, err
+	}
+	terms := append([]*pattern.Term{r.Left, r.Right}, r.Guards...)
+	r.Scope.Close(terms...)
+	for _, term := range terms {
+		if err := checkVocabulary(line, term); err != nil {
+			return nil, err
+		}
+	}
+	if found := (Direction{r, r.Left, r.Right}).obstacle(); found != nil {
+		return nil, line.ErrorAt(found.term, "%s", found.message).WithHelp(found.help)
+	}
+	return r, nil
+}
+
+func (r *Rule) parseSides(line *pattern.Line) (err error) {
+	if r.Left, err = line.Term(&r.Scope); err != nil {
+		return err
+	}
+	arrow := line.Word()
+	if r.Equivalence = arrow == "<=>"; !r.Equivalence && arrow != "=>" {
+		return line.Errorf("expected => or <=>").WithHelp("put a space on each side of the arrow")
+	}
+	if r.Right, err = line.Term(&r.Scope); err != nil {
+		return err
+	}
+	if !r.Scope.Unify(r.Left, r.Right) {
+		return line.ErrorAt(r.Right, "the two sides have different types")
+	}
+	return nil
+}
+
+func (r *Rule) parseConditions(line *pattern.Line) error {
+	for joiner := "if"; line.Skip(joiner); joiner = "and" {
+		if line.Skip(oldNSZCondition) {
+			r.OldNSZ = true
+			continue
+		}
+		guard, err := line.Term(&r.Scope)
+		if err != nil {
+			return err
+		}
+		if guard.Kind != pattern.Operation || guard.Op != ir.ICmp && guard.Op != ir.FCmp || !guard.IsConstant() {
+			return line.ErrorAt(guard, "a condition compares constants, or is %s", oldNSZCondition).
+				WithHelp("for example: if (icmp.ne #k 1)")
+		}
+		r.Guards = append(r.Guards, guard)
+	}
+	if word := line.Word(); word != "" {
+		return line.Errorf("expected the end of the rule, found %q", word)
+	}
+	return nil
+}
+
+// checkVocabulary refuses what the pattern syntax has only for targets.
+func checkVocabulary(line *pattern.Line, term *pattern.Term) error {
+	for t := range term.All() {
+		switch {
+		case t.Form != "":
+			return line.ErrorAt(t, "unknown type %q", t.Form)
+		case t.Kind != pattern.Operation:
+		case !t.Op.Pure():
+			return line.ErrorAt(t, "rules rewrite only pure operators, and %v is not one", t.Op)
+		case t.Op.Info().Form == ir.ConstantOnly && !t.IsConstant():
+			return line.ErrorAt(t, "%v applies only to constants", t.Op)
+		case (t.Op == ir.ICmp || t.Op == ir.FCmp) && !t.Predicate.IsDefinite():
+			return line.ErrorAt(t, "%v needs one predicate, or a variable", t.Op).
+				WithHelp("for several, write a variable: icmp.P=eq,ne")
+		}
+	}
+	return nil
+}

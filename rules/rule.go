@@ -1,0 +1,65 @@
+// Package rules reads the rule language, holds the built-in rules, and applies rules to an e-graph.
+//
+// A rule says that two forms are equal, or that one may replace the other. None says what is cheaper.
+package rules
+
+import (
+	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/pattern"
+)
+
+// A Rule is one line of a rule file.
+//
+// It claims, for every choice of types, predicates, constants that meet the guards, and carried
+// flags, that Right refines Left; and if it is an equivalence, also the reverse. A carried flag
+// is then either on every operator that names it or on none.
+type Rule struct {
+	Name        string
+	Text        string // what follows the name
+	Left, Right *pattern.Term
+	Equivalence bool
+	Guards      []*pattern.Term // constant conditions that hold in every lane
+	OldNSZ      bool            // it relies on nsz freeing the sign of a result, as it does up to LLVM 22
+	Scope       pattern.Scope
+
+	File    diag.File
+	Offset  int
+	Builtin bool
+}
+
+// LastOldNSZ is the last LLVM in which nsz frees the sign of a zero result.
+const LastOldNSZ = 22
+
+// Errorf describes a fault of the rule, at its name.
+func (r *Rule) Errorf(format string, args ...any) *diag.Error {
+	return r.File.Errorf(r.Offset, format, args...)
+}
+
+// Needs returns the flags that the rule asks of what it matches.
+func (r *Rule) Needs() ir.Flags {
+	var flags ir.Flags
+	for t := range r.Left.All() {
+		flags |= t.Flags
+	}
+	return flags
+}
+
+// A Direction is a rule as it is applied: where From matches, To is built.
+type Direction struct {
+	*Rule
+	From, To *pattern.Term
+}
+
+// Reversed reports whether d runs from right to left.
+func (d Direction) Reversed() bool { return d.From != d.Left }
+
+// Directions returns left to right, and for an equivalence right to left too, if the right side is
+// something to match and tells all that the left side needs.
+func (r *Rule) Directions() []Direction {
+	forward, backward := Direction{r, r.Left, r.Right}, Direction{r, r.Right, r.Left}
+	if r.Equivalence && backward.obstacle() == nil {
+		return []Direction{forward, backward}
+	}
+	return []Direction{forward}
+}

@@ -1,9 +1,9 @@
 package pattern
 
 import (
-"math/bits"
+	"math/bits"
 
-"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/ir"
 )
 
 // A PredicateSet has bit p set for each predicate p in it.

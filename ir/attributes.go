@@ -1,10 +1,13 @@
 package ir
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // An attributeGroup is one "attributes #N = { ... }".
 type attributeGroup struct {
-	span   Span // inside the braces
+	spans  []Span // inside the braces; LLVM merges the definitions of one number
 	effect effect
 	alone  *Attributes // those of a function that has no others, once worked out
 }
@@ -15,21 +18,16 @@ func (r *reader) attributeGroup() {
 	r.expect(tGroup, "the number of an attribute group")
 	r.expect(tEquals, "'='")
 	r.expect(tOpenBrace, "'{'")
-	group, start := new(attributeGroup), r.start
+	group, start := cmp.Or(r.m.groups[id], new(attributeGroup)), r.start
 	for r.tok != tCloseBrace {
 		if !r.tok.isWord() && r.tok != tString {
 			r.expected("an attribute or '}'")
 		}
 		group.effect = max(group.effect, r.attribute())
 	}
-	group.span = Span{uint32(start), uint32(r.start)}
-	r.next()
-	if earlier := r.m.groups[id]; earlier != nil { // LLVM merges the two
-		r.repeated[id] = append(r.repeated[id], group.span)
-		earlier.effect = max(earlier.effect, group.effect)
-		return
-	}
+	group.spans = append(group.spans, Span{uint32(start), uint32(r.start)})
 	r.m.groups[id] = group
+	r.next()
 }
 
 // resolveAttributes returns the attributes that the part of a header after the parameters gives.
@@ -58,7 +56,7 @@ func (r *reader) resolveAttributes(span Span) *Attributes {
 
 func (r *reader) withGroups(a Attributes, groups []uint64) *Attributes {
 	for _, id := range groups {
-		for _, span := range append([]Span{r.m.groups[id].span}, r.repeated[id]...) {
+		for _, span := range r.m.groups[id].spans {
 			for s := r.m.scan(span); s.tok != tEOF; {
 				a.read(&s)
 			}

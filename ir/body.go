@@ -16,9 +16,9 @@ type parser struct {
 	effect effect // of all that it carries besides its operands
 }
 
-// parserAt returns a parser for a second look at a part of f. It leaves f as it is.
-func (f *Function) parserAt(span Span) *parser {
-	return &parser{scanner: f.Module.scan(span), m: f.Module, f: &Function{Module: f.Module}}
+// parserAt returns a parser for a second look at a part of the text. What it reads is thrown away.
+func (m *Module) parserAt(span Span) *parser {
+	return &parser{scanner: m.scan(span), m: m, f: &Function{Module: m}}
 }
 
 // ParseFunction parses the body of m.Definitions[i]. It reuses the buffers of into, which may be

@@ -49,12 +49,16 @@ func parseAll(file diag.File, f *Function) error {
 	return err
 }
 
-func TestRealModulesParse(t *testing.T) {
+var thorough = os.Getenv("EQSAT_THOROUGH") != ""
+
+// forRealModules runs a test on one in every so many modules of the corpus and of ../shared.
+func forRealModules(t *testing.T, every int, test func(*testing.T, diag.File)) {
+	t.Helper()
 	for name, files := range map[string]func(testing.TB) []diag.File{"corpus": corpus, "shared": sharedModules} {
 		t.Run(name, func(t *testing.T) {
-			for _, file := range files(t) {
-				if err := parseAll(file, new(Function)); err != nil {
-					t.Error(err)
+			for i, file := range files(t) {
+				if i%every == 0 || thorough {
+					t.Run(filepath.Base(file.Name), func(t *testing.T) { test(t, file) })
 				}
 			}
 		})

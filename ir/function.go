@@ -100,7 +100,7 @@ func (f *Function) TypeText(t Type) string {
 	case t.IsVector():
 		return vectorText(t, f.TypeText(t.Element()))
 	default:
-		return f.Text(f.spellings.spans[t.Bits-1])
+		return f.Text(f.spellings.mentions[t.Bits-1])
 	}
 }
 

@@ -215,7 +215,7 @@ func (p *parser) continuesList() bool {
 
 func (p *parser) memory() {
 	in := p.in
-	for p.tok == tKeyword || p.tok == tFlag || p.tok == tWord && p.precedesType() {
+	for p.atMemoryWord() {
 		p.next()
 	}
 	switch in.Op {
@@ -246,8 +246,11 @@ func (p *parser) memory() {
 	}
 }
 
-// precedesType reports whether the unknown word that is the token is a flag and not itself a type.
-func (p *parser) precedesType() bool {
+// atMemoryWord reports whether the token is a word such as volatile, and not yet the type.
+func (p *parser) atMemoryWord() bool {
+	if p.tok != tWord {
+		return p.tok == tKeyword || p.tok == tFlag
+	}
 	ahead := p.peek()
 	if ahead.tok != tLocal {
 		return ahead.tok != tComma && ahead.tok != tConstant && (ahead.tok.isWord() || ahead.tok.opens())

@@ -14,8 +14,7 @@ func (f *Function) Constant(use Operand) (c Constant, ok bool) {
 	if use.Value != NoValue || !use.Type.IsNumber() || use.Span.Start == use.Span.End {
 		return Constant{}, false
 	}
-	var err error
-	defer catch(&err) // the operand may not be one of f's
+	defer catch(new(error)) // the operand may not be one of f's
 	p := parser{scanner: f.Module.scan(use.Span), m: f.Module, f: f}
 	if !p.constant(use.Type) {
 		return Constant{}, false

@@ -42,7 +42,7 @@ type attachment struct {
 
 func (f *Function) attachments(v ValueID) []attachment {
 	var all []attachment
-	for p := f.parserAt(f.Instrs[v].Span); p.tok != tEOF; {
+	for p := f.Module.parserAt(f.Instrs[v].Span); p.tok != tEOF; {
 		start := p.previous
 		if !p.accept(tComma) {
 			p.skipToken()
@@ -74,8 +74,7 @@ func (f *Function) attachment(v ValueID, kind string) (attachment, bool) {
 
 // weights returns the numbers of a branch_weights node, or nil for any other.
 func (m *Module) weights(node Span) (weights []lexeme) {
-	var err error
-	defer catch(&err) // the inside of a node has not been scanned before
+	defer catch(new(error)) // the inside of a node has not been scanned before
 	s := m.scan(node)
 	s.acceptWord("distinct")
 	if !s.accept(tBang) || !s.accept(tOpenBrace) || !s.accept(tBang) || !s.is(`"branch_weights"`) {

@@ -18,13 +18,14 @@ type Module struct {
 
 	globals    interner
 	globalText []Span          // by number in globals: the whole definition or declaration
-	types      map[string]Span // what follows "type", by name
+	types      map[string]Span // whole definitions, by name
 	aliases    map[string]Type // the named types that are just numbers
 	comdats    map[string]Span
 	groups     map[uint64]*attributeGroup
 	nodes      []node          // sorted by id
 	named      map[string]Span // named metadata, by name
-	frozen     bool            // no function may be edited
+	newline    string
+	frozen     bool // no function may be edited
 }
 
 func (m *Module) bytes(s Span) []byte { return m.File.Text[s.Start:s.End] }

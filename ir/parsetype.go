@@ -14,17 +14,17 @@ var (
 
 // A spellingTable numbers, from 1, the types that are not numbers and the !fpmath nodes.
 type spellingTable struct {
-	keys  interner
-	spans []Span // the first mention of each
+	keys     interner
+	mentions []Span // the first of each
 }
 
 func (t *spellingTable) reset() {
 	t.keys.reset()
-	t.spans = t.spans[:0]
+	t.mentions = t.mentions[:0]
 }
 
 // spelling returns a number that is equal for equal runs of tokens.
-func (p *parser) spelling(span Span) uint32 {
+func (p *parser) spelling(span, mention Span) uint32 {
 	key := p.buffer[:0]
 	for s := p.m.scan(span); s.tok != tEOF; s.next() {
 		key = append(append(key, s.bytes()...), ' ')
@@ -33,7 +33,7 @@ func (p *parser) spelling(span Span) uint32 {
 	table := &p.f.spellings
 	n, added := table.keys.intern(key)
 	if added {
-		table.spans = append(table.spans, span)
+		table.mentions = append(table.mentions, mention)
 	}
 	return uint32(n + 1)
 }
@@ -65,7 +65,7 @@ func (p *parser) startsType() bool {
 func (p *parser) parseType() Type {
 	t, span := p.skipType()
 	if span != (Span{}) {
-		t.Bits = p.spelling(span)
+		t.Bits = p.spelling(span, span)
 	}
 	return t
 }

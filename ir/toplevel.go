@@ -18,9 +18,8 @@ const byteOrderMark = "\xEF\xBB\xBF"
 type reader struct {
 	parser
 	bodies     bodySkipper
-	headerEnds []Span            // by definition: what follows the parameters
-	repeated   map[uint64][]Span // the later definitions of an attribute group
-	highest    node              // the mention of the highest metadata node
+	headerEnds []Span // by definition: what follows the parameters
+	highest    node   // the mention of the highest metadata node
 }
 
 // Parse reads the top level of a module, and finds the bodies of its functions without parsing
@@ -31,10 +30,10 @@ func Parse(file diag.File) (m *Module, err error) {
 	}
 	defer catch(&err)
 	module := &Module{
-		File: file, types: map[string]Span{}, aliases: map[string]Type{}, comdats: map[string]Span{},
+		File: file, newline: firstNewline(file.Text), types: map[string]Span{}, aliases: map[string]Type{}, comdats: map[string]Span{},
 		groups: map[uint64]*attributeGroup{}, named: map[string]Span{},
 	}
-	r := reader{repeated: map[uint64][]Span{}}
+	var r reader
 	r.parser = parser{m: module, f: &Function{Module: module}, scanner: scanner{file: &module.File, text: file.Text}}
 	r.end = int(module.whole().Start)
 	for r.next(); r.tok != tEOF; {
@@ -135,11 +134,10 @@ func (r *reader) typeDefinition() {
 		}
 		r.failAt(at, "expected a type definition: an instruction cannot stand outside a function")
 	}
-	start := r.start
 	if t, _ := r.skipType(); t.IsNumber() {
 		r.m.aliases[name] = t
 	}
-	r.m.types[name] = r.since(start)
+	r.m.types[name] = r.since(at)
 }
 
 func (r *reader) metadataDefinition() {
@@ -192,13 +190,18 @@ func (r *reader) skipToEntity(complete bool) {
 	}
 }
 
+// globalKey returns the key in Module.globals of the token. That of a global without a name begins
+// with a zero byte, since @1 is not @"1".
+func (p *parser) globalKey() []byte {
+	if name := p.name(); p.number == notNumber && len(name) > 0 {
+		return name
+	}
+	return append([]byte{0}, p.bytes()...)
+}
+
 // declareGlobal passes the name of a global, and returns its number.
 func (r *reader) declareGlobal() int32 {
-	name := r.name()
-	if r.number != notNumber || len(name) == 0 { // @1 is not @"1", and each @"" is a new number
-		name = append([]byte{0}, r.bytes()...)
-	}
-	n, added := r.m.globals.intern(name)
+	n, added := r.m.globals.intern(r.globalKey())
 	if added {
 		r.m.globalText = append(r.m.globalText, Span{})
 	} else if !r.is(`@""`) {
@@ -209,7 +212,8 @@ func (r *reader) declareGlobal() int32 {
 }
 
 func (r *reader) variable() {
-	start, n := r.start, r.declareGlobal()
+	start := r.start
+	n := r.declareGlobal()
 	r.expect(tEquals, "'='")
 	external := false
 	for !r.is("global") && !r.is("constant") && !r.is("alias") && !r.is("ifunc") {
@@ -332,8 +336,7 @@ func (m *Module) numberedBlockAddress(offset int) (function string, ok bool) {
 	if c := byteAt(m.File.Text, offset); c != '(' && !spaceBytes[c] {
 		return "", false
 	}
-	var err error
-	defer catch(&err)
+	defer catch(new(error))
 	s := m.scan(Span{uint32(offset), uint32(len(m.File.Text))})
 	if !s.accept(tOpenParen) || s.tok != tGlobal {
 		return "", false

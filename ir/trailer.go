@@ -97,21 +97,27 @@ func (p *parser) looseGroup() {
 }
 
 func (p *parser) attachment() {
-	kind := p.bytes()
+	kind := p.bytes()[1:]
 	p.next()
 	start := p.start
 	if p.tok != tNode && p.tok != tBang && p.tok != tMetadata {
 		p.expected("a metadata node")
 	}
 	p.metadata()
+	if p.effect = max(p.effect, attachmentEffect(kind)); string(kind) == "fpmath" {
+		mention := p.since(start)
+		p.in.Accuracy = int32(p.spelling(p.m.nodeText(mention), mention))
+	}
+}
+
+func attachmentEffect(kind []byte) effect {
 	switch string(kind) {
-	case "!dbg", "!prof", "!unpredictable":
-	case "!fpmath":
-		p.in.Accuracy = int32(p.spelling(p.m.nodeText(p.since(start))))
-	case "!range", "!noundef", "!nofpclass":
-		p.effect = max(p.effect, annotates)
+	case "dbg", "prof", "unpredictable", "fpmath":
+		return harmless
+	case "range", "noundef", "nofpclass":
+		return annotates
 	default:
-		p.effect = obscures
+		return obscures
 	}
 }
 

@@ -20,8 +20,7 @@ func (m *Module) version() int {
 }
 
 func (m *Module) identVersion() (version int) {
-	var err error
-	defer catch(&err) // the inside of a node has not been scanned before
+	defer catch(new(error)) // the inside of a node has not been scanned before
 	for list := m.scan(m.named["llvm.ident"]); list.tok != tEOF; list.next() {
 		if list.tok != tNode {
 			continue
@@ -83,8 +82,7 @@ func (m *Module) hasNewFloats() (found bool) {
 	if !mayHaveNewFloats(m.File.Text) {
 		return false
 	}
-	var err error
-	defer catch(&err) // a fault in a body is for ParseFunction to report
+	defer catch(new(error)) // a fault in a body is for ParseFunction to report
 	for s := m.scan(m.whole()); s.tok != tEOF; s.next() {
 		if s.is("denormal_fpenv") || s.tok == tFloat && floatNotationOf(s.bytes(), Void) >= bitsNotation {
 			return true

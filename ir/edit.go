@@ -1,0 +1,166 @@
+package ir
+
+import "slices"
+
+// A Ref is something that an operand can be. The zero Ref is nothing.
+type Ref struct {
+	kind     refKind
+	index    int32 // a ValueID, or a place among an edit's additions
+	operand  Operand
+	constant *Constant
+}
+
+type refKind uint8
+
+const (
+	noRef refKind = iota
+	valueRef
+	addedRef
+	constantRef
+	operandRef
+)
+
+// ValueRef refers to an argument or an existing instruction.
+func ValueRef(v ValueID) Ref { return Ref{kind: valueRef, index: int32(v)} }
+
+// ConstantRef refers to a literal.
+func ConstantRef(c Constant) Ref { return Ref{kind: constantRef, constant: &c} }
+
+// OperandRef refers to whatever an existing operand is, such as a global or a constant expression.
+func OperandRef(use Operand) Ref {
+	if use.Value != NoValue {
+		return ValueRef(use.Value)
+	}
+	return Ref{kind: operandRef, operand: Operand{Value: NoValue, Type: use.Type, Span: use.Span}}
+}
+
+// A Def describes a new instruction: a pure operator or a freeze.
+type Def struct {
+	Op        Op
+	Predicate Predicate
+	Flags     Flags // those that Op cannot carry, or that the module's LLVM may not know, are left out
+	Type      Type
+	Args      []Ref
+
+	Origin   ValueID // the instruction whose !dbg it takes, or NoValue
+	Accuracy int32   // its !fpmath, as some Instr.Accuracy of the function names it, or 0
+
+	// A select takes the !prof and !unpredictable of the select or br Profile, unless that is NoValue.
+	Profile     ValueID
+	SwapProfile bool // with the two weights exchanged
+}
+
+// An Edit collects changes to one function. Nothing happens to the function itself: [Edit.Render]
+// gives the text that results, and reports any misuse.
+type Edit struct {
+	f        *Function
+	added    []addition
+	changes  []change      // by ValueID
+	operands map[int32]Ref // by place in f.operands
+}
+
+// An addition is a new instruction. A phi stands before the one that it is like, its Origin.
+type addition struct {
+	Def
+	before ValueID
+}
+
+// A change is what happens to an existing instruction.
+type change struct {
+	removed, reflagged, stripped, swapped bool
+
+	flags       Flags
+	replacement Ref
+}
+
+// NewEdit starts an edit of f, which must not be parsed into until the edit has been rendered.
+func NewEdit(f *Function) *Edit {
+	return &Edit{f: f, changes: make([]change, len(f.Instrs)), operands: map[int32]Ref{}}
+}
+
+func (e *Edit) add(a addition) Ref {
+	e.added = append(e.added, a)
+	return Ref{kind: addedRef, index: int32(len(e.added) - 1)}
+}
+
+// Insert adds an instruction just before an existing one, and after any inserted there earlier.
+// Before an argument, a phi or an exception pad means as early in that block as LLVM allows.
+func (e *Edit) Insert(before ValueID, def Def) Ref {
+	block := e.f.Blocks[e.f.Instrs[before].Block]
+	before = max(before, block.First)
+	if e.f.Instrs[before].leads {
+		leaders, _ := slices.BinarySearchFunc(e.f.Instrs[before:block.End-1], false, func(in Instr, _ bool) int {
+			if in.leads {
+				return -1
+			}
+			return 0
+		})
+		before += ValueID(leaders)
+	}
+	def.Args = slices.Clone(def.Args)
+	return e.add(addition{def, before})
+}
+
+// InsertPhi adds a phi with the type and edges of an existing one, beside it. Each of its inputs
+// must then be given by [Edit.SetIncoming].
+func (e *Edit) InsertPhi(like ValueID, flags Flags) Ref {
+	inputs := make([]Ref, len(e.f.Operands(like)))
+	return e.add(addition{Def{Op: Phi, Flags: flags, Type: e.f.Instrs[like].Type, Args: inputs, Origin: like}, like})
+}
+
+// SetIncoming gives a new phi its input along one edge. Edges from one block need the same input.
+func (e *Edit) SetIncoming(phi Ref, index int, input Ref) { e.added[phi.index].Args[index] = input }
+
+// SetOperand changes one of the operands that [Function.Operands] lists.
+func (e *Edit) SetOperand(v ValueID, index int, to Ref) {
+	_ = e.f.Operands(v)[index]
+	e.operands[e.f.Instrs[v].firstOperand+int32(index)] = to
+}
+
+// SetFlags replaces the flags of a pure operator or a phi.
+func (e *Edit) SetFlags(v ValueID, flags Flags) {
+	e.changes[v].reflagged, e.changes[v].flags = true, flags
+}
+
+// DropAnnotations removes whatever makes an instruction [Instr.Annotated].
+func (e *Edit) DropAnnotations(v ValueID) { e.changes[v].stripped = true }
+
+// SwapTargets exchanges the targets of a conditional br, and its weights.
+func (e *Edit) SwapTargets(br ValueID) { e.changes[br].swapped = !e.changes[br].swapped }
+
+// Remove deletes an instruction. Every use that remains, old or new, gets the replacement, which
+// must have the same value and dominate it. With the zero Ref the value no longer exists, and only
+// debug records may still name it. They get the replacement where it dominates them, and otherwise
+// poison. A new instruction takes over the name of the first value that it replaces.
+func (e *Edit) Remove(v ValueID, replacement Ref) {
+	e.changes[v].removed, e.changes[v].replacement = true, replacement
+}
+
+// resolve follows replacements, shortening the chain, and returns the zero Ref if they go in a circle.
+func (e *Edit) resolve(ref Ref) Ref {
+	isRemoved := func(r Ref) bool { return r.kind == valueRef && e.changes[r.index].removed }
+	end := ref
+	for steps := 0; isRemoved(end); steps++ {
+		if end = e.changes[end.index].replacement; steps > len(e.changes) {
+			end = Ref{}
+		}
+	}
+	for isRemoved(ref) {
+		link := &e.changes[ref.index].replacement
+		ref, *link = *link, end
+	}
+	return end
+}
+
+func (e *Edit) typeOf(ref Ref) Type {
+	switch ref.kind {
+	case valueRef:
+		return e.f.Instrs[ref.index].Type
+	case addedRef:
+		return e.added[ref.index].Type
+	case constantRef:
+		return ref.constant.Type
+	default:
+		return ref.operand.Type
+	}
+}

@@ -1,0 +1,204 @@
+package ir
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+)
+
+// A patch replaces a span of the text, which may be empty.
+type patch struct {
+	span Span
+	text string
+}
+
+// applyPatches returns a span of a text with patches made, none of which overlap. Insertions at one
+// place keep their order, and precede a replacement there.
+func applyPatches(text []byte, span Span, patches []patch) []byte {
+	slices.SortStableFunc(patches, func(a, b patch) int {
+		return cmp.Or(cmp.Compare(a.span.Start, b.span.Start), cmp.Compare(a.span.End, b.span.End))
+	})
+	out, done := make([]byte, 0, span.End-span.Start), span.Start
+	for _, p := range patches {
+		out = append(append(out, text[done:p.span.Start]...), p.text...)
+		done = p.span.End
+	}
+	return append(out, text[done:span.End]...)
+}
+
+func (r *renderer) replace(span Span, text string) { r.patches = append(r.patches, patch{span, text}) }
+
+// lineStart returns where the line begins, if only blanks precede an offset on it.
+func lineStart(text []byte, offset uint32) (uint32, bool) {
+	for blankBytes[text[offset-1]] {
+		offset--
+	}
+	return offset, isNewline(text[offset-1])
+}
+
+// insertLine puts an instruction before another: on a line of its own, unless that one shares a line.
+func (r *renderer) insertLine(before ValueID, line string) {
+	text, at := r.f.Module.File.Text, r.f.Instrs[before].Span.Start
+	if start, ok := lineStart(text, at); ok {
+		r.replace(Span{start, start}, string(text[start:at])+line+r.f.Module.newline)
+	} else {
+		r.replace(Span{at, at}, " "+line+" ")
+	}
+}
+
+// removeLine deletes an instruction, and its line if nothing but a comment shares that.
+func (r *renderer) removeLine(span Span) {
+	text := r.f.Module.File.Text
+	start, alone := lineStart(text, span.Start)
+	end := blankBytes.skip(text, int(span.End))
+	if text[end] == ';' {
+		end = lineEnd(text, end)
+	}
+	if !alone || !isNewline(text[end]) {
+		r.replace(span, " ")
+		return
+	}
+	if hasPrefix(text[end:], "\r\n") {
+		end++
+	}
+	r.replace(Span{start, uint32(end + 1)}, "")
+}
+
+func (r *renderer) patchInstruction(v ValueID) {
+	f, in, c := r.f, &r.f.Instrs[v], &r.changes[v]
+	if c.removed {
+		if in.Op == Argument || v == f.Blocks[in.Block].End-1 {
+			r.misuse("an argument or a terminator cannot be removed")
+			return
+		}
+		r.removeLine(in.Span)
+		return
+	}
+	for i, use := range f.Operands(v) {
+		if to, ok := r.operands[in.firstOperand+int32(i)]; ok {
+			r.patchOperand(use, to)
+		} else if r.isTouched(use.Value) {
+			r.patchOperand(use, ValueRef(use.Value))
+		}
+	}
+	if c.reflagged && (in.Op.Pure() || in.Op == Phi) {
+		r.patchFlags(in, r.knownFlags(in.Op, c.flags, in.Type))
+	}
+	if c.stripped && in.Annotated {
+		r.dropAnnotations(v)
+	}
+	if !c.swapped {
+		return
+	}
+	if in.Op != Br || len(f.Operands(v)) == 0 {
+		r.misuse("only a conditional br has targets to swap")
+	} else if profile, ok := f.attachment(v, "prof"); ok {
+		r.replace(profile.node, r.swappedProfile(profile.node))
+	}
+}
+
+func (r *renderer) isTouched(v ValueID) bool {
+	return v != NoValue && (r.changes[v].removed || r.names.values[v] != "")
+}
+
+func (r *renderer) patchOperand(use Operand, to Ref) {
+	text := r.operandText(to, use.Type)
+	if use.Value != NoValue && text == r.f.Name(use.Value) {
+		return
+	}
+	// In "i32%x" and "i32<i32 1>," nothing parts the operand from its neighbours.
+	source := r.f.Module.File.Text
+	if nameBytes[source[use.Span.Start-1]] {
+		text = " " + text
+	}
+	if nameBytes[source[use.Span.End]] {
+		text += " "
+	}
+	r.replace(use.Span, text)
+}
+
+func (r *renderer) patchFlags(in *Instr, flags Flags) {
+	s := r.f.Module.scan(in.Span)
+	for s.tok != tOpcode || s.word.syntax == tailSyntax {
+		s.next()
+	}
+	start := s.end
+	for s.next(); s.tok == tFlag; {
+		s.next()
+	}
+	if (flags^in.Flags)&^operandFlags != 0 {
+		r.replace(s.since(start), flagWords(flags))
+	}
+	if (flags^in.Flags)&operandFlags == 0 {
+		return
+	}
+	// The flag is the token that ends the arguments, which follow the callee.
+	for s.tok != tGlobal {
+		s.skipToken()
+	}
+	s.next()
+	var last Span
+	for s.next(); s.tok != tCloseParen; s.skipToken() {
+		last = s.span()
+	}
+	r.replace(last, strconv.FormatBool(flags&operandFlags != 0))
+}
+
+func (r *renderer) dropAnnotations(v ValueID) {
+	// The operands are stepped over, since a constant expression may hold any bytes.
+	operands := r.f.Operands(v)
+	for s := r.f.Module.scan(r.f.Instrs[v].Span); s.tok != tEOF; {
+		switch start := s.start; {
+		case len(operands) > 0 && uint32(start) == operands[0].Span.Start:
+			s.end, operands = int(operands[0].Span.End), operands[1:]
+			s.next()
+		case s.tok == tAttribute && s.word.effect == annotates:
+			s.attribute()
+			r.replace(Span{uint32(start), uint32(blankBytes.skip(s.text, s.previous))}, "")
+		case s.tok == tMetadata:
+			s.end = len(s.text)
+			s.next()
+		default:
+			s.next()
+		}
+	}
+	for _, a := range r.f.attachments(v) {
+		if attachmentEffect([]byte(a.kind)) == annotates {
+			r.replace(a.whole, "")
+		}
+	}
+}
+
+func (r *renderer) patchDebugUses() {
+	for _, use := range r.f.debugUses {
+		if !r.isTouched(use.Value) {
+			continue
+		}
+		to := r.resolve(ValueRef(use.Value))
+		if r.changes[use.Value].removed && !r.describes(to, use) {
+			to = ConstantRef(NewConstant(use.Type, Lane{State: Poison}))
+		}
+		r.patchOperand(use.Operand, to)
+	}
+}
+
+// describes reports whether a debug record may name a replacement.
+func (r *renderer) describes(ref Ref, use debugUse) bool {
+	if ref.kind == noRef || r.typeOf(ref) != use.Type {
+		return false
+	}
+	if ref.kind == constantRef || ref.kind == operandRef {
+		return true
+	}
+	if r.flow == nil {
+		r.flow = new(Flow)
+		r.f.Flow(r.flow)
+	}
+	if ref.kind == valueRef {
+		return r.flow.Available(ValueID(ref.index), use.before)
+	}
+	// A new instruction stands after the records that precede the one that it is before.
+	before := r.added[ref.index].before
+	home, there := r.f.Instrs[before].Block, r.f.Instrs[use.before].Block
+	return home == there && before < use.before || home != there && r.flow.Dominates(home, there)
+}

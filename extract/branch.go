@@ -1,78 +1,86 @@
 package extract
 
 // A brancher searches depth first through all choices, from the roots down,
-// and abandons each as soon as its bound shows that it cannot win.
+// and abandons each as soon as its bound shows that it cannot win. It is slower
+// than a sweep, but exact on any graph.
 type brancher struct {
 	choice []int32 // by class
 	needed []bool  // by class: it is in agenda
 	taken  []bool  // by group
 	agenda []int32 // the classes needed so far; the first len(levels) have a node
 	levels []level
+	bound  float64 // on any choice that completes this one
 	walker walker
 }
 
 // A level is what it takes to undo the decision of one class.
 type level struct {
-	agenda int     // its length before
-	bound  float64 // before
+	agenda int // its length
+	bound  float64
 }
 
-// branch reports whether it saw every choice of interest before the steps ran out.
-func (s *Solver) branch() bool {
+// branch reports whether it saw every choice of interest within so many steps.
+func (s *Solver) branch(steps int) bool {
 	g, b := &s.graph, &s.brancher
-	b.choice = filled(b.choice, g.classes(), absent)
-	b.needed = zeroed(b.needed, g.classes())
+	b.choice, b.needed = filled(b.choice, g.classes(), absent), zeroed(b.needed, g.classes())
 	b.taken = zeroed(b.taken, g.groups)
-	b.agenda, b.levels = b.agenda[:0], b.levels[:0]
-	bound := 0.0
-	for c := range g.classes() {
-		if g.first[c] < g.first[c+1] {
-			bound += min(0, g.nodes[g.first[c]].cost)
-		}
-	}
+	b.agenda, b.levels, b.bound = b.agenda[:0], b.levels[:0], s.ascent.bound
 	b.require(g.roots)
-	for from := int32(0); s.steps > 0; {
+	for end, from := s.steps-steps, int32(0); s.steps > end; {
 		if len(b.levels) == len(b.agenda) {
 			s.offer(b.choice)
-		} else {
-			c := b.agenda[len(b.levels)]
-			n := max(from, g.first[c])
-			extra := 0.0
-			for ; n < g.first[c+1]; n++ {
-				s.steps--
-				node := &g.nodes[n]
-				extra = node.cost - min(0, g.nodes[g.first[c]].cost)
-				if s.wanted(bound+extra) && (node.group == absent || !b.taken[node.group]) && !b.walker.closesCycle(g, b.choice, n, &s.steps) {
-					break
-				}
-			}
-			if n < g.first[c+1] {
-				b.levels = append(b.levels, level{len(b.agenda), bound})
-				bound += extra
-				b.choice[c] = n
-				if group := g.nodes[n].group; group != absent {
-					b.taken[group] = true
-				}
-				b.require(g.uses(n))
-				from = 0
-				continue
-			}
+		} else if n := s.candidate(b.agenda[len(b.levels)], from); n != absent {
+			b.choose(g, n, s.ascent.reduced[n])
+			from = 0
+			continue
 		}
 		if len(b.levels) == 0 {
 			return true
 		}
-		l := pop(&b.levels)
-		for len(b.agenda) > l.agenda {
-			b.needed[pop(&b.agenda)] = false
-		}
-		c := b.agenda[len(b.levels)]
-		n := b.choice[c]
-		if group := g.nodes[n].group; group != absent {
-			b.taken[group] = false
-		}
-		b.choice[c], from, bound = absent, n+1, l.bound
+		from = b.undo(g) + 1
 	}
 	return false
+}
+
+// candidate returns the first node of c, from the given one on, that is worth trying.
+func (s *Solver) candidate(c, from int32) int32 {
+	g, b := &s.graph, &s.brancher
+	for n := max(from, g.first[c]); n < g.first[c+1]; n++ {
+		s.steps -= 2
+		if group := g.nodes[n].group; group != absent && b.taken[group] || !s.wanted(b.bound+s.ascent.reduced[n]) {
+			continue
+		}
+		closes, steps := b.walker.closesCycle(g, b.choice, n)
+		if s.steps -= steps + len(g.uses(n)); !closes {
+			return n
+		}
+	}
+	return absent
+}
+
+func (b *brancher) choose(g *graph, n int32, reduced float64) {
+	b.levels = append(b.levels, level{len(b.agenda), b.bound})
+	b.bound += reduced
+	b.choice[g.nodes[n].class] = n
+	if group := g.nodes[n].group; group != absent {
+		b.taken[group] = true
+	}
+	b.require(g.uses(n))
+}
+
+// undo takes back the last decision, and returns its node.
+func (b *brancher) undo(g *graph) int32 {
+	last := pop(&b.levels)
+	for len(b.agenda) > last.agenda {
+		b.needed[pop(&b.agenda)] = false
+	}
+	c := b.agenda[len(b.levels)]
+	n := b.choice[c]
+	b.choice[c], b.bound = absent, last.bound
+	if group := g.nodes[n].group; group != absent {
+		b.taken[group] = false
+	}
+	return n
 }
 
 func (b *brancher) require(classes []int32) {
@@ -91,9 +99,9 @@ type walker struct {
 }
 
 // closesCycle reports whether the operands of n lead, through choice, to the class of n.
-func (w *walker) closesCycle(g *graph, choice []int32, n int32, steps *int) bool {
+func (w *walker) closesCycle(g *graph, choice []int32, n int32) (closes bool, steps int) {
 	if !g.cyclic {
-		return false
+		return false, 0
 	}
 	if len(w.seen) < len(choice) {
 		w.seen = zeroed(w.seen, len(choice))
@@ -112,6 +120,5 @@ func (w *walker) closesCycle(g *graph, choice []int32, n int32, steps *int) bool
 	for _, m := range w.queue {
 		w.seen[g.nodes[m].class] = false
 	}
-	*steps -= len(w.queue)
-	return found
+	return found, 2 * len(w.queue)
 }

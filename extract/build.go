@@ -7,11 +7,10 @@ import (
 
 // What a class of the problem becomes, if not a class of the graph.
 const (
-	unvisited int32 = -1 - iota
-	visiting
-	looping    // visiting, and used from below
-	impossible // it has no usable node
-	costless   // it costs nothing and constrains nothing
+	unplaced   int32 = -1 - iota
+	looping          // unplaced, but already used
+	impossible       // it has no usable node
+	costless         // it costs nothing and constrains nothing
 )
 
 // maxRivals bounds the nodes that each node is tested against, which keeps huge classes linear.
@@ -24,10 +23,12 @@ type builder struct {
 	problem *Problem
 	graph   *graph
 	dropped []bool  // by node of the problem: known to be in no choice of interest
+	barren  []bool  // by class of the problem: likewise
 	place   []int32 // by class of the problem: its class in the graph, or a constant above
 	settled []Node  // by class of the problem: its node, if the graph leaves it out
+	blocked Class   // the root that made build fail
 
-	stack  []Class // ^c finishes c
+	sorter sorter
 	mark   []int32 // by class of the problem or graph: the last stamp that it got
 	stamp  int32
 	rivals []uint64 // by node kept in the current class: a summary of its edges
@@ -36,6 +37,14 @@ type builder struct {
 func (b *builder) reset(p *Problem, g *graph) {
 	b.problem, b.graph = p, g
 	b.dropped = zeroed(b.dropped, len(p.nodes))
+	b.barren = zeroed(b.barren, len(p.newest))
+}
+
+func (b *builder) dropClass(c Class) {
+	b.barren[c] = true
+	for n := b.problem.newest[c]; n != None; n = b.problem.nodes[n].older {
+		b.dropped[n] = true
+	}
 }
 
 // build fills the graph, and reports whether every root may have a node.
@@ -45,12 +54,15 @@ func (b *builder) build() bool {
 		first: append(g.first[:0], 0), nodes: g.nodes[:0], edges: g.edges[:0], roots: g.roots[:0],
 		groups: p.groups, negative: p.negative, firstUser: g.firstUser, users: g.users,
 	}
-	b.place = filled(b.place, len(p.newest), unvisited)
+	b.place = filled(b.place, len(p.newest), unplaced)
 	b.settled = filled(b.settled, len(p.newest), None)
 	b.mark, b.stamp = zeroed(b.mark, 2*len(p.newest)), 0
+	for _, c := range b.sorter.sort(p, b.dropped) {
+		b.addClass(c)
+	}
 	for _, root := range p.roots {
-		b.walk(root)
 		if b.place[root] == impossible {
+			b.blocked = root
 			return false
 		}
 		if b.place[root] != costless {
@@ -58,52 +70,29 @@ func (b *builder) build() bool {
 		}
 	}
 	if g.looped {
-		for i, c := range g.edges {
-			if c < 0 {
-				g.edges[i] = b.place[^c]
-			}
-		}
+		b.closeLoops()
 	}
 	return true
 }
 
-// walk places the classes below root, depth first.
-func (b *builder) walk(root Class) {
-	p := b.problem
-	for b.stack = append(b.stack[:0], root); len(b.stack) > 0; {
-		c := pop(&b.stack)
-		if c < 0 {
-			b.finish(^c)
-			continue
-		}
-		if b.place[c] != unvisited {
-			continue
-		}
-		b.place[c] = visiting
-		b.stack = append(b.stack, ^c)
-		for n := p.newest[c]; n != None; n = p.nodes[n].older {
-			if b.dropped[n] {
-				continue
-			}
-			node := &p.nodes[n]
-			for i := node.need; i != absent; i = p.needs[i].next {
-				b.schedule(p.needs[i].class)
-			}
-			for i := node.hi - 1; i >= node.lo; i-- {
-				b.schedule(p.operands[i])
+// closeLoops fills in the edges to classes that had no place yet.
+func (b *builder) closeLoops() {
+	g := b.graph
+	for _, n := range g.nodes {
+		for e := n.lo; e < n.hi; e++ {
+			if c := g.edges[e]; c < 0 {
+				g.edges[e] = b.place[^c]
+				g.cyclic = g.cyclic || e < n.mid && g.hasOperands(g.edges[e])
 			}
 		}
 	}
 }
 
-func (b *builder) schedule(c Class) {
-	if b.place[c] == unvisited {
-		b.stack = append(b.stack, c)
-	}
+func (g *graph) hasOperands(c int32) bool {
+	return slices.ContainsFunc(g.nodes[g.first[c]:g.first[c+1]], func(n node) bool { return n.lo < n.mid })
 }
 
-// finish places c, once all that it uses is placed or being visited.
-func (b *builder) finish(c Class) {
+func (b *builder) addClass(c Class) {
 	p, g := b.problem, b.graph
 	start, edges := len(g.nodes), len(g.edges)
 	for n := p.newest[c]; n != None; n = p.nodes[n].older {
@@ -121,6 +110,7 @@ func (b *builder) finish(c Class) {
 	}
 	b.place[c] = int32(g.classes())
 	g.first = append(g.first, int32(len(g.nodes)))
+	g.hollow = g.hollow || len(g.nodes) == start
 }
 
 // elide reports whether the graph can do without class c, given its nodes.
@@ -152,12 +142,12 @@ func (b *builder) addNode(n Node) {
 	b.stamp++
 	usable := true
 	for _, c := range p.operands[from.lo:from.hi] {
-		usable = usable && c != from.class && b.addEdge(c, &g.cyclic)
+		usable = usable && c != from.class && b.addEdge(c)
 	}
 	mid := len(g.edges)
 	for i := from.need; i != absent; i = p.needs[i].next {
 		c := p.needs[i].class
-		usable = usable && (c == from.class || b.addEdge(c, &g.looped))
+		usable = usable && (c == from.class || b.addEdge(c))
 	}
 	if !usable {
 		g.edges = g.edges[:lo]
@@ -170,17 +160,20 @@ func (b *builder) addNode(n Node) {
 }
 
 // addEdge gives the current node an edge to c, and reports whether c may have a node.
-// An edge that closes a cycle sets *closes, and holds ^c until c has a place.
-func (b *builder) addEdge(c Class, closes *bool) bool {
+// An edge that closes a cycle holds ^c until c has a place.
+func (b *builder) addEdge(c Class) bool {
 	to := b.place[c]
 	switch to {
 	case impossible:
 		return false
 	case costless:
 		return true
-	case visiting, looping:
+	case unplaced, looping:
+		if b.barren[c] {
+			return false
+		}
 		b.place[c], to = looping, ^int32(c)
-		b.graph.looped, *closes = true, true
+		b.graph.looped = true
 	}
 	if mark := &b.mark[int(to)+len(b.place)]; *mark != b.stamp {
 		*mark = b.stamp

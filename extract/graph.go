@@ -12,7 +12,8 @@ type graph struct {
 
 	negative bool // some node may cost less than nothing, so an extra class can be a gain
 	looped   bool // some edge leads to a class that does not come earlier
-	cyclic   bool // and one such edge is an operand
+	cyclic   bool // and there may be a cycle of operands
+	hollow   bool // some class has no node
 
 	indexed   bool    // the next two are up to date
 	firstUser []int32 // by class, and one more: where its users start

@@ -13,7 +13,7 @@ const (
 )
 
 // DefaultSteps is the budget where Options gives none.
-const DefaultSteps = 100_000_000
+const DefaultSteps = 150_000_000
 
 // Options adjust one call of Solve. The zero value asks for exact search within DefaultSteps.
 type Options struct {
@@ -39,6 +39,8 @@ type Result struct {
 	// Optimal says that the search is complete: no valid choice is cheaper than
 	// the one found or, if none was found, there is none of interest.
 	Optimal bool
+	// Blocked is a root that has no finite term, if that is why nothing was found; otherwise -1.
+	Blocked Class
 	// Steps is how much of the budget was spent.
 	Steps int
 }
@@ -47,6 +49,7 @@ type Result struct {
 // grown to their size. The zero value is ready to use, by one goroutine at a time.
 type Solver struct {
 	problem *Problem
+	effort  Effort
 	graph   graph
 	steps   int     // left to spend
 	limit   float64 // only cheaper choices are of interest: the cutoff, then the cost of best
@@ -54,9 +57,15 @@ type Solver struct {
 	best    []Node
 	order   []Class // of best
 	trial   []Node
+	bound   float64 // no choice of interest costs less
 
 	builder  builder
 	tracer   tracer
+	deriver  deriver
+	shifter  shifter
+	ascent   ascent
+	sweeper  sweeper
+	annealer annealer
 	brancher brancher
 }
 
@@ -65,13 +74,18 @@ func (s *Solver) Solve(p *Problem, opts Options) Result {
 	if opts.Steps <= 0 {
 		opts.Steps = DefaultSteps
 	}
-	s.problem, s.steps, s.limit, s.found = p, opts.Steps, infinity, false
-	if opts.HasCutoff {
-		s.limit = opts.Cutoff
+	s.reset(p, opts)
+	r := Result{Cost: infinity, Blocked: absent}
+	switch {
+	case !s.prepare():
+		r.Blocked = s.builder.blocked
+	case s.proved():
+	case opts.Effort == Fast:
+		s.guess()
+	default:
+		s.search()
 	}
-	s.builder.reset(p, &s.graph)
-	r := Result{Cost: infinity, Bound: -infinity, Optimal: !s.builder.build() || s.branch()}
-	r.Steps = opts.Steps - s.steps
+	r.Bound, r.Optimal, r.Steps = s.bound, s.proved(), opts.Steps-s.steps
 	if r.Optimal {
 		r.Bound = s.limit
 	}
@@ -79,6 +93,24 @@ func (s *Solver) Solve(p *Problem, opts Options) Result {
 		r.Found, r.Choice, r.Order, r.Cost = true, s.best, s.order, s.limit
 	}
 	return r
+}
+
+func (s *Solver) reset(p *Problem, opts Options) {
+	s.problem, s.effort, s.steps, s.found = p, opts.Effort, opts.Steps, false
+	s.limit, s.bound = infinity, -infinity
+	if opts.HasCutoff {
+		s.limit = opts.Cutoff
+	}
+	s.annealer.random.Seed(1, 1)
+	s.builder.reset(p, &s.graph)
+}
+
+func (s *Solver) proved() bool { return !s.wanted(s.bound) }
+
+// prove records a bound, and reports whether the search is over.
+func (s *Solver) prove(bound float64) bool {
+	s.bound = max(s.bound, bound)
+	return s.proved()
 }
 
 // rounding is the relative difference below which two sums of costs count as equal.

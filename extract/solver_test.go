@@ -4,6 +4,7 @@ import (
 	"flag"
 	"math"
 	"os"
+	"runtime/debug"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -72,4 +73,161 @@ func TestCutoffAdmitsOnlyCheaperChoices(t *testing.T) {
 			require.InDelta(t, want, r.Cost, tolerance)
 		}
 	})
+}
+
+func TestAnyBudgetGivesAValidChoiceAndBound(t *testing.T) {
+	var solver extract.Solver
+	rapid.Check(t, func(t *rapid.T) {
+		s := specs.Draw(t, "problem")
+		opts := extract.Options{
+			Effort: rapid.SampledFrom([]extract.Effort{extract.Exact, extract.Fast}).Draw(t, "effort"),
+			Steps:  rapid.IntRange(1, 2000).Draw(t, "steps"),
+		}
+		want, r := s.bruteForce(), solver.Solve(s.problem(), opts)
+		require.LessOrEqual(t, r.Bound, want+tolerance)
+		if r.Found {
+			requireValid(t, s, r)
+		}
+		if r.Optimal {
+			require.LessOrEqual(t, r.Cost, want+tolerance)
+		}
+		if s.Groups == 0 {
+			require.Equal(t, !math.IsInf(want, 1), r.Found)
+			require.Equal(t, r.Found, r.Blocked < 0)
+		}
+	})
+}
+
+// Left alone, the first method to finish would hide the faults of the others.
+func TestEachMethodAgreesWithBruteForce(t *testing.T) {
+	var solver extract.Solver
+	rapid.Check(t, func(t *rapid.T) {
+		s := specs.Draw(t, "problem")
+		want, p := s.bruteForce(), s.problem()
+		for name, method := range extract.Methods {
+			cost, bound := solver.RunAlone(p, method)
+			require.LessOrEqual(t, bound, want+tolerance, name)
+			require.GreaterOrEqual(t, cost, want-tolerance, name)
+			if name == "branch" || name == "wide sweep" && !solver.Looped() {
+				require.LessOrEqual(t, cost, want+tolerance, name)
+			}
+		}
+	})
+}
+
+func TestDeepProblems(t *testing.T) {
+	const depth = 1_000_000
+	for _, tc := range []struct {
+		name  string
+		depth extract.Class
+		link  func(p *extract.Problem, c extract.Class) // gives c its nodes, at a least cost of 1
+	}{
+		{"chain", depth, func(p *extract.Problem, c extract.Class) { p.AddNode(c, 1, c+1) }},
+		{"every link a cycle", depth / 10, func(p *extract.Problem, c extract.Class) {
+			p.AddNode(c, 1, c+1)
+			p.AddNode(c+1, 0, c)
+		}},
+		{"a tree too large for a float", depth / 100, func(p *extract.Problem, c extract.Class) {
+			p.AddNode(c, 1, c+1, min(c+2, depth/100))
+		}},
+		{"chain of needs", depth / 10, func(p *extract.Problem, c extract.Class) {
+			n := p.AddNode(c, 1)
+			p.AddNeed(n, c+1)
+			p.AddNeed(n, c/2)
+		}},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			// A walk that recursed would need far more.
+			defer debug.SetMaxStack(debug.SetMaxStack(1 << 18))
+			var p extract.Problem
+			var solver extract.Solver
+			p.AddRoot(p.AddClass())
+			for c := range tc.depth {
+				p.AddClass()
+				tc.link(&p, c)
+			}
+			p.AddNode(tc.depth, 0)
+			for _, effort := range []extract.Effort{extract.Exact, extract.Fast} {
+				r := solver.Solve(&p, extract.Options{Effort: effort, Steps: 50 * int(tc.depth)})
+				require.InDelta(t, float64(tc.depth), r.Cost, 0)
+			}
+		})
+	}
+}
+
+func TestFindsPlantedSigns(t *testing.T) {
+	var solver extract.Solver
+	for _, tc := range []struct {
+		name             string
+		operations, phis int
+		negations        float64
+		optimal          bool
+	}{
+		{"small", 8, 0, 0.1, true},
+		{"small loop", 10, 2, 0.1, true},
+		{"large", 300, 0, 0, false},
+		{"large with negations that must stay", 300, 0, 0.05, false},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			for seed := range uint64(5) {
+				s, planted := signs(seed, tc.operations, tc.phis, tc.negations)
+				r := solver.Solve(s.problem(), extract.Options{Steps: 2_500_000})
+				requireValid(t, s, r)
+				require.LessOrEqual(t, r.Cost, planted)
+				require.True(t, r.Optimal || !tc.optimal)
+				require.Less(t, r.Steps, 2_750_000)
+			}
+		})
+	}
+}
+
+func TestAUsedSolverRepeatsItselfWithoutAllocating(t *testing.T) {
+	s, _ := signs(1, 60, 2, 0.1)
+	p, opts := s.problem(), extract.Options{Steps: 300_000}
+	want := new(extract.Solver).Solve(p, opts)
+	require.False(t, want.Optimal, "the problem must take every method")
+
+	var solver extract.Solver
+	other, _ := signs(2, 80, 1, 0.2)
+	solver.Solve(other.problem(), opts)
+	require.Equal(t, want, solver.Solve(p, opts))
+	require.Zero(t, testing.AllocsPerRun(3, func() { solver.Solve(p, opts) }))
+}
+
+func TestAddNodeRefusesCostsWithNoOrder(t *testing.T) {
+	var p extract.Problem
+	c := p.AddClass()
+	require.Panics(t, func() { p.AddNode(c, math.NaN()) })
+	require.Panics(t, func() { p.AddNode(c, math.Inf(-1)) })
+}
+
+func BenchmarkSigns(b *testing.B) {
+	for _, bc := range []struct {
+		name                    string
+		operations, phis, steps int
+		negations               float64
+	}{
+		{"5 operations", 5, 0, 100_000, 0.1},
+		{"15 operations in a loop", 15, 1, 100_000, 0.1},
+		{"300 operations", 300, 0, 2_000_000, 0},
+	} {
+		b.Run(bc.name, func(b *testing.B) {
+			problems := make([]*extract.Problem, 32)
+			for i := range problems {
+				s, _ := signs(uint64(i), bc.operations, bc.phis, bc.negations)
+				problems[i] = s.problem()
+			}
+			var solver extract.Solver
+			nodes, optimal := 0, 0
+			for i := 0; b.Loop(); i++ {
+				p := problems[i%len(problems)]
+				nodes += p.NumNodes()
+				if solver.Solve(p, extract.Options{Steps: bc.steps}).Optimal {
+					optimal++
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(nodes), "ns/node")
+			b.ReportMetric(100*float64(optimal)/float64(b.N), "%optimal")
+		})
+	}
 }

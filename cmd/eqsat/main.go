@@ -14,6 +14,7 @@ import (
 func commands() []command {
 	return []command{
 		{"saturate", "run the rewrite rules of a workload on an e-graph", runSaturate},
+		{"extract", "choose the cheapest term of an e-graph in JSON", runExtract},
 	}
 }
 

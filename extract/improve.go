@@ -1,0 +1,63 @@
+package extract
+
+import "math"
+
+const (
+	maxStages      = 16 // of one cooling
+	passesPerStage = 6  // roughly
+)
+
+// greedy offers the cheapest trees, improved by descent.
+func (s *Solver) greedy() {
+	g, a := &s.graph, &s.annealer
+	s.restart(func(n int) float64 { return max(0, g.nodes[n].cost) })
+	a.descend(8 * g.size())
+	a.refresh(&s.deriver, 0)
+	a.descend(8 * g.size())
+	s.harvest()
+}
+
+// anneal cools one choice after another, for about so many steps. Some start
+// from the best choice, and the rest from what the lower bound suggests.
+func (s *Solver) anneal(steps int) {
+	g, a := &s.graph, &s.annealer
+	for end := s.steps - steps; s.steps > end && !s.proved(); {
+		if s.found && a.intN(3) == 0 {
+			s.restart(s.priceFromBest)
+		} else {
+			noise := math.Ldexp(1, -a.intN(8))
+			s.restart(func(n int) float64 {
+				return s.ascent.reduced[n] + float64(noise*a.uniform()*math.Abs(g.nodes[n].cost))
+			})
+		}
+		a.cool(&s.deriver, min(maxStages, (s.steps-end)/(passesPerStage*g.size())))
+		s.harvest()
+	}
+}
+
+// priceFromBest makes the nodes of the best choice, and only those, free.
+func (s *Solver) priceFromBest(n int) float64 {
+	node := &s.graph.nodes[n]
+	if s.best[s.problem.nodes[node.source].class] == node.source {
+		return 0
+	}
+	return max(0x1p-900, node.cost)
+}
+
+// restart gives the annealer the cheapest trees at the given prices.
+func (s *Solver) restart(price func(n int) float64) {
+	g, a := &s.graph, &s.annealer
+	s.steps -= s.deriver.derive(g, price)
+	a.start(g, s.deriver.choice, s.shifter.base)
+	a.bestCost = s.limit
+}
+
+// harvest charges the annealer's steps, and offers what it found.
+func (s *Solver) harvest() {
+	a := &s.annealer
+	s.steps -= a.steps
+	a.steps = 0
+	if s.wanted(a.bestCost) {
+		s.offer(a.best)
+	}
+}

@@ -19,15 +19,15 @@ type layer struct {
 	states []state
 	bits   []uint64 // of all states, end to end
 	words  int
+	cyclic bool    // as the graph is
 	table  []int32 // open-addressed by bits: 1 + the index of a state
 	shift  int
 	ranks  []float64
 }
 
 // reset empties l and makes room for capacity states.
-func (l *layer) reset(words, capacity int) {
-	l.words = words
-	l.states, l.bits = l.states[:0], slices.Grow(l.bits[:0], (capacity+1)*words)
+func (l *layer) reset(capacity int) {
+	l.states, l.bits = l.states[:0], slices.Grow(l.bits[:0], (capacity+1)*l.words)
 	size := bits.Len(uint(capacity)) + 1
 	l.table, l.shift = zeroed(l.table, 1<<size), 64-size
 }
@@ -54,14 +54,23 @@ func (l *layer) commit(s state, expired bitset) {
 	at := int(hash >> l.shift)
 	for ; l.table[at] != 0; at = (at + 1) & (len(l.table) - 1) {
 		if i := int(l.table[at] - 1); slices.Equal(l.bitsOf(i), draft) {
-			if s.cost < l.states[i].cost {
-				l.states[i] = s
-			}
+			l.merge(&l.states[i], s)
 			return
 		}
 	}
 	l.states, l.bits = append(l.states, s), l.bits[:len(l.bits)+len(draft)]
 	l.table[at] = int32(len(l.states))
+}
+
+// merge leaves in old the cheaper of two states with the same bits.
+func (l *layer) merge(old *state, s state) {
+	if s.cost < old.cost {
+		*old, s = s, *old
+	}
+	// A bound holds only for acyclic choices, and what completes one state without a cycle may not the other.
+	if l.cyclic && s.bound < old.bound {
+		old.bound = s.bound
+	}
 }
 
 // narrow keeps the width most promising states, and returns the least bound of the others.

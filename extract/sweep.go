@@ -63,7 +63,7 @@ func (s *Solver) sweep(width int) bool {
 func (s *Solver) decideAll(width int) (lost float64) {
 	w := &s.sweeper
 	w.trail, w.expired = w.trail[:0], zeroed(w.expired, w.words)
-	w.from.reset(w.words, 1)
+	w.from.reset(1)
 	w.from.draft(w.expired)
 	w.from.commit(state{cost: s.shifter.base, bound: s.ascent.bound, trail: absent}, w.expired)
 	lost = infinity
@@ -93,7 +93,7 @@ func (s *Solver) decide(c int32) {
 		}
 	}
 	lo, hi := g.first[c], g.first[c+1]
-	w.next.reset(w.words, len(w.from.states)*int(hi-lo+1))
+	w.next.reset(len(w.from.states) * int(hi-lo+1))
 	slot, certain, guessed := w.slot[c], w.certain[c], w.guessed(c)
 	for i, st := range w.from.states {
 		bits := w.from.bitsOf(i)
@@ -172,6 +172,8 @@ func (w *sweeper) record() {
 
 func (w *sweeper) prepare(g *graph, sh *shifter) {
 	w.layOut(g, sh.required)
+	w.from.words, w.from.cyclic = w.words, g.cyclic
+	w.next.words, w.next.cyclic = w.words, g.cyclic
 	w.pace, w.fanOut, w.widest = 2*g.size()*w.words+1, 1, 0
 	w.ahead = zeroed(w.ahead, g.classes())
 	for c := range int32(g.classes()) {

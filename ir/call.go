@@ -18,6 +18,7 @@ func (p *parser) call() (isDebug bool) {
 	if p.tok == tGlobal {
 		if name, ok := bytes.CutPrefix(p.name(), []byte("llvm.")); ok {
 			op, isDebug = intrinsicNamed(name), hasPrefix(name, "dbg.")
+			in.mustTail = in.mustTail || hasPrefix(name, "experimental.deoptimize")
 		}
 	}
 	p.operand(pointerType)

@@ -49,7 +49,7 @@ func parseAll(file diag.File, f *Function) error {
 	return err
 }
 
-var thorough = os.Getenv("EQSAT_THOROUGH") != ""
+func thorough() bool { return os.Getenv("EQSAT_THOROUGH") != "" }
 
 // forRealModules runs a test on one in every so many modules of the corpus and of ../shared.
 func forRealModules(t *testing.T, every int, test func(*testing.T, diag.File)) {
@@ -57,7 +57,7 @@ func forRealModules(t *testing.T, every int, test func(*testing.T, diag.File)) {
 	for name, files := range map[string]func(testing.TB) []diag.File{"corpus": corpus, "shared": sharedModules} {
 		t.Run(name, func(t *testing.T) {
 			for i, file := range files(t) {
-				if i%every == 0 || thorough {
+				if i%every == 0 || thorough() {
 					t.Run(filepath.Base(file.Name), func(t *testing.T) { test(t, file) })
 				}
 			}

@@ -46,7 +46,7 @@ type Instr struct {
 	firstOperand, endOperand int32
 	symbol                   symbol
 	leads                    bool // a phi or an exception pad: nothing new may precede it
-	mustTail                 bool // nothing new may follow it
+	mustTail                 bool // a call that only a return may follow
 }
 
 // An Operand is one use of a value.

@@ -145,7 +145,7 @@ func (r *renderer) patchFlags(in *Instr, flags Flags) {
 }
 
 func (r *renderer) dropAnnotations(v ValueID) {
-	// The operands are stepped over, since a constant expression may hold any bytes.
+	// Operands and metadata are stepped over: their insides have not been scanned before.
 	operands := r.f.Operands(v)
 	for s := r.f.Module.scan(r.f.Instrs[v].Span); s.tok != tEOF; {
 		switch start := s.start; {

@@ -51,9 +51,6 @@ func respell(e *Edit, random *rand.Rand) {
 				twin = e.Insert(v, Def{Op: SMax, Type: in.Type, Args: []Ref{not(not(twin, in.Type), in.Type), twin}, Origin: v})
 			}
 			e.Remove(v, twin)
-			if choice == 3 && in.Op == BitCast && f.Operands(v)[0].Type == in.Type {
-				e.Remove(v, args[0])
-			}
 		}
 	}
 }

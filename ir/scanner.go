@@ -2,7 +2,10 @@ package ir
 
 import (
 	"bytes"
+	"fmt"
 	"math"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/eqsat-go/eqsat/diag"
 )
@@ -47,7 +50,7 @@ func (s *scanner) failAt(offset int, format string, args ...any) {
 }
 
 func (s *scanner) truncated(offset int, inside string) {
-	panic(s.file.Errorf(offset, "the file ends inside %s", inside).WithHelp("it may have been truncated"))
+	panic(s.file.Errorf(offset, "the file ends inside %s", inside).WithHelp("it was truncated, or a closing mark is missing"))
 }
 
 func (s *scanner) expected(what string) {
@@ -155,8 +158,20 @@ func (s *scanner) scanRare(c byte) {
 	case nameBytes[c]:
 		s.scanWord()
 	default:
-		s.failAt(s.start, "unexpected character")
+		s.unexpectedByte(s.start)
 	}
+}
+
+func (s *scanner) unexpectedByte(offset int) {
+	r, size := utf8.DecodeRune(s.text[offset:])
+	err := s.file.Errorf(offset, "unexpected character %#U", r)
+	switch {
+	case r == utf8.RuneError && size == 1:
+		err.Message = fmt.Sprintf("unexpected byte 0x%02X", s.text[offset])
+	case unicode.IsLetter(r):
+		err.Help = `a name with such letters needs quotes, as in %"name"`
+	}
+	panic(err)
 }
 
 // acceptColon makes the token a label if a colon follows.
@@ -192,6 +207,8 @@ func (s *scanner) scanName(t token) {
 		s.end = s.skipString(s.end)
 	case s.end == len(s.text):
 		s.truncated(s.start, "a name")
+	case c >= utf8.RuneSelf:
+		s.unexpectedByte(s.end)
 	default:
 		s.failAt(s.start, "expected a name after '%c'", s.text[s.start])
 	}

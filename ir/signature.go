@@ -127,7 +127,8 @@ func (s Signature) acceptsVector(result Type, operands []Type) bool {
 		return first.IsNumber() && result.IsNumber() && first.Lanes != result.Lanes &&
 			first.Scalable == result.Scalable && first.TotalBits() == result.TotalBits()
 	case Permute:
-		return first.IsVector() && last.IsVector() && last.Element() == IntType(32) && result == last.WithElement(first)
+		return first.IsVector() && last.IsVector() && first.Scalable == last.Scalable &&
+			last.Element() == IntType(32) && result == last.WithElement(first)
 	case ReadLane:
 		return first.IsVector() && isIndex && result == first.Element()
 	case WriteLane:

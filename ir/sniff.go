@@ -1,7 +1,6 @@
 package ir
 
 import (
-	"bytes"
 	"path"
 	"slices"
 
@@ -50,9 +49,6 @@ func checkFormat(file diag.File) error {
 	if len(text) >= 4 && (text[0] == 0) != (text[1] == 0) && (text[0] == 0) == (text[2] == 0) && (text[1] == 0) == (text[3] == 0) {
 		return refuse("save it as UTF-8", "this is UTF-16 text, not the text of LLVM IR")
 	}
-	if start := spaceBytes.skip(text, len(text)-len(bytes.TrimPrefix(text, []byte(byteOrderMark)))); looksLikeC(text[start:]) {
-		return notAnEntity(file, start)
-	}
 	return nil
 }
 
@@ -75,8 +71,8 @@ func notAnEntity(file diag.File, offset int) *diag.Error {
 		return file.Errorf(offset, "this looks like C or C++ source, not LLVM IR").WithHelp(compileHelp)
 	}
 	err := file.Errorf(offset, "expected a definition, a declaration or metadata")
-	if nameBytes.spans(rest) {
-		err.Help = "the file ends here: it may have been truncated"
+	if !slices.ContainsFunc(rest, isNewline) {
+		err.Help = "the file ends in this line: it may have been truncated"
 	}
 	return err
 }

@@ -75,7 +75,7 @@ var (
 	digitBytes = setOf(digits)
 	hexBytes   = setOf("abcdefABCDEF" + digits)
 	blankBytes = setOf(" \t")
-	spaceBytes = setOf(" \t\r\n\x00")
+	spaceBytes = setOf(" \t\r\n")
 	groupBytes = setOf("()[]{}<>\";/!") // those that matter while a group is skipped
 )
 

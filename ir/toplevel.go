@@ -35,7 +35,9 @@ func Parse(file diag.File) (m *Module, err error) {
 	}
 	var r reader
 	r.parser = parser{m: module, f: &Function{Module: module}, scanner: scanner{file: &module.File, text: file.Text}}
-	r.end = int(module.whole().Start)
+	if r.end = r.skipSpace(int(module.whole().Start)); looksLikeC(file.Text[r.end:]) {
+		return nil, notAnEntity(file, r.end)
+	}
 	for r.next(); r.tok != tEOF; {
 		r.entity()
 	}

@@ -67,7 +67,7 @@ func (set AttributeSet) Has(name string) bool {
 // A Prototype holds the attributes of a function, or those written at a call.
 type Prototype struct {
 	Name       string       // of the function or the direct callee, without the @ or quotes
-	Result     AttributeSet // with the linkage, calling convention, flags and kind of tail call
+	Result     AttributeSet // with every other word before the type: linkage, opcode, flags and so on
 	Parameters []AttributeSet
 	Function   AttributeSet // with attribute groups resolved
 	HasBundles bool

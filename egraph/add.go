@@ -102,10 +102,21 @@ func (g *Graph) findWide(hash uint32, h head, data uint32, operands []ID) NodeID
 
 // intern returns the live node with the given contents, new or old.
 func (g *Graph) intern(h head, data uint32, operands []ID) NodeID {
-	if !h.wide() {
-		a, b, c := g.unpack(operands)
-		return g.internInline(h, data, a, b, c)
+	if h.wide() {
+		return g.internWide(h, data, operands)
 	}
+	a, b, c := g.unpack(operands)
+	if g.commutes(h) && a > b {
+		a, b = b, a
+	}
+	hash := hashNode(h, data, a, b, c)
+	if n := g.find(hash, h, data, a, b, c); n != 0 {
+		return n
+	}
+	return g.insert(hash, h, data, a, b, c)
+}
+
+func (g *Graph) internWide(h head, data uint32, operands []ID) NodeID {
 	start := len(g.wide)
 	g.wide = append(g.wide, operands...)
 	canonical := g.wide[start:]
@@ -118,21 +129,9 @@ func (g *Graph) intern(h head, data uint32, operands []ID) NodeID {
 	return g.insert(hash, h, data, ID(start), ID(len(g.wide)), 0)
 }
 
-// internInline is intern for canonical, padded operands.
-func (g *Graph) internInline(h head, data uint32, a, b, c ID) NodeID {
-	if g.commutes(h) && a > b {
-		a, b = b, a
-	}
-	hash := hashNode(h, data, a, b, c)
-	if n := g.find(hash, h, data, a, b, c); n != 0 {
-		return n
-	}
-	return g.insert(hash, h, data, a, b, c)
-}
-
 // insert makes a live node, in a class of its own.
 func (g *Graph) insert(hash uint32, h head, data uint32, a, b, c ID) NodeID {
-	n := g.allocate()
+	n := g.number()
 	nd := &g.nodes[n]
 	nd.head, nd.data, nd.stamp = h, data, g.clock+1
 	nd.args[0], nd.args[1], nd.args[2] = a, b, c
@@ -152,20 +151,11 @@ func (g *Graph) insert(hash uint32, h head, data uint32, a, b, c ID) NodeID {
 	return n
 }
 
-// allocate returns the next number, with a blank node alone in its class.
-func (g *Graph) allocate() NodeID {
+// number returns the next number, with a blank node alone in its class.
+func (g *Graph) number() NodeID {
 	n := NodeID(len(g.nodes))
 	g.nodes = append(doubled(g.nodes), node{})
 	g.class = append(doubled(g.class), ID(n))
 	g.links = append(doubled(g.links), links{next: n, weight: 1})
 	return n
-}
-
-// doubled returns s with room for one more. Left to itself, append would grow
-// a large slice by quarters, and copy it five times over.
-func doubled[T any](s []T) []T {
-	if len(s) < cap(s) {
-		return s
-	}
-	return append(make([]T, 0, max(2*len(s), 64)), s...)
 }

@@ -1,7 +1,5 @@
 package egraph
 
-import "unsafe"
-
 // An Analysis keeps a fact of type T about every class, such as its constant
 // value or its range. Facts must form a semilattice of finite height under
 // Join, and Make must be monotone. An Analysis holds no state, so one can serve
@@ -119,9 +117,4 @@ func (g *Graph) refreshFacts() bool {
 		modified = a.modify(g) || modified
 	}
 	return modified
-}
-
-func sizeOf[T any](s []T) int {
-	var element T
-	return len(s) * int(unsafe.Sizeof(element))
 }

@@ -1,61 +1,116 @@
 package egraph
 
-// An applier applies matches to a graph, in the order of their delivery.
-type applier struct {
-	graph *Graph
-	set   *RuleSet
-	match Match
-	regs  [numRegisters]ID
+// Matches wait in the builder's queue until it is this many words for each node
+// of the graph, or at least minWaiting, so memory never depends on the matches.
+const (
+	waitingPerNode = 16
+	minWaiting     = 1 << 16
+)
+
+// deliver applies a batch from the matcher, as far as the limits allow.
+func (r *Runner) deliver(b batch) bool {
+	r.patient = true
+	r.apply(r.admit(b))
+	if r.waiting.words > minWaiting+waitingPerNode*r.graph.numNodes {
+		r.applyWaiting()
+	}
+	return r.report.Stop == 0 && !r.canceled()
 }
 
-// apply applies one match, as a batch holds it.
-func (a *applier) apply(r *compiledRule, words []uint32) {
-	g := a.graph
-	if r.plain() && g.proof == nil {
-		for i, v := range words[2:] {
-			a.regs[register(i+1)] = g.class[v]
+// admit counts the matches of a batch, and returns those within the limit.
+func (r *Runner) admit(b batch) batch {
+	limit := orUnlimited(r.Limits.Matches)
+	for at := 0; at < len(b); at += r.set.rules[b[at]].words() {
+		if r.report.Matches == limit {
+			r.stop(MatchLimit)
+			return b[:at]
 		}
-		if root, built := g.class[words[1]], a.build(r); root != built {
-			g.merge(root, built)
+		r.report.Matches++
+		if len(r.stats) > 0 {
+			r.stats[b[at]].Matches++
 		}
+	}
+	return b
+}
+
+func (r *Runner) applyWaiting() {
+	r.patient = false
+	for _, b := range r.waiting.batches {
+		if r.canceled() {
+			break
+		}
+		r.apply(b)
+	}
+	r.waiting.clear()
+}
+
+// apply applies matches until the graph is out of room.
+func (r *Runner) apply(b batch) {
+	if r.Threads > 1 {
+		r.forecast.update(r.graph)
+	}
+	for len(b) > 0 {
+		room := r.room()
+		if room <= 0 {
+			return
+		}
+		if rule := &r.set.rules[b[0]]; !rule.plain || r.graph.proof != nil {
+			r.applyMatch(rule, b[:rule.words()])
+			b = b[rule.words():]
+			continue
+		}
+		for len(b) > 0 && r.set.rules[b[0]].plain && r.most < room && !r.full() {
+			rule := &r.set.rules[b[0]]
+			r.enlist(rule, b[:rule.words()])
+			b = b[rule.words():]
+		}
+		r.finish()
+	}
+}
+
+// room returns how many nodes may be added before the limits are checked again.
+// If there is none, it stops the run.
+func (r *Runner) room() int {
+	room := orUnlimited(r.Limits.Nodes) - r.graph.numNodes
+	switch {
+	case room <= 0:
+		r.stop(NodeLimit)
+	case r.Limits.Memory > 0 && r.graph.bytes()+r.index.bytes()+4*r.waiting.words >= r.Limits.Memory:
+		r.stop(MemoryLimit)
+		return 0
+	}
+	return room
+}
+
+// applyMatch applies one match of any rule, as a batch holds it.
+func (r *Runner) applyMatch(rule *compiledRule, words []uint32) {
+	g, m, before := r.graph, r.decode(rule, words), r.graph.changes
+	if rule.If != nil && !rule.If(g, m) {
+		return
+	}
+	if g.proof != nil {
+		g.proof.begin(g, rule, m)
+		defer g.proof.end()
+	}
+	if rule.Apply != nil {
+		rule.Apply(g, m)
 	} else {
-		a.applyMatch(r, a.decode(r, words))
+		g.Union(m.Root, g.AddTerm(rule.RHS, m.Vars...))
+	}
+	if rule.Subsume {
+		g.Subsume(m.Nodes[0])
 	}
 	// Repairing at once keeps later matches from adding nodes that exist already.
-	if len(g.stale) > 0 {
-		g.repair()
+	g.repair()
+	if len(r.stats) > 0 && g.changes != before {
+		r.stats[rule.index].Changes++
 	}
 }
 
-// build adds a rule's right side, given its variables in the registers. Adding
-// merges nothing, so canonical registers stay so.
-func (a *applier) build(r *compiledRule) ID {
-	g, regs := a.graph, &a.regs
-	out := register(len(r.varRegs))
-	for i := range r.build {
-		in := &r.build[i]
-		out++
-		if in.head.wide() {
-			regs[out] = a.buildWide(in)
-		} else {
-			regs[out] = g.class[g.internInline(in.head, in.data, regs[in.args[0]], regs[in.args[1]], regs[in.args[2]])]
-		}
-	}
-	return regs[r.result]
-}
-
-func (a *applier) buildWide(in *instruction) ID {
-	var operands [MaxPatternSize]ID
-	for i, reg := range in.wide {
-		operands[i] = a.regs[reg]
-	}
-	return a.graph.class[a.graph.intern(in.head, in.data, operands[:len(in.wide)])]
-}
-
-func (a *applier) decode(r *compiledRule, words []uint32) *Match {
-	g, m := a.graph, &a.match
-	m.Rule, m.Root, m.Vars, m.Nodes = int(words[0]), g.class[words[1]], m.Vars[:0], m.Nodes[:0]
-	vars, nodes := words[2:2+len(r.varRegs)], words[2+len(r.varRegs):]
+func (r *Runner) decode(rule *compiledRule, words []uint32) *Match {
+	g, m := r.graph, &r.match
+	m.Rule, m.Root, m.Vars, m.Nodes = rule.index, g.class[words[1]], m.Vars[:0], m.Nodes[:0]
+	vars, nodes := words[2:2+len(rule.varRegs)], words[2+len(rule.varRegs):]
 	for _, v := range vars {
 		m.Vars = append(m.Vars, g.class[v])
 	}
@@ -63,23 +118,4 @@ func (a *applier) decode(r *compiledRule, words []uint32) *Match {
 		m.Nodes = append(m.Nodes, NodeID(n))
 	}
 	return m
-}
-
-func (a *applier) applyMatch(r *compiledRule, m *Match) {
-	g := a.graph
-	if r.If != nil && !r.If(g, m) {
-		return
-	}
-	if g.proof != nil {
-		g.proof.begin(g, r, m)
-		defer g.proof.end()
-	}
-	if r.Apply != nil {
-		r.Apply(g, m)
-	} else {
-		g.Union(m.Root, g.AddTerm(r.RHS, m.Vars...))
-	}
-	if r.Subsume {
-		g.Subsume(m.Nodes[0])
-	}
 }

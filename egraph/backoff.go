@@ -63,7 +63,7 @@ func (r *ruleSchedule) scaled(n int) int {
 }
 
 // deliver counts matches. A ban takes effect at once, to cut the search short.
-func (s *schedule) deliver(b batch) (batch, bool) {
+func (s *schedule) deliver(b batch) bool {
 	r := s.runner
 	for rest := b; len(rest) > 0; rest = rest[r.set.rules[rest[0]].words():] {
 		rule := &s.rules[rest[0]]
@@ -77,7 +77,7 @@ func (s *schedule) deliver(b batch) (batch, bool) {
 			}
 		}
 	}
-	return b[:0], !r.canceled()
+	return !r.canceled()
 }
 
 // liftBans lets every rule run again, and reports whether any sat out the

@@ -64,7 +64,6 @@ type instruction struct {
 	head head
 	data uint32
 	args [inline]register
-	wide []register
 }
 
 // A compiler adds rules to a set, one at a time.
@@ -96,12 +95,11 @@ func (c *compiler) compile(index int) {
 		s.naive = true
 	}
 	c.bindVariables()
-	if r.Apply != nil || r.If != nil || r.Subsume || !exact {
+	if r.plain = r.Apply == nil && r.If == nil && !r.Subsume && exact && r.RHS.narrow(); r.plain {
+		r.result = c.build(&r.RHS)
+	} else {
 		r.nodeSteps = cut(&c.bytePool, len(c.depths))
 		copy(r.nodeSteps, c.depths)
-	}
-	if r.Apply == nil {
-		r.result = c.build(&r.RHS)
 	}
 }
 
@@ -245,11 +243,7 @@ func (c *compiler) build(t *Term) register {
 	}
 	in := instruction{head: t.head(), data: t.Data}
 	for i := range t.Operands {
-		if operand := c.build(&t.Operands[i]); in.head.wide() {
-			in.wide = append(in.wide, operand)
-		} else {
-			in.args[i] = operand
-		}
+		in.args[i] = c.build(&t.Operands[i])
 	}
 	c.rule.build = append(c.rule.build, in)
 	return register(len(c.rule.varRegs) + len(c.rule.build))

@@ -13,6 +13,7 @@ type index struct {
 	groups  []group
 	rows    []row // by class, then kind, then first operand
 	wide    []ID
+	shares  [][]group  // the groups, cut into units of work
 	joins   [][]uint32 // by join: positions in rows
 }
 
@@ -49,6 +50,7 @@ func (x *index) build(g *Graph, set *RuleSet) {
 		lo = entry.hi
 		x.groupRows(entry)
 	}
+	x.cutShares()
 	x.joins = resized(x.joins, len(set.joins))
 	for i, j := range set.joins {
 		x.joins[i] = x.order(j, x.joins[i][:0])
@@ -134,6 +136,16 @@ func sortRows(rows []row) {
 	slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(a.order(), b.order()) })
 }
 
+func (x *index) cutShares() {
+	x.shares = x.shares[:0]
+	first := 0
+	for i := range x.groups {
+		if x.groups[i].hi-x.groups[first].lo >= shareRows || i == len(x.groups)-1 {
+			x.shares, first = append(x.shares, x.groups[first:i+1]), i+1
+		}
+	}
+}
+
 // order appends the positions of the rows that a join searches.
 func (x *index) order(j join, positions []uint32) []uint32 {
 	for i := range x.rows {
@@ -155,12 +167,4 @@ func (x *index) bytes() int {
 		total += sizeOf(positions)
 	}
 	return total
-}
-
-// resized returns n elements of any value, in s if they fit.
-func resized[T any](s []T, n int) []T {
-	if n <= cap(s) {
-		return s[:n]
-	}
-	return make([]T, n, n+n/2)
 }

@@ -44,10 +44,9 @@ func (h *horizon) ofRule(i int32, r *compiledRule) stamp {
 	return h.all
 }
 
-// A sink takes a matcher's batches. It returns an empty batch to fill next, and
-// whether to go on.
+// A sink takes a matcher's batches. It must not keep one, and returns whether to go on.
 type sink interface {
-	deliver(b batch) (batch, bool)
+	deliver(b batch) bool
 }
 
 // A matcher walks a rule set's trie over an index, by backtracking.
@@ -77,11 +76,7 @@ func (m *matcher) search(groups []group) {
 }
 
 func (m *matcher) flush() {
-	if !m.stopped {
-		var more bool
-		m.found, more = m.sink.deliver(m.found)
-		m.stopped = !more
-	}
+	m.stopped = m.stopped || !m.sink.deliver(m.found)
 	m.found, m.scanned = m.found[:0], 0
 }
 

@@ -59,7 +59,7 @@ func (g *Graph) addExact(op Op, data uint32, operands []ID) ID {
 	const mapEntryBytes = 48
 	p.size += mapEntryBytes + 2*len(p.key)
 	if twin := g.intern(h, data, operands); ID(twin) != id {
-		n, class := g.allocate(), g.class[twin]
+		n, class := g.number(), g.class[twin]
 		g.nodes[n] = g.nodes[twin]
 		g.nodes[n].stamp, g.class[n] = retired, class
 		g.links[n].next, g.links[class].next = g.links[class].next, n

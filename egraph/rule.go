@@ -61,16 +61,18 @@ type RuleSet struct {
 type kind uint32
 
 type compiledRule struct {
-	Rule
-	last      *step
+	index     int
 	varRegs   []register // by variable
-	nodeSteps []uint8    // by operator in preorder, the depth of its step; empty if nothing reads nodes
-	build     []instruction
-	result    register // of build
-}
+	nodeSteps []uint8    // by operator in preorder, the depth of its step; empty if the rule is plain
+	last      *step
 
-// plain reports whether applying the rule needs no Match.
-func (r *compiledRule) plain() bool { return len(r.nodeSteps) == 0 }
+	// A plain rule calls nothing and needs no Match, so a builder can apply it.
+	plain  bool
+	build  []instruction
+	result register // of build
+
+	Rule
+}
 
 // MaxPatternSize is the most operators and variables, counting every
 // occurrence, that one side of a rule may have.
@@ -91,7 +93,7 @@ func Compile(rules ...Rule) (*RuleSet, error) {
 	set := &RuleSet{rules: make([]compiledRule, len(rules)), heads: []head{0}}
 	c := compiler{set: set}
 	for i := range rules {
-		set.rules[i].Rule = rules[i]
+		set.rules[i].Rule, set.rules[i].index = rules[i], i
 		if err := rules[i].validate(); err != nil {
 			return nil, &RuleError{i, rules[i].Name, err}
 		}

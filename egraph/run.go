@@ -66,25 +66,28 @@ type Runner struct {
 	// numbered from 1. It may change the graph, and returns whether to go on.
 	AfterIteration func(g *Graph, iteration int) bool
 
-	applier
+	builder
+	match    Match
 	done     <-chan struct{}
 	report   Report
 	index    index
 	horizon  horizon
 	matcher  matcher
 	schedule schedule
+	forecast forecast
 }
 
 // Run applies rules to g until nothing changes or something stops it, and
 // leaves g rebuilt. An iteration finds the matches in the graph as it stood
 // when the iteration began, applies them, and rebuilds.
 func (r *Runner) Run(ctx context.Context, g *Graph, rules *RuleSet) Report {
-	r.graph, r.set, r.done = g, rules, ctx.Done()
+	r.done = ctx.Done()
 	r.report = Report{Rules: r.report.Rules[:0]}
 	if r.RuleStats {
 		r.report.Rules = resized(r.report.Rules, rules.Len())
 		clear(r.report.Rules)
 	}
+	r.prepare(g, rules, r.report.Rules)
 	r.horizon = horizon{byRule: r.horizon.byRule[:0], byStep: r.horizon.byStep[:0]}
 	r.matcher.index, r.matcher.set, r.matcher.horizon = &r.index, rules, &r.horizon
 	r.schedule.reset(r)
@@ -92,6 +95,7 @@ func (r *Runner) Run(ctx context.Context, g *Graph, rules *RuleSet) Report {
 	for r.report.Stop == 0 {
 		r.iterate()
 	}
+	r.forecast.finish()
 	return r.report
 }
 
@@ -110,6 +114,7 @@ func (r *Runner) iterate() {
 	before := g.changes
 	r.schedule.plan(r)
 	r.searchAndApply()
+	r.applyWaiting()
 	r.horizon.all = g.clock
 	g.Rebuild()
 	if r.AfterIteration != nil {
@@ -120,45 +125,6 @@ func (r *Runner) iterate() {
 	}
 	if g.changes == before && !r.schedule.liftBans(r.report.Iterations) {
 		r.stop(Saturated)
-	}
-}
-
-func (r *Runner) searchAndApply() {
-	r.matcher.sink = r
-	r.matcher.search(r.index.groups)
-}
-
-// deliver applies a batch, as far as the limits allow.
-func (r *Runner) deliver(b batch) (batch, bool) {
-	g := r.graph
-	maxNodes, maxMatches := orUnlimited(r.Limits.Nodes), orUnlimited(r.Limits.Matches)
-	for rest := b; len(rest) > 0 && r.report.Stop == 0; {
-		switch {
-		case g.numNodes >= maxNodes:
-			r.stop(NodeLimit)
-		case r.report.Matches >= maxMatches:
-			r.stop(MatchLimit)
-		case r.Limits.Memory > 0 && g.bytes()+r.index.bytes() >= r.Limits.Memory:
-			r.stop(MemoryLimit)
-		default:
-			rule, before := &r.set.rules[rest[0]], g.changes
-			words := rule.words()
-			r.apply(rule, rest[:words])
-			r.count(rest[0], g.changes != before)
-			rest = rest[words:]
-		}
-	}
-	return b[:0], r.report.Stop == 0 && !r.canceled()
-}
-
-func (r *Runner) count(rule uint32, changed bool) {
-	r.report.Matches++
-	if int(rule) < len(r.report.Rules) {
-		stats := &r.report.Rules[rule]
-		stats.Matches++
-		if changed {
-			stats.Changes++
-		}
 	}
 }
 

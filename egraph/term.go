@@ -55,4 +55,14 @@ func (t *Term) exact() bool {
 	return t.form != anyPayload
 }
 
+// narrow reports whether no node of t is wide.
+func (t *Term) narrow() bool {
+	for i := range t.Operands {
+		if !t.Operands[i].narrow() {
+			return false
+		}
+	}
+	return len(t.Operands) <= inline
+}
+
 func (t *Term) head() head { return headOf(t.Op, len(t.Operands)) }

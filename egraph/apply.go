@@ -10,27 +10,25 @@ const (
 // deliver applies a batch from the matcher, as far as the limits allow.
 func (r *Runner) deliver(b batch) bool {
 	r.patient = true
-	r.apply(r.admit(b))
+	r.apply(b)
 	if r.waiting.words > minWaiting+waitingPerNode*r.graph.numNodes {
 		r.applyWaiting()
 	}
 	return r.report.Stop == 0 && !r.canceled()
 }
 
-// admit counts the matches of a batch, and returns those within the limit.
-func (r *Runner) admit(b batch) batch {
-	limit := orUnlimited(r.Limits.Matches)
-	for at := 0; at < len(b); at += r.set.rules[b[at]].words() {
-		if r.report.Matches == limit {
-			r.stop(MatchLimit)
-			return b[:at]
-		}
-		r.report.Matches++
-		if len(r.stats) > 0 {
-			r.stats[b[at]].Matches++
-		}
+// admit counts a match that has not been waiting, and reports whether it is within the limit.
+func (r *Runner) admit(rule *compiledRule) bool {
+	switch {
+	case !r.patient:
+		return true
+	case r.report.Matches == r.Limits.Matches && r.Limits.Matches > 0:
+		return false
+	case len(r.stats) > 0:
+		r.stats[rule.index].Matches++
 	}
-	return b
+	r.report.Matches++
+	return true
 }
 
 func (r *Runner) applyWaiting() {
@@ -49,23 +47,28 @@ func (r *Runner) apply(b batch) {
 	if r.Threads > 1 {
 		r.forecast.update(r.graph)
 	}
-	for len(b) > 0 {
-		room := r.room()
-		if room <= 0 {
-			return
+	for room := 0; len(b) > 0; {
+		rule := &r.set.rules[b[0]]
+		byBlock := rule.plain && r.graph.proof == nil
+		if r.most >= room || r.full() || !byBlock {
+			r.finish()
+			if room = r.room(); room <= 0 {
+				return
+			}
 		}
-		if rule := &r.set.rules[b[0]]; !rule.plain || r.graph.proof != nil {
-			r.applyMatch(rule, b[:rule.words()])
-			b = b[rule.words():]
-			continue
+		if !r.admit(rule) {
+			r.stop(MatchLimit)
+			break
 		}
-		for len(b) > 0 && r.set.rules[b[0]].plain && r.most < room && !r.full() {
-			rule := &r.set.rules[b[0]]
-			r.enlist(rule, b[:rule.words()])
-			b = b[rule.words():]
+		if byBlock {
+			r.enlist(rule, b[:rule.words])
+		} else {
+			r.applyMatch(rule, b[:rule.words])
+			room = 0
 		}
-		r.finish()
+		b = b[rule.words:]
 	}
+	r.finish()
 }
 
 // room returns how many nodes may be added before the limits are checked again.

@@ -31,6 +31,14 @@ func (s *schedule) reset(r *Runner) {
 	}
 }
 
+// floor lowers a horizon to that of the rule which has sat out longest.
+func (s *schedule) floor(horizon stamp) stamp {
+	for i := range s.rules {
+		horizon = min(horizon, s.rules[i].since)
+	}
+	return horizon
+}
+
 // plan decides which rules run in this iteration, by counting their matches.
 func (s *schedule) plan(r *Runner) {
 	if len(s.rules) == 0 {
@@ -65,7 +73,7 @@ func (r *ruleSchedule) scaled(n int) int {
 // deliver counts matches. A ban takes effect at once, to cut the search short.
 func (s *schedule) deliver(b batch) bool {
 	r := s.runner
-	for rest := b; len(rest) > 0; rest = rest[r.set.rules[rest[0]].words():] {
+	for rest := b; len(rest) > 0; rest = rest[r.set.rules[rest[0]].words:] {
 		rule := &s.rules[rest[0]]
 		if rule.allowance--; rule.allowance == -1 {
 			rule.bannedUntil = r.report.Iterations + rule.scaled(max(r.BackOff.Ban, 0))

@@ -19,19 +19,25 @@ type builder struct {
 
 	jobs    []job
 	probes  []probe
-	regs    []ID // of all jobs, end to end
+	regs    []ID   // of all jobs, end to end
+	used    uint32 // of regs
+	unions  []union
 	most    int  // nodes that the jobs may add
 	patient bool // whether a match that lacks an inner node waits
 	waiting queue
-	warmth  uint32 // keeps the reads that only warm the cache from being optimized away
 }
 
 // A job is a match whose right side is being built.
 type job struct {
-	rule   *compiledRule
-	base   uint32 // of its registers
-	root   ID
-	result ID // zero while building, and if the match waits
+	rule *compiledRule
+	base uint32 // of its registers
+	root ID
+}
+
+// A union is due between a job's root and the class of its right side.
+type union struct {
+	job   *job
+	class ID
 }
 
 // A probe is a job's next node.
@@ -41,146 +47,139 @@ type probe struct {
 	data    uint32
 	a, b, c ID
 	job     uint32
+	class   ID // of the node, if a guess has found it
 }
 
 const (
 	blockJobs      = 128
 	blockRegisters = 16 * blockJobs
-	// Smaller tables stay in the cache anyway.
-	minColdSlots = 1 << 13
 )
 
 func (b *builder) prepare(g *Graph, set *RuleSet, stats []RuleStats) {
 	b.graph, b.set, b.stats = g, set, stats
-	b.jobs = slices.Grow(b.jobs[:0], blockJobs)[:0:blockJobs]
+	b.jobs = slices.Grow(b.jobs[:0], blockJobs)
 	b.probes = slices.Grow(b.probes[:0], blockJobs)
-	b.regs = slices.Grow(b.regs[:0], blockRegisters)[:0:blockRegisters]
-	b.most = 0
+	b.regs = resized(b.regs, blockRegisters+numRegisters)
+	b.empty()
 	b.waiting.clear()
 }
 
-// enlist adds a match to the block. Nothing may be merged until it is built.
+// enlist adds a match to the block. Nothing old may be merged until it is built.
 func (b *builder) enlist(r *compiledRule, match []uint32) {
-	class, base := b.graph.class, len(b.regs)
-	b.regs = b.regs[:base+1+len(r.varRegs)+len(r.build)]
-	regs := b.regs[base:]
+	class, regs := b.graph.class, b.registers(b.used)
 	regs[0] = 0
 	for i, v := range match[2:] {
-		regs[i+1] = class[v]
+		regs[register(i+1)] = class[v]
 	}
-	b.jobs = b.jobs[:len(b.jobs)+1]
-	j := &b.jobs[len(b.jobs)-1]
-	j.rule, j.base, j.root, j.result = r, uint32(base), class[match[1]], 0
+	index := len(b.jobs)
+	b.jobs = b.jobs[:index+1]
+	j := &b.jobs[index]
+	j.rule, j.base, j.root = r, b.used, class[match[1]]
+	b.used += uint32(len(match) + len(r.build))
+	if len(r.build) == 0 {
+		b.equate(j, regs[r.result])
+		return
+	}
 	b.most += len(r.build)
+	b.probes = b.probes[:len(b.probes)+1]
+	b.aim(&b.probes[len(b.probes)-1], uint32(index), &r.build[0], regs)
 }
 
-func (b *builder) full() bool {
-	return len(b.jobs) == cap(b.jobs) || len(b.regs)+numRegisters > cap(b.regs)
+func (b *builder) registers(base uint32) *registers { return (*registers)(b.regs[base:]) }
+
+func (b *builder) full() bool { return len(b.jobs) == blockJobs || b.used > blockRegisters }
+
+// equate notes that a job's right side exists in some class.
+func (b *builder) equate(j *job, class ID) {
+	if class != j.root {
+		b.unions = append(b.unions, union{j, class})
+	}
 }
 
 // finish builds the block, and merges each right side with its match.
 func (b *builder) finish() {
 	g := b.graph
-	b.probes = b.probes[:len(b.jobs)]
-	for i := range b.probes {
-		b.probes[i].job = uint32(i)
-	}
 	for level := 0; len(b.probes) > 0; level++ {
-		b.aim(level)
-		if len(g.table.slots) >= minColdSlots {
-			b.warm()
-		}
+		b.guess()
 		b.resolve(level)
 	}
-	for i := range b.jobs {
-		if j := &b.jobs[i]; j.result != 0 && g.class[j.root] != g.class[j.result] {
-			g.merge(g.class[j.root], g.class[j.result])
-			b.credit(j)
+	for _, u := range b.unions {
+		if g.Union(u.job.root, u.class) {
+			b.credit(u.job)
 		}
 	}
 	g.repair()
-	b.jobs, b.regs, b.most = b.jobs[:0], b.regs[:0], 0
+	b.empty()
 }
 
-// aim sets each probe to its job's instruction, and drops those that have none left.
-func (b *builder) aim(level int) {
-	g, kept := b.graph, 0
-	for i := range b.probes {
-		index := b.probes[i].job
-		j := &b.jobs[index]
-		regs := b.regs[j.base:]
-		if level == len(j.rule.build) {
-			j.result = regs[j.rule.result]
-			continue
-		}
-		in := &j.rule.build[level]
-		x, y, z := regs[in.args[0]], regs[in.args[1]], regs[in.args[2]]
-		if g.commutes(in.head) && x > y {
-			x, y = y, x
-		}
-		p := &b.probes[kept]
-		p.hash, p.head, p.data, p.a, p.b, p.c, p.job = hashNode(in.head, in.data, x, y, z), in.head, in.data, x, y, z, index
-		kept++
-	}
-	b.probes = b.probes[:kept]
+func (b *builder) empty() {
+	b.jobs, b.probes, b.unions, b.used, b.most = b.jobs[:0], b.probes[:0], b.unions[:0], 0, 0
 }
 
-// warm reads what resolve is about to, without a branch that depends on it.
-func (b *builder) warm() {
-	g, sum := b.graph, b.warmth
-	t := &g.table
-	for i := range b.probes {
-		sum += t.slots[t.home(b.probes[i].hash)].hash
+// aim sets a probe to a job's next instruction.
+func (b *builder) aim(p *probe, job uint32, in *instruction, regs *registers) {
+	x, y, z := regs[in.args[0]], regs[in.args[1]], regs[in.args[2]]
+	if b.graph.commutes(in.head) && x > y {
+		x, y = y, x
 	}
-	for i := range b.probes {
-		hash := b.probes[i].hash
-		home := t.home(hash)
-		first, second := t.slots[home], t.slots[t.after(home)]
-		var n NodeID
-		if second.hash == hash {
-			n = second.node
-		}
-		if first.hash == hash {
-			n = first.node
-		}
-		sum += uint32(g.nodes[n].head) + uint32(g.class[n])
-	}
-	b.warmth = sum
+	p.hash, p.head, p.data, p.a, p.b, p.c, p.job = hashNode(in.head, in.data, x, y, z), in.head, in.data, x, y, z, job
 }
 
-// resolve finds or adds the node of each probe, and drops the jobs that are settled.
+// guess looks for each node in the two slots where it nearly always is. Neither
+// loop branches on what it reads, so the processor keeps many reads in flight.
+func (b *builder) guess() {
+	slots, nodes, class, probes := b.graph.table.slots, b.graph.nodes, b.graph.class, b.probes
+	shift, mask := b.graph.table.shift&31, uint32(len(slots)-1)
+	for i := range probes {
+		p := &probes[i]
+		home := p.hash >> shift
+		first, second := slots[home], slots[(home+1)&mask]
+		p.class = ID(uint32(first.node)&ifZero(first.hash^p.hash) | uint32(second.node)&ifZero(second.hash^p.hash)&^ifZero(first.hash^p.hash))
+	}
+	for i := range probes {
+		p := &probes[i]
+		n := &nodes[p.class]
+		differences := uint32(n.head^p.head) | (n.data ^ p.data) | uint32((n.args[0]^p.a)|(n.args[1]^p.b)|(n.args[2]^p.c))
+		p.class = class[p.class] & ID(ifZero(differences))
+	}
+}
+
+// ifZero returns all ones if x is zero, and otherwise zero.
+func ifZero(x uint32) uint32 { return uint32((uint64(x) - 1) >> 32) }
+
+// resolve finds or adds the node of each probe, and aims at the job's next.
 func (b *builder) resolve(level int) {
-	g, kept := b.graph, 0
-	for i := range b.probes {
-		p := &b.probes[i]
-		j := &b.jobs[p.job]
-		n := g.find(p.hash, p.head, p.data, p.a, p.b, p.c)
-		last := level == len(j.rule.build)-1
-		switch {
-		case n != 0 && last:
-			j.result = g.class[n]
-			continue
-		case n != 0:
+	g, probes, kept := b.graph, b.probes, 0
+	for i := range probes {
+		p := &probes[i]
+		j, class := &b.jobs[p.job], p.class
+		if class == 0 {
+			class = g.class[g.find(p.hash, p.head, p.data, p.a, p.b, p.c)]
+		}
+		switch last := level == len(j.rule.build)-1; {
+		case last && class != 0:
+			b.equate(j, class)
 		case last:
 			// The new class is the lighter, so every register stays canonical.
 			g.merge(j.root, ID(g.insert(p.hash, p.head, p.data, p.a, p.b, p.c)))
 			b.credit(j)
-			continue
-		case b.patient:
+		case class == 0 && b.patient:
 			b.postpone(j)
-			continue
 		default:
-			n = g.insert(p.hash, p.head, p.data, p.a, p.b, p.c)
+			if class == 0 {
+				class = ID(g.insert(p.hash, p.head, p.data, p.a, p.b, p.c))
+			}
+			regs := b.registers(j.base)
+			regs[register(1+len(j.rule.varRegs)+level)] = class
+			b.aim(&probes[kept], p.job, &j.rule.build[level+1], regs)
+			kept++
 		}
-		b.regs[int(j.base)+1+len(j.rule.varRegs)+level] = g.class[n]
-		b.probes[kept].job = p.job
-		kept++
 	}
-	b.probes = b.probes[:kept]
+	b.probes = probes[:kept]
 }
 
 func (b *builder) postpone(j *job) {
-	match := b.waiting.push(j.rule.words())
+	match := b.waiting.push(j.rule.words)
 	match[0], match[1] = uint32(j.rule.index), uint32(j.root)
 	for i, v := range b.regs[j.base+1:][:len(match)-2] {
 		match[2+i] = uint32(v)

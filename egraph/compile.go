@@ -9,6 +9,8 @@ import (
 // zero ID, and stands for "none".
 type register uint8
 
+type registers [numRegisters]ID
+
 const (
 	rootRegister register = 1
 	numRegisters          = 256 // all that a register can name, so indexing needs no check
@@ -44,9 +46,10 @@ type step struct {
 
 // A fork holds the steps that search the class in one register.
 type fork struct {
-	class register
-	mask  uint64  // the bits of the steps' kinds
-	steps []*step // a chain of siblings for each bit of mask, in order
+	class  register
+	mask   uint64  // the bits of the steps' kinds
+	onward uint64  // the bits of those for which an old node can still lead to a match
+	steps  []*step // a chain of siblings for each bit of mask, in order
 }
 
 func (k kind) bit() uint64 { return 1 << (k % 64) }
@@ -101,7 +104,26 @@ func (c *compiler) compile(index int) {
 		r.nodeSteps = cut(&c.bytePool, len(c.depths))
 		copy(r.nodeSteps, c.depths)
 	}
+	r.words = 2 + len(r.varRegs) + len(r.nodeSteps)
 }
+
+// markOnward completes the forks, once the trie is whole.
+func (s *RuleSet) markOnward() {
+	for _, parent := range s.steps {
+		for i := range parent.forks {
+			f := &parent.forks[i]
+			for _, next := range f.steps {
+				for ; next != nil; next = next.sibling {
+					if next.naive || !next.final() {
+						f.onward |= next.kind.bit()
+					}
+				}
+			}
+		}
+	}
+}
+
+func (s *step) final() bool { return len(s.forks)+len(s.joins) == 0 }
 
 // search adds the steps that find t in the class in a register, in preorder.
 func (c *compiler) search(t *Term, class register) {
@@ -164,6 +186,7 @@ func (c *compiler) newStep(t *Term) step {
 		c.patterns = append(c.patterns, &t.Operands[i])
 	}
 	s.wideSame = wideSame
+	c.set.seeks = c.set.seeks || s.same[0] != 0
 	return s
 }
 

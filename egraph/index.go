@@ -9,6 +9,7 @@ import (
 // reads nothing else, so matches can be applied as they are found, even by
 // another thread, and an iteration never has to store them all.
 type index struct {
+	floor   stamp        // no rule but a Naive one has use for a match that is older
 	classes []classEntry // by ID
 	groups  []group
 	rows    []row // by class, then kind, then first operand
@@ -19,6 +20,7 @@ type index struct {
 
 type classEntry struct {
 	mask   uint64 // the bits of its groups' kinds
+	fresh  uint64 // the bits of those with a row stamped at or after index.floor
 	lo, hi uint32 // its groups; while the index is being built, its rows
 }
 
@@ -39,7 +41,8 @@ type row struct {
 	kind  kind
 }
 
-func (x *index) build(g *Graph, set *RuleSet) {
+func (x *index) build(g *Graph, set *RuleSet, floor stamp) {
+	x.floor = floor
 	x.classes = resized(x.classes, len(g.nodes))
 	clear(x.classes)
 	x.rows = resized(x.rows, x.countRows(g, set))
@@ -48,7 +51,7 @@ func (x *index) build(g *Graph, set *RuleSet) {
 	for lo := uint32(0); int(lo) < len(x.rows); {
 		entry := &x.classes[x.rows[lo].class]
 		lo = entry.hi
-		x.groupRows(entry)
+		x.groupRows(entry, set.seeks)
 	}
 	x.cutShares()
 	x.joins = resized(x.joins, len(set.joins))
@@ -114,9 +117,9 @@ func (x *index) commuted(r row, h head) row {
 }
 
 // groupRows sorts the rows of a class, and points its entry at their groups.
-func (x *index) groupRows(entry *classEntry) {
+func (x *index) groupRows(entry *classEntry, seeks bool) {
 	lo, hi := entry.lo, entry.hi
-	sortRows(x.rows[lo:hi])
+	sortRows(x.rows[lo:hi], seeks)
 	entry.lo = uint32(len(x.groups))
 	for lo < hi {
 		grp := group{kind: x.rows[lo].kind, lo: lo}
@@ -125,15 +128,33 @@ func (x *index) groupRows(entry *classEntry) {
 		}
 		grp.hi = lo
 		entry.mask |= grp.kind.bit()
+		if grp.newest >= x.floor {
+			entry.fresh |= grp.kind.bit()
+		}
 		x.groups = append(doubled(x.groups), grp)
 	}
 	entry.hi = uint32(len(x.groups))
 }
 
-func (r *row) order() uint64 { return uint64(r.kind)<<32 | uint64(r.args[0]) }
-
-func sortRows(rows []row) {
-	slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(a.order(), b.order()) })
+// sortRows orders rows by kind, and by first operand if any step looks one up.
+func sortRows(rows []row, seeks bool) {
+	var operandMask ID
+	if seeks {
+		operandMask = ^ID(0)
+	}
+	key := func(r *row) uint64 { return uint64(r.kind)<<32 | uint64(r.args[0]&operandMask) }
+	const few = 24 // most classes, for which a call for each comparison is too slow
+	if len(rows) > few {
+		slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(key(&a), key(&b)) })
+		return
+	}
+	for i := 1; i < len(rows); i++ {
+		next, at := rows[i], i
+		for k := key(&next); at > 0 && key(&rows[at-1]) > k; at-- {
+			rows[at] = rows[at-1]
+		}
+		rows[at] = next
+	}
 }
 
 func (x *index) cutShares() {

@@ -59,7 +59,7 @@ type matcher struct {
 	found   batch
 	scanned int // rows since the last delivery
 	stopped bool
-	regs    [numRegisters]ID
+	regs    registers
 	nodes   [numRegisters]NodeID // by depth
 }
 
@@ -69,7 +69,7 @@ func (m *matcher) search(groups []group) {
 	if forks := m.set.start.forks; len(forks) > 0 {
 		for i := 0; i < len(groups) && !m.stopped; i++ {
 			m.regs[rootRegister] = m.index.rows[groups[i].lo].class
-			m.branch(&forks[0], groups[i:i+1], 0)
+			m.branch(&forks[0], forks[0].mask, groups[i:i+1], 0)
 		}
 	}
 	m.flush()
@@ -82,11 +82,11 @@ func (m *matcher) flush() {
 
 // branch pairs the steps of a fork with the groups of their kind. Here and
 // below, newest is the latest stamp among the nodes matched so far.
-func (m *matcher) branch(f *fork, groups []group, newest stamp) {
+func (m *matcher) branch(f *fork, wanted uint64, groups []group, newest stamp) {
 	for i := range groups {
 		grp := &groups[i]
 		bit := grp.kind.bit()
-		if f.mask&bit == 0 {
+		if wanted&bit == 0 {
 			continue
 		}
 		for s := f.steps[f.rank(bit)]; s != nil; s = s.sibling {
@@ -104,7 +104,7 @@ func (m *matcher) branch(f *fork, groups []group, newest stamp) {
 // needed returns the earliest stamp with which a row can pass s and lead to a new match.
 func (m *matcher) needed(s *step, newest stamp) stamp {
 	since := m.horizon.ofStep(s)
-	if since == never || newest < since && len(s.forks)+len(s.joins) == 0 {
+	if since == never || newest < since && s.final() {
 		return since
 	}
 	return 0
@@ -184,8 +184,13 @@ func (m *matcher) advance(s *step, newest stamp) {
 	}
 	for i := range s.forks {
 		f := &s.forks[i]
-		if class := &m.index.classes[m.regs[f.class]]; class.mask&f.mask != 0 {
-			m.branch(f, m.index.groups[class.lo:class.hi], newest)
+		class := &m.index.classes[m.regs[f.class]]
+		wanted := class.mask & f.mask
+		if newest < m.index.floor {
+			wanted &= class.fresh | f.onward
+		}
+		if wanted != 0 {
+			m.branch(f, wanted, m.index.groups[class.lo:class.hi], newest)
 		}
 	}
 	for _, next := range s.joins {
@@ -222,6 +227,3 @@ func (m *matcher) accept(i int32, r *compiledRule) {
 		m.flush()
 	}
 }
-
-// words returns the length of one of the rule's matches in a batch.
-func (r *compiledRule) words() int { return 2 + len(r.varRegs) + len(r.nodeSteps) }

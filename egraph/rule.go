@@ -55,6 +55,7 @@ type RuleSet struct {
 	kinds []kind  // by head
 	heads []head  // by kind
 	joins []join
+	seeks bool // whether any step knows its first operand beforehand
 }
 
 // A kind numbers the heads that patterns mention. Zero is any other head.
@@ -62,6 +63,7 @@ type kind uint32
 
 type compiledRule struct {
 	index     int
+	words     int        // the length of a match in a batch
 	varRegs   []register // by variable
 	nodeSteps []uint8    // by operator in preorder, the depth of its step; empty if the rule is plain
 	last      *step
@@ -99,6 +101,7 @@ func Compile(rules ...Rule) (*RuleSet, error) {
 		}
 		c.compile(i)
 	}
+	set.markOnward()
 	return set, nil
 }
 

@@ -109,7 +109,7 @@ func (r *Runner) iterate() {
 		return
 	}
 	r.report.Iterations++
-	r.index.build(g, r.set)
+	r.index.build(g, r.set, r.schedule.floor(r.horizon.all))
 	g.clock += tick
 	before := g.changes
 	r.schedule.plan(r)

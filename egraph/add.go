@@ -34,6 +34,22 @@ func (g *Graph) Lookup(op Op, data uint32, operands ...ID) (ID, bool) {
 	return g.class[n], n != 0
 }
 
+// LookupTerm is like [Graph.AddTerm], but inserts nothing.
+func (g *Graph) LookupTerm(t Term, vars ...ID) (ID, bool) {
+	if v, ok := t.Variable(); ok {
+		return g.class[vars[v]], true
+	}
+	operands := make([]ID, 0, inline)
+	for _, operand := range t.Operands {
+		class, ok := g.LookupTerm(operand, vars...)
+		if !ok {
+			return 0, false
+		}
+		operands = append(operands, class)
+	}
+	return g.Lookup(t.Op, t.Data, operands...)
+}
+
 // LookupNode is like [Graph.Lookup], but returns the live node itself, or zero.
 func (g *Graph) LookupNode(op Op, data uint32, operands ...ID) NodeID {
 	h := headOf(op, len(operands))

@@ -92,6 +92,9 @@ func (r *Runner) applyMatch(rule *compiledRule, words []uint32) {
 		return
 	}
 	if g.proof != nil {
+		if rule.plain && g.holds(m.Root, rule.RHS, m.Vars) {
+			return // most matches change nothing, and their exact terms would fill the memory
+		}
 		g.proof.begin(g, rule, m)
 		defer g.proof.end()
 	}

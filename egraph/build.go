@@ -131,6 +131,9 @@ func (b *builder) guess() {
 	slots, nodes, class, probes := b.graph.table.slots, b.graph.nodes, b.graph.class, b.probes
 	shift, mask := b.graph.table.shift&31, uint32(len(slots)-1)
 	for i := range probes {
+		probes[i].class = ID(slots[probes[i].hash>>shift].node) // only to fetch the slot, in the shortest loop
+	}
+	for i := range probes {
 		p := &probes[i]
 		home := p.hash >> shift
 		first, second := slots[home], slots[(home+1)&mask]

@@ -13,6 +13,9 @@ const (
 	batchWords = 1 << 12 // a batch is delivered at this size, while it is still in cache
 	pollRows   = 1 << 18 // and after this many rows, so that a fruitless search can be stopped too
 
+	warmGroups = 32
+	minColdRows = 1<<15 // fewer stay in the cache
+
 	never stamp = math.MaxUint32
 )
 
@@ -59,6 +62,7 @@ type matcher struct {
 	found   batch
 	scanned int // rows since the last delivery
 	stopped bool
+	warmth uint32 // keeps the reads of warm from being optimized away
 	regs    registers
 	nodes   [numRegisters]NodeID // by depth
 }
@@ -68,11 +72,30 @@ func (m *matcher) search(groups []group) {
 	m.stopped = false
 	if forks := m.set.start.forks; len(forks) > 0 {
 		for i := 0; i < len(groups) && !m.stopped; i++ {
+			if i%warmGroups == 0 && len(m.index.rows) >= minColdRows {
+				m.warm(m.index.rows[groups[i].lo:groups[min(i+warmGroups, len(groups))-1].hi])
+			}
 			m.regs[rootRegister] = m.index.rows[groups[i].lo].class
 			m.branch(&forks[0], forks[0].mask, groups[i:i+1], 0)
 		}
 	}
 	m.flush()
+}
+
+// warm reads the start of each class that is an operand of some roots. Matching
+// would wait for these reads one by one; here they overlap.
+func (m *matcher) warm(roots []row) {
+	x, sum := m.index, uint32(0)
+	for i := range roots {
+		if r := &roots[i]; !m.set.heads[r.kind].wide() {
+			sum += x.firstNode(r.args[0]) + x.firstNode(r.args[1])
+		}
+	}
+	m.warmth = sum
+}
+
+func (x *index) firstNode(class ID) uint32 {
+	return uint32(x.rows[x.groups[min(x.classes[class].lo, uint32(len(x.groups)-1))].lo].node)
 }
 
 func (m *matcher) flush() {

@@ -69,6 +69,11 @@ func (g *Graph) addExact(op Op, data uint32, operands []ID) ID {
 	return id
 }
 
+func (g *Graph) holds(class ID, t Term, vars []ID) bool {
+	found, _ := g.LookupTerm(t, vars...)
+	return found == g.class[class]
+}
+
 // begin attributes the coming unions to a rule, and makes m.Root name the exact
 // instance of its left side.
 func (p *proof) begin(g *Graph, r *compiledRule, m *Match) {

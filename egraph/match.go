@@ -13,8 +13,8 @@ const (
 	batchWords = 1 << 12 // a batch is delivered at this size, while it is still in cache
 	pollRows   = 1 << 18 // and after this many rows, so that a fruitless search can be stopped too
 
-	warmGroups = 32
-	minColdRows = 1<<15 // fewer stay in the cache
+	warmGroups  = 32
+	minColdRows = 1 << 15 // fewer stay in the cache
 
 	never stamp = math.MaxUint32
 )
@@ -62,7 +62,7 @@ type matcher struct {
 	found   batch
 	scanned int // rows since the last delivery
 	stopped bool
-	warmth uint32 // keeps the reads of warm from being optimized away
+	warmth  uint32 // keeps the reads of warm from being optimized away
 	regs    registers
 	nodes   [numRegisters]NodeID // by depth
 }

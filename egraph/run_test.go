@@ -220,3 +220,38 @@ func TestCompileRefuses(t *testing.T) {
 		})
 	}
 }
+
+func TestANewFactWakesARuleThatRefusedItsMatch(t *testing.T) {
+	for _, tc := range []struct {
+		name, mark string
+		class      func(m *egraph.Match) egraph.ID
+	}{
+		{"about a variable", "a", func(m *egraph.Match) egraph.ID { return m.Vars[0] }},
+		{"about the root", "(f a)", func(m *egraph.Match) egraph.ID { return m.Root }},
+	} {
+		// The heavier class keeps its ID, and the fact must get across either way.
+		for _, users := range []int{0, 9} {
+			t.Run(fmt.Sprint(tc.name, ", from a class with users: ", users), func(t *testing.T) {
+				var s egraph.Symbols
+				marked := &egraph.Analysis[bool]{
+					Make: func(g *egraph.Graph, n egraph.NodeID) bool { return g.Op(n) == s.Op("mark") },
+					Join: func(a, b bool) bool { return a || b },
+				}
+				g, rule := egraph.New(), s.MustRule("guarded", "(f ?x)", "done")
+				rule.If = func(g *egraph.Graph, m *egraph.Match) bool { return marked.Of(g, tc.class(m)) }
+				marked.Attach(g)
+				g.AddTerm(s.MustParse("(f a)"))
+				for i := range users {
+					g.Add(s.Op("user"), uint32(i), g.AddTerm(s.MustParse("mark")))
+				}
+				runner := egraph.Runner{AfterIteration: func(g *egraph.Graph, _ int) bool {
+					g.Union(g.AddTerm(s.MustParse(tc.mark)), g.AddTerm(s.MustParse("mark")))
+					return true
+				}}
+				runner.Run(t.Context(), g, egraph.MustCompile(rule))
+				_, done := g.LookupTerm(s.MustParse("done"))
+				assert.True(t, done)
+			})
+		}
+	}
+}

@@ -50,18 +50,22 @@ type parser struct {
 	rules  []egraph.Rule
 	ruleAt map[string]int // offsets of the rules' left sides, by name
 	lets   map[egraph.Op]vertex
-	seen   map[string]bool // directives that may appear once
+	atoms  map[egraph.Op]bool // names that have stood for themselves
+	seen   map[string]bool    // directives that may appear once
 }
 
 // Parse reads a workload. Any error is a [*diag.Error].
 func Parse(file diag.File) (*Workload, error) {
 	p := parser{
 		Workload: &Workload{Iterations: Saturate}, file: file,
-		ruleAt: map[string]int{}, lets: map[egraph.Op]vertex{}, seen: map[string]bool{},
+		ruleAt: map[string]int{}, lets: map[egraph.Op]vertex{}, atoms: map[egraph.Op]bool{}, seen: map[string]bool{},
 	}
 	text := string(bytes.TrimPrefix(file.Text, []byte("\uFEFF")))
 	offset := len(file.Text) - len(text)
 	for line := range strings.Lines(text) {
+		if i := strings.IndexByte(strings.TrimRight(line, spaces), '\r'); i >= 0 {
+			return nil, p.badByte(offset + i) // even in a comment, which would hide the lines after it
+		}
 		p.line, _, _ = strings.Cut(line, ";")
 		p.line = strings.TrimRight(p.line, spaces)
 		p.end = offset + len(p.line)
@@ -98,10 +102,14 @@ func (p *parser) errorf(format string, args ...any) *diag.Error {
 
 func isBinary(r rune) bool { return r == utf8.RuneError || unicode.IsControl(r) && r != '\t' }
 
+func (p *parser) badByte(offset int) error {
+	return p.file.Errorf(offset, "unexpected byte %#02x", p.file.Text[offset]).
+		WithHelp("save the file as UTF-8, with LF or CRLF line ends")
+}
+
 func (p *parser) directive() error {
 	if i := strings.IndexFunc(p.line, isBinary); i >= 0 {
-		return p.file.Errorf(p.end-len(p.line)+i, "unexpected byte %#02x", p.line[i]).
-			WithHelp("save the file as UTF-8, with LF or CRLF line ends")
+		return p.badByte(p.end - len(p.line) + i)
 	}
 	if p.line == "" {
 		return nil
@@ -139,22 +147,24 @@ func (p *parser) rule() error {
 		return p.locate(err)
 	}
 	p.word()
-	if p.mentionsLet(rule.LHS) || p.mentionsLet(rule.RHS) {
+	if p.noteAtoms(rule.LHS) || p.noteAtoms(rule.RHS) {
 		return p.errorf("a rule cannot use a name given by let").WithHelp("write the term out")
 	}
 	p.ruleAt[name], p.rules = p.start, append(p.rules, rule)
 	return nil
 }
 
-func (p *parser) mentionsLet(t egraph.Term) bool {
+// noteAtoms records the atoms of t, and reports whether it uses a let as well.
+func (p *parser) noteAtoms(t egraph.Term) (usesLet bool) {
 	for _, operand := range t.Operands {
-		if p.mentionsLet(operand) {
-			return true
+		usesLet = p.noteAtoms(operand) || usesLet
+	}
+	if _, isVariable := t.Variable(); !isVariable && len(t.Operands) == 0 {
+		if _, usesLet = p.lets[t.Op]; !usesLet {
+			p.atoms[t.Op] = true
 		}
 	}
-	_, isVariable := t.Variable()
-	_, named := p.lets[t.Op]
-	return named && !isVariable && len(t.Operands) == 0
+	return usesLet
 }
 
 func (p *parser) let() error {
@@ -166,7 +176,11 @@ func (p *parser) let() error {
 	if _, taken := p.lets[op]; taken {
 		return p.errorf("%s is already defined", name)
 	}
+	at := p.start
 	v, err := p.term()
+	if err == nil && p.atoms[op] {
+		return p.file.Errorf(at, "%s is used before it is defined", name)
+	}
 	p.lets[op] = v
 	return err
 }
@@ -176,6 +190,7 @@ func (p *parser) term() (vertex, error) {
 	if err != nil {
 		return 0, p.locate(err)
 	}
+	p.noteAtoms(t)
 	v, ground := p.dag.add(t, p.lets)
 	if !ground {
 		for word := p.word(); !strings.HasPrefix(word, "?"); word = p.word() {

@@ -33,9 +33,15 @@ var mayImport = map[string]string{
 	"internal/llvmtool/tooltest": "internal/llvmtool",
 	"internal/verify":            "ir ir/sem internal/llvmtool",
 
-	"pattern": "egraph ir ir/sem",
-	"rules":   "egraph ir ir/sem pattern",
+	"pattern": "ir",
+	"code":    "egraph ir ir/sem pattern",
+	"rules":   "code egraph ir pattern",
+
 	"targets": "ir pattern",
+	"cost":    "code egraph extract ir pattern targets",
+
+	"internal/lift":  "code ir pattern rules",
+	"internal/lower": "code egraph ir",
 
 	"internal/prove": "ir ir/sem pattern rules internal/llvmtool",
 

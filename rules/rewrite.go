@@ -1,0 +1,198 @@
+package rules
+
+import (
+	"github.com/eqsat-go/eqsat/code"
+	"github.com/eqsat-go/eqsat/egraph"
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/pattern"
+)
+
+// A Rewrite is a direction of a rule, prepared for matching and building.
+type Rewrite struct {
+	Direction
+	Shape *code.Shape
+
+	checksTypes bool // the types that From binds may not suit To
+	buildsOpen  bool // To puts arithmetic under another operator
+}
+
+func newRewrite(d Direction) *Rewrite {
+	r := &Rewrite{Direction: d, Shape: code.NewShape(d.From, &d.Scope, nil)}
+	body := d.To
+	if body.IsSign() {
+		body = body.Args[0]
+	}
+	for t := range d.To.All() {
+		if t.Kind == pattern.Operation {
+			r.checksTypes = r.checksTypes || len(d.Scope.Types) > 1 || t.Op == ir.BSwap
+			r.buildsOpen = r.buildsOpen || t != d.To && t != body && t.Op.Is(ir.Arithmetic)
+		}
+	}
+	return r
+}
+
+// A Builder builds the right side of a rewrite in a graph.
+type Builder struct {
+	Graph *code.Graph
+	// Reach is the greatest [code.Graph.Distance] of a class that it makes.
+	Reach uint8
+	// OfferedOnly lets it put a sign on a variable only where the graph already has that twin.
+	OfferedOnly bool
+	// KeepFastMath refuses an occurrence that would lose a fast-math flag.
+	KeepFastMath bool
+
+	binding  code.Binding
+	rewrite  *Rewrite
+	distance uint8
+}
+
+// Build returns the class that may replace an occurrence of a rewrite's left side, or 0 if the
+// rewrite does not apply there. If equal is set, either may replace the other.
+func (b *Builder) Build(r *Rewrite, nodes []egraph.NodeID, variables []egraph.ID) (result egraph.ID, equal bool) {
+	g := b.Graph
+	if !b.binding.Bind(g, r.Shape, nodes, variables) || b.KeepFastMath && b.binding.Dropped&ir.FastMath != 0 {
+		return 0, false
+	}
+	allowed, bypasses := b.openValues(r, nodes)
+	if !allowed {
+		return 0, false
+	}
+	b.rewrite, b.distance = r, g.Distance(g.ClassOf(nodes[0]))
+	for _, v := range variables {
+		b.distance = max(b.distance, g.Distance(v))
+	}
+	for _, guard := range r.Guards {
+		if holds := b.constant(guard); holds == 0 || !isTrue(g.Pool.Constant(holds)) {
+			return 0, false
+		}
+	}
+	equal = r.Equivalence && b.binding.Exact && !bypasses && !r.buildsOpen
+	return b.term(r.To, true, equal), equal
+}
+
+func isTrue(c ir.Constant) bool { return c.IsSplat() && c.Lanes[0].Bits.Sign() != 0 }
+
+// openValues looks for open values inside an occurrence, which the right side would compute anew.
+// That is allowed only if no other user can see the old choice, or if contract permits it. An open
+// value under a bare sign is no such case: extraction computes only one of two twins.
+func (b *Builder) openValues(r *Rewrite, nodes []egraph.NodeID) (allowed, bypasses bool) {
+	g := b.Graph
+	for i := 1; i < len(nodes); i++ {
+		inner := r.Shape.Nodes[i]
+		if !g.Label(nodes[i]).IsOpen() || inner.Parent == 0 && g.Label(nodes[0]).IsBareSign() {
+			continue
+		}
+		if g.Shared(g.ClassOf(nodes[i])) && !inner.Flags.Has(ir.Contract) {
+			return false, true
+		}
+		bypasses = true
+	}
+	return true, bypasses
+}
+
+// term builds a term and returns its class, or 0. A root that joins the matched class makes no new one.
+func (b *Builder) term(t *pattern.Term, isRoot, joins bool) egraph.ID {
+	g := b.Graph
+	switch t.Kind {
+	case pattern.Variable, pattern.ConstantVariable:
+		return b.binding.Values[t.Variable]
+	case pattern.Number:
+		return b.classOf(b.constant(t))
+	}
+	var buffer [code.MaxOperands]egraph.ID
+	var constants [code.MaxOperands]code.ConstantID
+	args, allConstant := buffer[:len(t.Args)], true
+	for i, arg := range t.Args {
+		if args[i] = b.term(arg, false, false); args[i] == 0 {
+			return 0
+		}
+		constants[i] = g.ConstantOf(g.Find(args[i]))
+		allConstant = allConstant && constants[i] != 0
+	}
+	label, ok := b.label(t, g.Pool.Type(g.TypeOf(args[0])))
+	if !ok || b.rewrite.checksTypes && !b.accepts(label, args) {
+		return 0
+	}
+	switch {
+	case allConstant:
+		return b.classOf(b.fold(label, constants))
+	case joins:
+		return g.AddOperation(label, b.distance, args...)
+	case b.distance >= b.Reach, b.OfferedOnly && !isRoot && label.IsBareSign() && t.Args[0].Kind == pattern.Variable:
+		return g.Operation(label, args...)
+	case isRoot:
+		return g.AddOperation(label, b.distance, args...)
+	default:
+		return g.AddOperation(label, b.distance+1, args...)
+	}
+}
+
+func (b *Builder) classOf(constant code.ConstantID) egraph.ID {
+	if constant == 0 {
+		return 0
+	}
+	return b.Graph.AddConstant(constant)
+}
+
+// constant evaluates a constant term without adding it to the graph. It returns 0 if it cannot.
+func (b *Builder) constant(t *pattern.Term) code.ConstantID {
+	g := b.Graph
+	switch t.Kind {
+	case pattern.Number:
+		if id := b.binding.Types[t.Type]; id != 0 {
+			return g.Pool.Literal(t.Literal, g.Pool.Type(id))
+		}
+		return 0
+	case pattern.ConstantVariable:
+		return g.ConstantOf(g.Find(b.binding.Values[t.Variable]))
+	}
+	var operands [code.MaxOperands]code.ConstantID
+	for i, arg := range t.Args {
+		if operands[i] = b.constant(arg); operands[i] == 0 {
+			return 0
+		}
+	}
+	label, ok := b.label(t, g.Pool.Constant(operands[0]).Type)
+	if !ok {
+		return 0
+	}
+	return b.fold(label, operands)
+}
+
+func (b *Builder) fold(label code.Label, operands [code.MaxOperands]code.ConstantID) code.ConstantID {
+	pool := b.Graph.Pool
+	return pool.Fold(label.Op, label.Predicate(), label.Flags(), pool.Type(label.Type()), operands)
+}
+
+// label works out an operator's label, given the type of its first operand.
+func (b *Builder) label(t *pattern.Term, first ir.Type) (code.Label, bool) {
+	pool, typ := b.Graph.Pool, &b.binding.Types[t.Type]
+	if derived, ok := resultType(t.Op, first); ok && *typ == 0 {
+		*typ = pool.TypeID(derived)
+	}
+	if *typ == 0 || !b.rewrite.Scope.Types[t.Type].Allows(pool.Type(*typ)) {
+		return code.Label{}, false
+	}
+	var predicate ir.Predicate
+	if t.Op == ir.ICmp || t.Op == ir.FCmp {
+		predicate = b.binding.Predicates.Value(&t.Predicate, t.Op)
+	}
+	var accuracy code.Accuracy
+	if b.binding.Accuracy != 0 && code.CarriesAccuracy(t) {
+		accuracy = b.binding.Accuracy
+	}
+	flags := t.Flags | t.Carried&b.binding.Carried
+	if t.Op == ir.Select && !pool.Type(*typ).IsFloat() {
+		flags = 0
+	}
+	return code.NewLabel(t.Op, *typ, predicate, flags, accuracy), true
+}
+
+func (b *Builder) accepts(label code.Label, args []egraph.ID) bool {
+	g := b.Graph
+	var types [code.MaxOperands]ir.Type
+	for i, arg := range args {
+		types[i] = g.Pool.Type(g.TypeOf(arg))
+	}
+	return label.Op.Info().Signature.Accepts(g.Pool.Type(label.Type()), types[:len(args)]...)
+}

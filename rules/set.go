@@ -1,0 +1,150 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/eqsat-go/eqsat/code"
+	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/egraph"
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/pattern"
+)
+
+// A Step is a rewrite that no pattern can state. It is named, reported and disabled like a rule.
+type Step struct{ Name, About string }
+
+// The steps.
+var (
+	InvertBranch = Step{"invert-branch", "a branch may take the inverse of its condition, and swap its targets"}
+	ShareTwins   = Step{"share-twins", "operations that differ only in flags or operand order may be one, with their common flags"}
+	// FlipPhi has a step for each [code.Sign].
+	FlipPhi = [code.NumSigns]Step{
+		code.Not:  {"not-phi", "the inverse of a phi is the phi of the inverses"},
+		code.Neg:  {"neg-phi", "the negation of an integer phi is the phi of the negations"},
+		code.FNeg: {"fneg-phi", "the negation of a float phi is the phi of the negations"},
+	}
+	// PlaceSigns is what lets a sign be free: llc selects instructions block by block.
+	PlaceSigns = Step{"place-signs", "a sign may be applied in the block of each user"}
+)
+
+// Steps returns every step.
+func Steps() []Step { return append([]Step{InvertBranch, ShareTwins, PlaceSigns}, FlipPhi[:]...) }
+
+// Config says which rules are in force.
+type Config struct {
+	Disabled       []string // names of rules and steps, or "all"
+	IgnoreFastMath bool     // use no fast-math flag, and drop none
+	LLVMVersion    int      // of the LLVM that will read the result; 0 is taken as 22
+}
+
+// A Set is the rules that are in force, compiled. It never changes, so goroutines may share it.
+type Set struct {
+	Rewrites []*Rewrite
+
+	config   Config
+	disabled map[string]bool
+	cancels  code.Signs // those that some rule says undo themselves
+	compiled *egraph.RuleSet
+}
+
+// Compile prepares the rules that a configuration leaves in force.
+func Compile(all []*Rule, config Config) (*Set, error) {
+	if config.LLVMVersion == 0 {
+		config.LLVMVersion = LastOldNSZ
+	}
+	s := &Set{config: config}
+	if err := s.disable(all); err != nil {
+		return nil, err
+	}
+	var compiled []egraph.Rule
+	for _, rule := range all {
+		for _, d := range rule.Directions() {
+			if !s.admits(d) {
+				continue
+			}
+			if sign, ok := cancellation(d); ok {
+				s.cancels |= sign.Set()
+			}
+			rewrite := newRewrite(d)
+			s.Rewrites = append(s.Rewrites, rewrite)
+			compiled = append(compiled, egraph.Rule{Name: rule.Name, LHS: rewrite.Shape.Pattern(), Apply: applyMatch})
+		}
+	}
+	var err error
+	s.compiled, err = egraph.Compile(compiled...)
+	return s, err
+}
+
+func (s *Set) disable(all []*Rule) error {
+	known := make(map[string]bool, len(all))
+	var names []string
+	for _, step := range Steps() {
+		known[step.Name], names = true, append(names, step.Name)
+	}
+	for _, rule := range all {
+		if known[rule.Name] {
+			return rule.Errorf("there is already a rule named %s", rule.Name)
+		}
+		known[rule.Name], names = true, append(names, rule.Name)
+	}
+	s.disabled = map[string]bool{}
+	for _, name := range s.config.Disabled {
+		if name != "all" && !known[name] {
+			return diag.Unknown("rule", name, names)
+		}
+		s.disabled[name] = true
+	}
+	return nil
+}
+
+// Has reports whether a step is in force.
+func (s *Set) Has(step Step) bool { return s.enabled(step.Name) }
+
+// IsEmpty reports whether no rule and no step is in force.
+func (s *Set) IsEmpty() bool { return len(s.Rewrites) == 0 && !slices.ContainsFunc(Steps(), s.Has) }
+
+// IgnoresFastMath reports whether fast-math flags must be neither used nor dropped.
+func (s *Set) IgnoresFastMath() bool { return s.config.IgnoreFastMath }
+
+func (s *Set) enabled(name string) bool { return !s.disabled["all"] && !s.disabled[name] }
+
+func (s *Set) admits(d Direction) bool {
+	if !s.enabled(d.Name) || d.OldNSZ && s.config.LLVMVersion > LastOldNSZ {
+		return false
+	}
+	var needed ir.Flags
+	for t := range d.From.All() {
+		needed |= t.Flags
+	}
+	for t := range d.To.All() {
+		if t.Kind == pattern.Operation && firstVersion(t.Op, t.Flags) > s.config.LLVMVersion {
+			return false
+		}
+	}
+	return !s.config.IgnoreFastMath || needed&ir.FastMath == 0
+}
+
+// firstVersion is the first LLVM that reads an operator with these flags.
+func firstVersion(op ir.Op, flags ir.Flags) int {
+	version := 0
+	switch {
+	case flags == 0:
+	case op == ir.ICmp, op == ir.FPExt, op == ir.FPTrunc:
+		version = 20
+	case op == ir.Trunc, op == ir.UIToFP:
+		version = 19
+	case op == ir.Or, op == ir.ZExt:
+		version = 18
+	}
+	return max(version, op.Info().Since)
+}
+
+// cancellation reports whether d says that a sign of any type undoes itself.
+func cancellation(d Direction) (code.Sign, bool) {
+	outer := d.From
+	if !d.Equivalence || !outer.IsSign() || d.To.Kind != pattern.Variable || d.Scope.Types[outer.Type].Element.Kind != ir.Void {
+		return 0, false
+	}
+	inner := outer.Args[0]
+	return code.SignOf(outer.Op), inner.Op == outer.Op && inner.Args[0].Kind == pattern.Variable && inner.Flags|outer.Flags == 0
+}

@@ -96,6 +96,9 @@ func (g *Graph) Label(n egraph.NodeID) Label { return Label{ir.Op(g.Op(n)), g.Da
 // TypeOf returns the type of a class.
 func (g *Graph) TypeOf(class egraph.ID) TypeID { return g.facts[class].typ }
 
+// ConstantNode returns the node of the constant that a canonical class holds, or 0.
+func (g *Graph) ConstantNode(class egraph.ID) egraph.NodeID { return g.facts[class].constant }
+
 // ConstantOf returns the constant that a canonical class holds, or 0.
 func (g *Graph) ConstantOf(class egraph.ID) ConstantID {
 	if n := g.facts[class].constant; n != 0 {

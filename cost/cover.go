@@ -1,0 +1,303 @@
+package cost
+
+import (
+	"math"
+
+	"github.com/eqsat-go/eqsat/code"
+	"github.com/eqsat-go/eqsat/egraph"
+	"github.com/eqsat-go/eqsat/extract"
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/targets"
+)
+
+// A cover is the extraction problem for one graph. Each of its classes is a demand, and each of its
+// nodes an option. It is built from the program's uses down, so it holds only what they can reach.
+type cover struct {
+	survey
+	model   *Model
+	freedom Freedom
+	problem extract.Problem
+	unit    float64 // the cost of one instruction in a block of weight 1; a changed node costs 1
+
+	demands  []demand // by class of the problem
+	options  []option // by node of the problem
+	roots    []root   // by use of the program
+	pending  []handle
+	known    blockTable[[targets.MaxForms]stages]
+	splits   []split // by type
+	matched  []egraph.NodeID
+	operands []handle
+	matcher
+}
+
+// A demand is for a class's value, in a block and a form.
+type demand struct {
+	class egraph.ID
+	block ir.BlockID
+	first bool // without applying a sign, or making it from another form
+}
+
+// A handle is a demand's index plus one, or minus the node of an input, which costs nothing.
+type handle int32
+
+const (
+	unvisited  handle = 0
+	impossible handle = math.MinInt32
+	visiting   handle = impossible + 1
+)
+
+// stages split a demand in two, so that the problem has no cycle between twins or between forms:
+// a sign or a change of form applies only to what the first stage computed.
+type stages struct{ first, final handle }
+
+// An option is one way to meet a demand.
+type option struct {
+	instruction *instruction // nil for a copy of its one operand, and for a phi
+	price       float64
+	nodes       int32 // where its nodes start in matched, or -1 for a copy
+	operands    int32 // where its operands, or a phi's inputs, start
+}
+
+// A root is the demand for one use of the program.
+type root struct {
+	handle       handle
+	firstInverse extract.Node // the options from here on take a branch's inverse condition
+}
+
+// build states the problem, and reports whether every use has some way to be met.
+func (c *cover) build(g *code.Graph, m *Model, floating bool, freedom Freedom) bool {
+	c.take(g, floating)
+	c.model, c.freedom = m, freedom
+	c.unit = float64(16 * g.IDLimit())
+	c.problem.Reset()
+	c.known.reset(g.IDLimit())
+	c.demands, c.options, c.roots, c.pending = c.demands[:0], c.options[:0], c.roots[:0], c.pending[:0]
+	c.splits, c.matched, c.operands = c.splits[:0], c.matched[:0], c.operands[:0]
+	for i := range c.program.Uses {
+		r := c.use(&c.program.Uses[i])
+		if c.roots = append(c.roots, r); r.handle == impossible {
+			return false
+		}
+		if r.handle > 0 {
+			c.problem.AddRoot(extract.Class(r.handle - 1))
+		}
+	}
+	for i := 0; i < len(c.pending); i++ {
+		if h := c.pending[i]; c.demands[h-1].first {
+			c.expandFirst(h)
+		} else {
+			c.expandFinal(h)
+		}
+	}
+	return true
+}
+
+func (c *cover) newDemand(d demand) handle {
+	c.demands = append(c.demands, d)
+	return handle(c.problem.AddClass() + 1)
+}
+
+// value returns the demand for a class in a block and a form.
+func (c *cover) value(class egraph.ID, block ir.BlockID, form uint8) handle {
+	if c.graph.ConstantOf(class) != 0 {
+		block = 0 // llc loads a constant once, outside any loop
+	} else if form == targets.Register && c.classes[class].signs != 0 && c.classes[class].input == 0 {
+		return c.queue(demand{class, block, false})
+	}
+	if form == targets.Register {
+		return c.unsigned(class, block)
+	}
+	return c.inForm(class, block, form)
+}
+
+// unsigned returns the demand for a class in a register, by any means but a sign in this block.
+func (c *cover) unsigned(class egraph.ID, block ir.BlockID) handle {
+	info := &c.classes[class]
+	switch {
+	case info.input != 0 && c.program.Flow.Dominates(c.leafBlock(info.input), block):
+		return -handle(info.input)
+	case info.input != 0:
+		return impossible
+	case !info.hasWork:
+		held := false
+		c.eachAbove(c.family(class), block, func(int32) { held = true })
+		if !held {
+			return impossible
+		}
+	}
+	return c.queue(demand{class, block, true})
+}
+
+// queue returns a demand for a register, whose options are added later: chains are too long to recurse.
+func (c *cover) queue(d demand) handle {
+	index, _ := c.known.ensure(uint32(d.class), d.block)
+	slot := c.slot(index, targets.Register, d.first)
+	if *slot == unvisited {
+		*slot = c.newDemand(d)
+		c.pending = append(c.pending, *slot)
+	}
+	return *slot
+}
+
+// slot is where a demand is remembered. It moves when another is added.
+func (c *cover) slot(index int32, form uint8, first bool) *handle {
+	if first {
+		return &c.known.values[index][form].first
+	}
+	return &c.known.values[index][form].final
+}
+
+// expandFinal offers what the first stage computes, and each sign applied to a twin.
+func (c *cover) expandFinal(h handle) {
+	d := c.demands[h-1]
+	c.addCopy(h, c.unsigned(d.class, d.block), 0)
+	for n := range c.graph.Nodes(d.class) {
+		if c.floats(c.graph.Label(n)) && c.graph.Operands(n)[0] != d.class && c.maySign(n, d.block) {
+			c.addInstructions(&goal{demand: d, handle: h, signsOnly: true}, n)
+		}
+	}
+}
+
+// maySign reports whether a floating sign may be applied in a block.
+func (c *cover) maySign(n egraph.NodeID, block ir.BlockID) bool {
+	return c.freedom.PlaceSigns || c.sites.find(uint32(c.family(c.graph.ClassOf(n))), block) != 0
+}
+
+// twinOf returns the demand for the operand of a floating sign.
+func (c *cover) twinOf(operand egraph.ID, sign code.Sign, block ir.BlockID) handle {
+	if c.classes[operand].signs == sign.Set() && c.signedByItsTwin(operand) {
+		return c.unsigned(operand, block)
+	}
+	return c.value(operand, block, targets.Register)
+}
+
+// signedByItsTwin reports whether every sign node of a class applies to a class that has it as a
+// twin in turn. Signing the class then never needs those nodes.
+func (c *cover) signedByItsTwin(class egraph.ID) bool {
+	for n := range c.graph.Nodes(class) {
+		if label := c.graph.Label(n); label.IsBareSign() && c.graph.Operands(n)[0] != c.graph.Twin(class, code.SignOf(label.Op)) {
+			return false
+		}
+	}
+	return true
+}
+
+// expandFirst offers each instruction that computes the class here, and its value from above.
+func (c *cover) expandFirst(h handle) {
+	d := c.demands[h-1]
+	g := goal{demand: d, handle: h}
+	if constant := c.graph.ConstantOf(d.class); constant != 0 {
+		c.addInstructions(&g, c.graph.ConstantNode(d.class))
+		return
+	}
+	c.eachAbove(c.family(d.class), d.block, func(index int32) {
+		c.addCopy(h, c.value(d.class, c.sites.values[index].block, targets.Register), 0)
+	})
+	firstWork := extract.Node(len(c.options))
+	site := c.workSite(d.class, d.block)
+	for n := range c.graph.Nodes(d.class) {
+		switch op := c.graph.Label(n).Op; {
+		case op == ir.Phi && c.leafBlock(n) == d.block:
+			c.addPhi(h, n)
+		case op == ir.Load && c.leafBlock(n) == d.block, op.Pure() && site != 0:
+			c.addInstructions(&g, n)
+		}
+	}
+	if site == 0 {
+		return
+	}
+	c.addChains(&g)
+	for link := c.classes[d.class].refinement; link != 0; link = c.refinements[link].next {
+		c.addCopy(h, c.value(c.refinements[link].to, d.block, targets.Register), 1)
+	}
+	if c.classes[d.class].signs != 0 && c.isFloat(d.class) {
+		c.group(&c.sites.values[site], firstWork)
+	}
+}
+
+// group lets at most one be chosen of the latest options and those of their twins.
+func (c *cover) group(s *site, first extract.Node) {
+	for n := first; int(n) < len(c.options); n++ {
+		if s.group == 0 {
+			s.group = c.problem.AddGroup() + 1
+		}
+		c.problem.SetGroup(n, s.group-1)
+	}
+}
+
+func (c *cover) addCopy(h, of handle, changes int) {
+	if of != impossible {
+		c.operands = append(c.operands, of)
+		c.addOption(h, option{nodes: -1, operands: int32(len(c.operands) - 1)}, float64(changes))
+	}
+}
+
+// addOption adds an option whose operands are the last in c.operands.
+func (c *cover) addOption(h handle, o option, cost float64) extract.Node {
+	var buffer [8]extract.Class
+	classes := buffer[:0]
+	for _, operand := range c.operands[o.operands:] {
+		if operand > 0 {
+			classes = append(classes, extract.Class(operand-1))
+		}
+	}
+	c.options = append(c.options, o)
+	return c.problem.AddNode(extract.Class(h-1), cost, classes...)
+}
+
+// addPhi offers a phi. It needs its inputs, each at the end of its predecessor, but need not follow them.
+func (c *cover) addPhi(h handle, n egraph.NodeID) {
+	ref, sign, flipped := c.graph.Leaf(n)
+	edges := c.program.Incoming(&c.program.Values[ref])
+	start := len(c.operands)
+	for _, edge := range edges {
+		class, input := c.program.Values[edge.Value].Class, impossible
+		if flipped {
+			class = c.graph.Twin(class, sign)
+		}
+		if class != 0 {
+			input = c.value(class, edge.From, targets.Register)
+		}
+		if c.operands = append(c.operands, input); input == impossible {
+			c.operands = c.operands[:start]
+			return
+		}
+	}
+	c.matched = append(c.matched, n)
+	c.options = append(c.options, option{nodes: int32(len(c.matched) - 1), operands: int32(start)})
+	node := c.problem.AddNode(extract.Class(h-1), c.changes(n, c.demands[h-1].block))
+	for _, input := range c.operands[start:] {
+		if input > 0 {
+			c.problem.AddNeed(node, extract.Class(input-1))
+		}
+	}
+}
+
+// changes is 1 for a node that the program does not have in a block, so that ties go to the program.
+func (c *cover) changes(n egraph.NodeID, block ir.BlockID) float64 {
+	if c.floating && n != 0 && c.graph.Op(n) != egraph.Op(code.Constant) && c.original.find(uint32(n), block) == 0 {
+		return 1
+	}
+	return 0
+}
+
+// use returns the demand for what an instruction outside the program takes.
+func (c *cover) use(u *code.Use) root {
+	class := c.program.Values[u.Value].Class
+	g := goal{demand: demand{class: class, block: u.Block}}
+	var inverse egraph.ID
+	if u.Consumer == ir.Br && c.freedom.InvertBranches && c.graph.ConstantOf(class) == 0 {
+		inverse = c.graph.Twin(class, code.Not)
+	}
+	if !c.addConsumers(&g, u.Consumer, 0) {
+		if g.handle == unvisited && inverse == 0 {
+			return root{c.value(class, u.Block, targets.Register), math.MaxInt32}
+		}
+		c.addCopy(c.open(&g), c.value(class, u.Block, targets.Register), 0)
+	}
+	r := root{c.open(&g), extract.Node(len(c.options))}
+	if g.class = inverse; inverse != 0 && !c.addConsumers(&g, u.Consumer, 1) {
+		c.addCopy(r.handle, c.value(inverse, u.Block, targets.Register), 1)
+	}
+	return r
+}

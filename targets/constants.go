@@ -1,0 +1,107 @@
+package targets
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+	"slices"
+	"strconv"
+
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/pattern"
+)
+
+// A ConstantSet is the constants that some operand can encode. It holds only scalars, and vectors
+// whose lanes are all the same.
+type ConstantSet struct {
+	Index int // among the target's sets
+	tests []laneTest
+}
+
+// A laneTest takes a splat, and its lane as a signed number.
+type laneTest func(c ir.Constant, value int64) bool
+
+// Has reports whether a constant is in the set.
+func (s *ConstantSet) Has(c ir.Constant) bool {
+	if !c.IsSplat() {
+		return false
+	}
+	value := c.Lanes[0].Bits
+	if width := uint(c.Type.Bits); value.Bit(int(width)-1) == 1 {
+		value = new(big.Int).Sub(value, new(big.Int).Lsh(big.NewInt(1), width))
+	}
+	return value.IsInt64() && slices.ContainsFunc(s.tests, func(test laneTest) bool { return test(c, value.Int64()) })
+}
+
+// parseTest reads what follows the name on a "constants" line.
+func parseTest(line *pattern.Line) (laneTest, error) {
+	switch line.Word() {
+	case "any":
+		return func(ir.Constant, int64) bool { return true }, nil
+	case "oneof":
+		return parseOneOf(line)
+	case "range":
+		return parseRange(line)
+	case "bitmask":
+		return isBitmask, nil
+	case "minifloat":
+		return isMinifloat, nil
+	default:
+		return nil, line.Errorf("expected any, oneof, range, bitmask or minifloat")
+	}
+}
+
+func parseOneOf(line *pattern.Line) (laneTest, error) {
+	var literals []pattern.Literal
+	for line.Peek() != "" || literals == nil {
+		literal, ok := pattern.ParseLiteral(line.Word())
+		if !ok {
+			return nil, line.Errorf("expected a number")
+		}
+		literals = append(literals, literal)
+	}
+	return func(c ir.Constant, _ int64) bool {
+		return slices.ContainsFunc(literals, func(l pattern.Literal) bool {
+			want, ok := l.Constant(c.Type)
+			return ok && want.Equal(c)
+		})
+	}, nil
+}
+
+// parseRange reads LOW HIGH [STEP]. It tests the bits of a float as it does an integer's.
+func parseRange(line *pattern.Line) (laneTest, error) {
+	numbers := [3]int64{2: 1}
+	for i := 0; i < 2 || i == 2 && line.Peek() != ""; i++ {
+		var err error
+		if numbers[i], err = strconv.ParseInt(line.Word(), 0, 64); err != nil || numbers[2] <= 0 {
+			return nil, line.Errorf("expected range LOW HIGH, and perhaps a STEP above zero")
+		}
+	}
+	return func(_ ir.Constant, value int64) bool {
+		return numbers[0] <= value && value <= numbers[1] && value%numbers[2] == 0
+	}, nil
+}
+
+// isBitmask accepts a rotated run of ones, repeated to fill the lane.
+func isBitmask(c ir.Constant, value int64) bool {
+	if c.Type.Bits > 64 {
+		return false
+	}
+	word := uint64(value)
+	if c.Type.Bits <= 32 {
+		word = word<<32 | word&math.MaxUint32
+	}
+	period := 64
+	for period > 2 && word == bits.RotateLeft64(word, period/2) {
+		period /= 2
+	}
+	edges := bits.OnesCount64(word ^ bits.RotateLeft64(word, 1))
+	return edges == 2*64/period
+}
+
+// isMinifloat accepts ±(16..31)/16 times two to a power from -3 to 4.
+func isMinifloat(c ir.Constant, _ int64) bool {
+	value, ok := c.Float64(0)
+	fraction, exponent := math.Frexp(math.Abs(value))
+	return ok && fraction > 0 && fraction < 1 && -2 <= exponent && exponent <= 5 && fraction*32 == math.Trunc(fraction*32)
+}

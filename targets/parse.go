@@ -1,0 +1,182 @@
+package targets
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/pattern"
+)
+
+// MaxPrice is the greatest price of an instruction.
+const MaxPrice = 10_000
+
+type parser struct {
+	*Target
+	line      *pattern.Line
+	typeLists map[string][]ir.Type
+}
+
+// Parse reads the description of a target.
+func Parse(file diag.File) (*Target, error) {
+	if err := pattern.CheckText(file); err != nil {
+		return nil, err
+	}
+	p := parser{typeLists: map[string][]ir.Type{}, Target: &Target{
+		Header: Header{File: file}, Implies: map[string][]string{}, Constants: map[string]*ConstantSet{},
+		Forms: []Form{Register: {}}, Otherwise: 1,
+	}}
+	for p.line = range pattern.Lines(file) {
+		if err := p.directive(); err != nil {
+			return nil, err
+		}
+		if word := p.line.Word(); word != "" {
+			return nil, p.line.Errorf("expected the end of the line, found %q", word)
+		}
+	}
+	if len(p.Machines) == 0 {
+		return nil, file.Errorf(0, "the file names no machine").WithHelp("start it with: machine NAME")
+	}
+	return p.Target, nil
+}
+
+var directives = []string{"machine", "architectures", "implies", "types", "legal", "form", "constants", "otherwise"}
+
+func (p *parser) directive() (err error) {
+	if isHeader, err := p.Header.read(p.line); isHeader {
+		return err
+	}
+	switch word := p.line.Word(); word {
+	case "implies":
+		name, err := readName(p.line)
+		p.Implies[name] = append(p.Implies[name], rest(p.line)...)
+		return err
+	case "types":
+		return p.typeList()
+	case "legal":
+		types, err := p.types(p.line.Word())
+		p.Legal = append(p.Legal, LegalTypes{types, p.condition()})
+		return err
+	case "form":
+		return p.form()
+	case "constants":
+		return p.constants()
+	case "otherwise":
+		p.Otherwise, err = p.amount(p.line.Word())
+		return err
+	default:
+		if name, ok := strings.CutSuffix(word, ":"); ok && name != "" {
+			return p.instruction(name)
+		}
+		return p.line.Errorf("expected a directive, or an instruction's name and a colon").WithHelp(diag.Suggest(word, directives))
+	}
+}
+
+// read takes a line if it belongs to the header.
+func (h *Header) read(line *pattern.Line) (isHeader bool, err error) {
+	switch {
+	case line.Skip("machine"):
+		name, err := readName(line)
+		h.Machines = append(h.Machines, Machine{name, rest(line)})
+		return true, err
+	case line.Skip("architectures"):
+		h.Architectures = append(h.Architectures, rest(line)...)
+		return true, nil
+	default:
+		return false, nil
+	}
+}
+
+func readName(line *pattern.Line) (string, error) {
+	name := line.Word()
+	if name == "" || name == "(" || name == ")" {
+		return "", line.Errorf("expected a name")
+	}
+	return name, nil
+}
+
+func rest(line *pattern.Line) []string {
+	var words []string
+	for word := line.Word(); word != ""; word = line.Word() {
+		words = append(words, word)
+	}
+	return words
+}
+
+func (p *parser) condition() Condition {
+	if !p.line.Skip("if") {
+		return nil
+	}
+	return rest(p.line)
+}
+
+func (p *parser) typeList() error {
+	name, err := readName(p.line)
+	if err != nil {
+		return err
+	}
+	p.typeLists[name], err = p.types(p.line.Word())
+	return err
+}
+
+// maxTypes bounds a list of types, which could otherwise double on each line.
+const maxTypes = 256
+
+// types reads a list, joined by commas, of types and names of lists.
+func (p *parser) types(list string) ([]ir.Type, error) {
+	if named, ok := p.typeLists[list]; ok {
+		return named, nil
+	}
+	var types []ir.Type
+	for word := range strings.SplitSeq(list, ",") {
+		if named, ok := p.typeLists[word]; ok {
+			types = append(types, named...)
+		} else if t, ok := pattern.ParseType(word); ok {
+			types = append(types, t)
+		} else {
+			return nil, p.line.Errorf("unknown type %q", word).WithHelp("types are written as in i32,float,4xfloat")
+		}
+		if len(types) > maxTypes {
+			return nil, p.line.Errorf("more than the limit of %d types in a list", maxTypes)
+		}
+	}
+	return types, nil
+}
+
+func (p *parser) form() error {
+	name, err := readName(p.line)
+	if err == nil && (len(p.Forms) == MaxForms || p.FormNamed(name) >= 0) {
+		return p.line.Errorf("a target has at most %d forms, each with its own name", MaxForms-1)
+	}
+	p.Forms = append(p.Forms, Form{name, p.line.Skip("crosses")})
+	return err
+}
+
+// FormNamed returns the index of a form, or -1. The empty name is that of [Register].
+func (t *Target) FormNamed(name string) int {
+	return slices.IndexFunc(t.Forms, func(f Form) bool { return f.Name == name })
+}
+
+func (p *parser) constants() error {
+	name, err := readName(p.line)
+	if err != nil {
+		return err
+	}
+	if p.Constants[name] == nil {
+		p.Constants[name] = &ConstantSet{Index: len(p.Constants)}
+	}
+	test, err := parseTest(p.line)
+	p.Constants[name].tests = append(p.Constants[name].tests, test)
+	return err
+}
+
+func (p *parser) amount(word string) (float64, error) {
+	amount, err := strconv.ParseFloat(word, 64)
+	if err != nil || amount < 0 || amount > MaxPrice || amount*4 != math.Trunc(amount*4) {
+		return 0, p.line.Errorf("expected a price: a multiple of 0.25 from 0 to %d", MaxPrice)
+	}
+	return amount, nil
+}

@@ -1,0 +1,81 @@
+package targets
+
+import (
+	"strings"
+
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/pattern"
+)
+
+// instruction reads NAME: [FORM =] PATTERN PRICE... [shared|sole] [if FEATURE...].
+func (p *parser) instruction(name string) (err error) {
+	in := &Instruction{Name: name, Offset: p.line.Offset()}
+	if ahead := *p.line; ahead.Word() != "(" && ahead.Peek() == "=" {
+		if in.Form = p.FormNamed(p.line.Word()); in.Form < 0 {
+			return p.line.Errorf("unknown form").WithHelp("declare it first, with: form NAME")
+		}
+		p.line.Word()
+	}
+	if in.Pattern, err = p.line.Term(&in.Scope); err != nil {
+		return err
+	}
+	in.Scope.Close(in.Pattern)
+	for t := range in.Pattern.All() {
+		if err := p.checkTerm(in, t); err != nil {
+			return err
+		}
+	}
+	for in.Prices == nil || p.atPrice() {
+		price, err := p.price(p.line.Word())
+		if err != nil {
+			return err
+		}
+		in.Prices = append(in.Prices, price)
+	}
+	if p.line.Skip("shared") {
+		in.Sharing = SharedAll
+	} else if p.line.Skip("sole") {
+		in.Sharing = SharedNone
+	}
+	in.When = p.condition()
+	p.Instructions = append(p.Instructions, in)
+	return nil
+}
+
+func (p *parser) atPrice() bool {
+	word := p.line.Peek()
+	return word != "" && word != "if" && word != "shared" && word != "sole"
+}
+
+// price reads TYPES=AMOUNT, or an amount alone for any type.
+func (p *parser) price(word string) (price Price, err error) {
+	if list, amount, typed := strings.Cut(word, "="); typed {
+		if price.Types, err = p.types(list); err != nil {
+			return price, err
+		}
+		word = amount
+	}
+	price.Amount, err = p.amount(word)
+	return price, err
+}
+
+func (p *parser) checkTerm(in *Instruction, t *pattern.Term) error {
+	isRoot := t == in.Pattern
+	switch {
+	case t.Kind == pattern.Variable && p.FormNamed(t.Form) < 0:
+		return p.line.ErrorAt(t, "unknown form or type %q", t.Form)
+	case t.Kind == pattern.Variable && isRoot && p.FormNamed(t.Form) == in.Form:
+		return p.line.ErrorAt(t, "this makes a form from itself")
+	case t.Kind == pattern.ConstantVariable && t.Form != "" && p.Constants[t.Form] == nil:
+		return p.line.ErrorAt(t, "unknown set of constants or type %q", t.Form)
+	case t.Predicate.Other != nil:
+		return p.line.ErrorAt(t, "a computed predicate cannot be matched")
+	case t.Kind != pattern.Operation || t.Op.Pure():
+		return nil
+	case t.Op == ir.Load && len(t.Args) == 0, IsConsumer(t.Op) && isRoot && len(t.Args) == 1 && in.Form == Register:
+		return nil
+	default:
+		return p.line.ErrorAt(t, "a target cannot price this").
+			WithHelp("besides pure operators there are (load), and as a whole pattern (store x), (br x) and (ret x)")
+	}
+}

@@ -1,0 +1,158 @@
+// Package targets describes machines as data: the instructions that each has, as patterns of IR,
+// and what they cost. A description says nothing about rewriting.
+package targets
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/pattern"
+)
+
+// A Target is one architecture, with every feature that it may have. It never changes.
+type Target struct {
+	Header
+	Implies      map[string][]string // by CPU or feature: the features that come with it
+	Legal        []LegalTypes
+	Forms        []Form // Forms[Register] is a value in a register
+	Constants    map[string]*ConstantSet
+	Instructions []*Instruction
+	Otherwise    float64 // the price of an operation that no instruction computes
+}
+
+// A Header is what the first lines of a target's file say.
+type Header struct {
+	File          diag.File
+	Machines      []Machine // the first is the default
+	Architectures []string  // the first parts of the triples that it serves
+}
+
+// A Machine is a named choice of features.
+type Machine struct {
+	Name     string
+	Features []string // CPUs too
+}
+
+// LegalTypes are types that fit one register.
+type LegalTypes struct {
+	Types []ir.Type
+	When  Condition
+}
+
+// A Form is a way for an instruction to take an operand: from memory, as flags, with a modifier.
+type Form struct {
+	Name string
+	// Crosses is set if llc copies the operation that gives this form into the block of each user.
+	Crosses bool
+}
+
+// Register indexes the form that every value has unless a pattern says otherwise.
+const Register = 0
+
+// MaxForms is the most forms of a target, [Register] included.
+const MaxForms = 8
+
+// An Instruction is a pattern that the machine computes for a price.
+type Instruction struct {
+	Name    string
+	Form    int // of its result
+	Pattern *pattern.Term
+	Scope   pattern.Scope
+	Prices  []Price
+	Sharing Sharing
+	When    Condition
+	Offset  int // in the file
+}
+
+// A Price is what an instruction costs on some legal types, in machine instructions.
+// The type is that of [Instruction.Subject].
+type Price struct {
+	Types  []ir.Type // nil for any
+	Amount float64
+}
+
+// Sharing says which of a pattern's inner values may have other users.
+type Sharing uint8
+
+// The kinds of sharing.
+const (
+	SharedSigns Sharing = iota // only negations and inversions
+	SharedAll                  // any: llc repeats the work
+	SharedNone
+)
+
+// Subject returns the term whose type selects the price: the whole pattern, unless its type says
+// less than its first operand's does.
+func (in *Instruction) Subject() *pattern.Term {
+	if t := in.Pattern; t.Kind == pattern.Operation && len(t.Args) > 0 && PricedByOperand(t.Op) {
+		return t.Args[0]
+	}
+	return in.Pattern
+}
+
+// PricedByOperand reports whether op's price goes by the type of its first operand.
+func PricedByOperand(op ir.Op) bool {
+	switch op.Info().Signature {
+	case ir.IntCompare, ir.FloatCompare, ir.ThreeWay, ir.ReadLane, ir.IntReduce, ir.FloatReduce:
+		return true
+	default:
+		return IsConsumer(op)
+	}
+}
+
+// IsConsumer reports whether a pattern may price the operand of op, which stays outside the e-graph.
+func IsConsumer(op ir.Op) bool { return op == ir.Store || op == ir.Br || op == ir.Ret }
+
+// Features is a set of features.
+type Features map[string]bool
+
+// A Condition lists features that must be present and, after a "!", features that must not.
+type Condition []string
+
+// Holds reports whether a set of features meets the condition.
+func (c Condition) Holds(features Features) bool {
+	return !slices.ContainsFunc(c, func(word string) bool {
+		name, absent := strings.CutPrefix(word, "!")
+		return features[name] == absent
+	})
+}
+
+// BaseFeature is the feature that every machine has.
+const BaseFeature = "base"
+
+// Features returns what follows from a list of CPUs and features, read in order as llc reads
+// -mattr: "-name" takes a feature away, with all that imply it. Unknown names imply nothing.
+func (t *Target) Features(list ...string) Features {
+	features := Features{}
+	t.add(features, BaseFeature)
+	for _, word := range list {
+		if name, removed := strings.CutPrefix(word, "-"); removed {
+			t.remove(features, name)
+		} else {
+			t.add(features, strings.TrimPrefix(word, "+"))
+		}
+	}
+	return features
+}
+
+func (t *Target) add(features Features, name string) {
+	if !features[name] {
+		features[name] = true
+		for _, implied := range t.Implies[name] {
+			t.add(features, implied)
+		}
+	}
+}
+
+func (t *Target) remove(features Features, name string) {
+	if features[name] {
+		delete(features, name)
+		for other, implied := range t.Implies {
+			if slices.Contains(implied, name) {
+				t.remove(features, other)
+			}
+		}
+	}
+}

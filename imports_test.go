@@ -40,12 +40,13 @@ var mayImport = map[string]string{
 	"targets": "ir pattern",
 	"cost":    "code egraph extract ir pattern targets",
 
-	"internal/lift":  "code ir pattern rules",
-	"internal/lower": "code egraph ir",
+	"internal/lift":     "code ir pattern rules targets",
+	"internal/lower":    "code egraph ir",
+	"internal/pipeline": "code cost ir rules targets internal/lift internal/lower",
 
 	"internal/prove": "ir ir/sem pattern rules internal/llvmtool",
 
-	".": "",
+	".": "ir rules targets internal/lift internal/pipeline internal/prove internal/verify",
 }
 
 // It reads imports with go/build: the test cache does not see what a go list process reads.

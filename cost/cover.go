@@ -118,7 +118,7 @@ func (c *cover) unsigned(class egraph.ID, block ir.BlockID) handle {
 		return -handle(info.input)
 	case info.input != 0:
 		return impossible
-	case !info.hasWork:
+	case !info.hasWork && !c.fusesItsSign(class):
 		held := false
 		c.eachAbove(c.family(class), block, func(int32) { held = true })
 		if !held {
@@ -126,6 +126,18 @@ func (c *cover) unsigned(class egraph.ID, block ir.BlockID) handle {
 		}
 	}
 	return c.queue(demand{class, block, true})
+}
+
+// fusesItsSign reports whether some instruction might cover a class's sign together with its operand.
+func (c *cover) fusesItsSign(class egraph.ID) bool {
+	for sign := range c.graph.Nodes(class) {
+		for n := range c.graph.Nodes(c.graph.Operands(sign)[0]) {
+			if op := c.graph.Label(n).Op; op.Pure() && c.model.Fuses(c.graph.Label(sign).Op, op) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // queue returns a demand for a register, whose options are added later: chains are too long to recurse.

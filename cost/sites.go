@@ -44,7 +44,7 @@ type site struct {
 	uses  int32
 
 	group    extract.Group // plus one; a float has one computation for both signs
-	computed bool // that computation has been printed
+	computed bool          // that computation has been printed
 }
 
 type refinementLink struct {

@@ -103,13 +103,16 @@ func (s *Set) Has(step Step) bool { return s.enabled(step.Name) }
 // IsEmpty reports whether no rule and no step is in force.
 func (s *Set) IsEmpty() bool { return len(s.Rewrites) == 0 && !slices.ContainsFunc(Steps(), s.Has) }
 
+// HasOldNSZ reports whether nsz frees the sign of a zero result, as it does up to LLVM 22.
+func (s *Set) HasOldNSZ() bool { return s.config.LLVMVersion <= LastOldNSZ }
+
 // IgnoresFastMath reports whether fast-math flags must be neither used nor dropped.
 func (s *Set) IgnoresFastMath() bool { return s.config.IgnoreFastMath }
 
 func (s *Set) enabled(name string) bool { return !s.disabled["all"] && !s.disabled[name] }
 
 func (s *Set) admits(d Direction) bool {
-	if !s.enabled(d.Name) || d.OldNSZ && s.config.LLVMVersion > LastOldNSZ {
+	if !s.enabled(d.Name) || d.OldNSZ && !s.HasOldNSZ() {
 		return false
 	}
 	var needed ir.Flags

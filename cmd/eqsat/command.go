@@ -101,3 +101,9 @@ func (f flagSet) explain(err error) error {
 	}
 	return usageError{err}
 }
+
+// isSet reports whether the command line gave a flag.
+func (f flagSet) isSet(name string) (set bool) {
+	f.Visit(func(given *flag.Flag) { set = set || given.Name == name })
+	return set
+}

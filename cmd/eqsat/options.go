@@ -1,0 +1,72 @@
+package main
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/eqsat-go/eqsat"
+	"github.com/eqsat-go/eqsat/pattern"
+	"github.com/eqsat-go/eqsat/rules"
+	"github.com/eqsat-go/eqsat/targets"
+)
+
+// optionFlags are the flags of every command that runs the optimizer.
+type optionFlags struct {
+	eqsat.Options
+	ruleFiles []string
+}
+
+func addOptionFlags(flags flagSet) *optionFlags {
+	o := new(optionFlags)
+	flags.StringVar(&o.Target, "target", "", "price code for the machine with this `name` ("+
+		strings.Join(targets.Names(), ", ")+"), or for the one in this file")
+	flags.StringVar(&o.Triple, "mtriple", "", "use this `triple` instead of the module's, as in llc")
+	flags.StringVar(&o.CPU, "mcpu", "", "the `cpu` of functions that name none, as in llc")
+	flags.StringVar(&o.Features, "mattr", "", "add or remove `features`, as in llc: +fma,-bmi")
+	flags.Func("rules", "check the rules in `file` and add them; may be repeated", func(path string) error {
+		o.ruleFiles = append(o.ruleFiles, path)
+		return nil
+	})
+	flags.Func("disable", "leave out these `rules`, joined by commas, or all", func(list string) error {
+		o.Disable = append(o.Disable, strings.Fields(strings.ReplaceAll(list, ",", " "))...)
+		return nil
+	})
+	flags.BoolVar(&o.IgnoreFastMath, "ignore-fast-math", false, "make no use of fast-math flags, and keep them in the output")
+	flags.IntVar(&o.LLVMVersion, "llvm-version", 0, "the major `version` of the LLVM that will read the output (default: the one that wrote the input)")
+	flags.IntVar(&o.Threads, "j", 0, "use at most `n` threads (default: one for each processor)")
+	return o
+}
+
+// load reads the files that the flags name.
+func (o *optionFlags) load() (eqsat.Options, error) {
+	options := o.Options
+	if options.Threads < 0 || options.LLVMVersion < 0 {
+		return options, usagef("-j and -llvm-version take a number above zero")
+	}
+	for _, path := range o.ruleFiles {
+		file, err := readInput(path, pattern.MaxFileSize)
+		if err != nil {
+			return options, err
+		}
+		added, err := rules.Parse(file)
+		if err != nil {
+			return options, err
+		}
+		options.Rules = append(options.Rules, added...)
+	}
+	if !namesTargetFile(o.Target) {
+		return options, nil
+	}
+	file, err := readInput(o.Target, pattern.MaxFileSize)
+	if err == nil {
+		options.CustomTarget, err = targets.Parse(file)
+	}
+	return options, err
+}
+
+// namesTargetFile tells a path from the name of a machine, which may be mistyped.
+func namesTargetFile(target string) bool {
+	_, err := os.Stat(target)
+	return !slices.Contains(targets.Names(), target) && (err == nil || strings.ContainsAny(target, `./\`))
+}

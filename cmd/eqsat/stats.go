@@ -1,0 +1,49 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/eqsat-go/eqsat"
+)
+
+func printStats(w io.Writer, result *eqsat.Result) {
+	var lifted, changed, saturated, optimal int
+	var before, after, bound float64
+	for _, f := range result.Functions {
+		if f.Pieces == 0 {
+			continue
+		}
+		lifted, changed = lifted+1, changed+min(f.Changes, 1)
+		before, after, bound = before+f.Before, after+f.After, bound+f.Bound
+		if f.Saturated {
+			saturated++
+		}
+		if f.Optimal {
+			optimal++
+		}
+	}
+	share := func(count int) string {
+		if lifted == 0 {
+			return "0"
+		}
+		return fmt.Sprintf("%d (%.1f%%)", count, 100*float64(count)/float64(lifted))
+	}
+	fmt.Fprintf(w, "functions       %d\n", len(result.Functions))
+	fmt.Fprintf(w, "extracted       %d\n", lifted)
+	fmt.Fprintf(w, "saturated       %s\n", share(saturated))
+	fmt.Fprintf(w, "proved optimal  %s\n", share(optimal))
+	fmt.Fprintf(w, "changed         %s\n", share(changed))
+	fmt.Fprintf(w, "model cost      %.0f -> %.0f (lower bound %.0f)\n", before, after, bound)
+}
+
+// printBisection numbers the changes as -bisect-limit counts them.
+func printBisection(w io.Writer, result *eqsat.Result) {
+	number := 0
+	for _, f := range result.Functions {
+		for range f.Changes {
+			number++
+			fmt.Fprintf(w, "BISECT: running change (%d) on function (%s)\n", number, f.Name)
+		}
+	}
+}

@@ -1,0 +1,154 @@
+package lift
+
+import (
+	"github.com/eqsat-go/eqsat/code"
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/rules"
+)
+
+// An arrival is a sign that has reached a value, and is yet to be followed further.
+type arrival struct {
+	value ir.ValueID
+	sign  code.Sign
+}
+
+// spread follows each seed's signs as far as the rules could carry them. There is no depth limit.
+func (l *Lifter) spread() {
+	for _, s := range l.seeds {
+		switch {
+		case s.shared != ir.NoValue && len(l.usesOf(s.shared)) < 2:
+		case s.signs == 0:
+			l.join(s.value)
+		case s.port == 0:
+			l.offer(s.value, s.signs)
+		default:
+			l.enter(s.value, s.port, code.FNeg)
+		}
+	}
+	for len(l.arrivals) > 0 {
+		next := l.arrivals[len(l.arrivals)-1]
+		l.arrivals = l.arrivals[:len(l.arrivals)-1]
+		l.enter(next.value, 0, next.sign)
+		for _, u := range l.usesOf(next.value) {
+			l.enter(u.user, 1+int(u.operand), next.sign)
+		}
+	}
+}
+
+func (l *Lifter) offer(v ir.ValueID, signs code.Signs) {
+	if v == ir.NoValue {
+		return
+	}
+	t := l.f.Instrs[v].Type
+	for sign := range code.NumSigns {
+		suits := t.IsInt() && sign != code.FNeg || t.IsFloat() && sign == code.FNeg
+		if suits && signs.Has(sign) && !l.values[v].offers.Has(sign) {
+			l.values[v].offers |= sign.Set()
+			l.arrivals = append(l.arrivals, arrival{v, sign})
+		}
+	}
+}
+
+// enter brings a sign to an instruction's result or to one of its operands.
+func (l *Lifter) enter(v ir.ValueID, port int, sign code.Sign) {
+	in, operands := &l.f.Instrs[v], l.f.Operands(v)
+	switch {
+	case in.Op == ir.Phi && port > 0:
+		if l.guide.Rules.Has(rules.FlipPhi[sign]) && l.join(v) {
+			l.offer(v, sign.Set())
+		}
+	case in.Op == sign.Op(), in.Op == ir.Phi && l.guide.Rules.Has(rules.FlipPhi[sign]):
+		if l.join(v) {
+			l.offer(v, sign.Set())
+			for _, operand := range operands {
+				l.offer(operand.Value, sign.Set())
+			}
+		}
+	case in.Op.Pure():
+		for i := range l.guide.passages[in.Op] {
+			if p := &l.guide.passages[in.Op][i]; p.triggers[port].Has(sign) && l.opens(p, v) && l.join(v) {
+				l.offer(v, p.reaches[0])
+				for i, operand := range operands {
+					l.offer(operand.Value, p.reaches[1+i])
+				}
+			}
+		}
+	}
+}
+
+func (l *Lifter) opens(p *passage, v ir.ValueID) bool {
+	if !l.f.Instrs[v].Flags.Has(p.needs) {
+		return false
+	}
+	for i, operand := range l.f.Operands(v) {
+		if !l.passes(p.operands[i], operand) {
+			return false
+		}
+	}
+	return true
+}
+
+// haloDepth is how far past the signs a piece extends, to hold whole patterns.
+const haloDepth = 2
+
+// surround adds the neighbours that a rule or a machine instruction could cover with a member.
+func (l *Lifter) surround(fusions Fusions) {
+	together := func(user, operand ir.ValueID) bool {
+		a, b := &l.f.Instrs[user], &l.f.Instrs[operand]
+		return a.Op.Pure() && b.Op.Pure() && (fusions.Fuses(a.Op, b.Op) || l.guide.nests[a.Op][b.Op])
+	}
+	done := 0
+	for range haloDepth {
+		frontier := l.members[done:]
+		done = len(l.members)
+		for _, v := range frontier {
+			for _, operand := range l.f.Operands(v) {
+				if operand.Value != ir.NoValue && together(v, operand.Value) {
+					l.join(operand.Value)
+				}
+			}
+			for _, u := range l.usesOf(v) {
+				if together(u.user, v) {
+					l.join(u.user)
+				}
+			}
+		}
+	}
+}
+
+// connect groups the members into pieces, and lists each piece in an order that follows dominance.
+func (l *Lifter) connect() {
+	for _, v := range l.members {
+		for _, operand := range l.f.Operands(v) {
+			if o := operand.Value; o != ir.NoValue && (l.values[o].member || l.values[o].offers != 0) {
+				l.values[l.pieceOf(v)].piece = l.pieceOf(o)
+			}
+		}
+	}
+	for _, pair := range l.pairs {
+		l.values[l.pieceOf(pair[0])].piece = l.pieceOf(pair[1])
+	}
+	for _, b := range l.flow.Order {
+		for v := l.f.Blocks[b].First; v < l.f.Blocks[b].End; v++ {
+			if !l.values[v].member {
+				continue
+			}
+			root := &l.values[l.pieceOf(v)]
+			if root.last == ir.NoValue {
+				l.pieces = append(l.pieces, v)
+			} else {
+				l.values[root.last].next = v
+			}
+			root.last = v
+		}
+	}
+}
+
+func (l *Lifter) pieceOf(v ir.ValueID) ir.ValueID {
+	for l.values[v].piece != v {
+		parent := &l.values[v].piece
+		*parent = l.values[*parent].piece
+		v = *parent
+	}
+	return v
+}

@@ -1,0 +1,108 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/eqsat-go/eqsat/cost"
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/targets"
+)
+
+// A Machine says what to price code for. The zero value follows the module's triple and each
+// function's attributes.
+type Machine struct {
+	// Target, if set, is used with Features, whatever the module and its functions name.
+	Target   *targets.Target
+	Features []string
+	// These are llc's -mtriple, -mcpu and -mattr.
+	Triple, CPU, Attributes string
+}
+
+// Models gives each function of a module its cost model. Goroutines may share it.
+type Models struct {
+	// Notice says so if the module's target is unknown.
+	Notice string
+
+	machine   Machine
+	target    *targets.Target
+	witnesses func() []*cost.Model
+	lock      sync.Mutex
+	known     map[ir.Attributes]*cost.Model
+}
+
+// NewModels resolves a machine for a module.
+func NewModels(machine Machine, module *ir.Module) (m *Models, err error) {
+	m = &Models{machine: machine, target: machine.Target, known: map[ir.Attributes]*cost.Model{}}
+	triple := cmp.Or(machine.Triple, module.Triple)
+	if m.target == nil {
+		if m.target, err = targets.ForTriple(triple); err != nil {
+			return nil, err
+		}
+	}
+	if m.target != nil {
+		return m, nil
+	}
+	if triple != "" {
+		m.Notice = fmt.Sprintf("no cost model for %q; making only the changes that suit every known target", triple)
+		m.witnesses = everyMachine
+	}
+	m.target, _, err = targets.Named(targets.Generic)
+	return m, err
+}
+
+var everyMachine = sync.OnceValue(func() []*cost.Model {
+	var models []*cost.Model
+	for _, name := range targets.Names() {
+		if target, machine, err := targets.Named(name); err == nil && name != targets.Generic {
+			models = append(models, cost.NewModel(target, target.Features(machine.Features...)))
+		}
+	}
+	return models
+})
+
+// Witnesses returns the models under which a change must also be no worse.
+func (m *Models) Witnesses() []*cost.Model {
+	if m.witnesses == nil {
+		return nil
+	}
+	return m.witnesses()
+}
+
+// For returns the model of a function with these attributes.
+func (m *Models) For(attributes *ir.Attributes) *cost.Model {
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	model := m.known[*attributes]
+	if model == nil {
+		model = cost.NewModel(m.target, m.target.Features(m.features(attributes)...))
+		m.known[*attributes] = model
+	}
+	return model
+}
+
+// features follows llc: a function's own CPU wins over -mcpu, and -mattr comes after its features.
+func (m *Models) features(attributes *ir.Attributes) []string {
+	lists := []string{strings.Join(m.machine.Features, ","), m.machine.CPU}
+	if m.machine.Target == nil {
+		lists = []string{cmp.Or(attributes.CPU, m.machine.CPU), attributes.Features}
+	}
+	features := strings.FieldsFunc(strings.Join(append(lists, m.machine.Attributes), ","), func(r rune) bool { return r == ',' })
+	if len(features) == 0 {
+		features = append(features, m.target.Machines[0].Features...)
+	}
+	if attributes.OptSize || attributes.MinSize {
+		features = append(features, "optsize")
+	}
+	if attributes.MinSize {
+		features = append(features, "minsize")
+	}
+	for estimate := range strings.SplitSeq(attributes.Reciprocals, ",") {
+		if name, _, _ := strings.Cut(estimate, ":"); name != "" {
+			features = append(features, "recip-"+strings.Replace(name, "!", "no-", 1))
+		}
+	}
+	return features
+}

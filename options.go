@@ -1,0 +1,39 @@
+package eqsat
+
+import (
+	"github.com/eqsat-go/eqsat/rules"
+	"github.com/eqsat-go/eqsat/targets"
+)
+
+// Options adjust [Optimize]. The zero value uses every built-in rule, and prices code for the
+// module's triple and each function's attributes.
+type Options struct {
+	// Name is the input's name in messages.
+	Name string
+
+	// Target names a built-in machine, such as "x86-64-v3"; see [targets.Names].
+	Target string
+	// CustomTarget, from [targets.Parse], is used instead of a built-in one, as its first machine.
+	CustomTarget *targets.Target
+	// Triple, CPU and Features are llc's -mtriple, -mcpu and -mattr.
+	Triple, CPU, Features string
+
+	// Rules, from [rules.Parse], are added to the built-in ones. A wrong one is refused.
+	Rules []*rules.Rule
+	// Disable lists rules and steps to leave out, or "all".
+	Disable []string
+	// IgnoreFastMath makes no use of fast-math flags, and keeps them in the output.
+	IgnoreFastMath bool
+	// LLVMVersion is the major version of the LLVM that will read the output. By default it is that
+	// which wrote the input, or 22 if nothing tells.
+	LLVMVersion int
+
+	// Verify checks each changed function against the original, without the rules or the e-graph,
+	// and fails if one is refuted.
+	Verify bool
+	// BisectLimit, if set, is how many changes to make before leaving the rest of the module alone.
+	BisectLimit *int
+	// Threads is the most functions to optimize at once; by default, one for each processor.
+	// It never changes the result.
+	Threads int
+}

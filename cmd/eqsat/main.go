@@ -13,6 +13,7 @@ import (
 
 func commands() []command {
 	return []command{
+		{"optimize", "shorten the machine code of a module of LLVM IR", runOptimize},
 		{"saturate", "run the rewrite rules of a workload on an e-graph", runSaturate},
 		{"extract", "choose the cheapest term of an e-graph in JSON", runExtract},
 	}

@@ -13,11 +13,19 @@ type Rewrite struct {
 	Shape *code.Shape
 
 	checksTypes bool // the types that From binds may not suit To
+	regroups bool // From has one operation under another, signs aside
 	buildsOpen  bool // To puts arithmetic under another operator
 }
 
 func newRewrite(d Direction) *Rewrite {
 	r := &Rewrite{Direction: d, Shape: code.NewShape(d.From, &d.Scope, nil)}
+	work := 0
+	for _, n := range r.Shape.Nodes {
+		if n.Kind == pattern.Operation && !n.IsSign() {
+			work++
+		}
+	}
+	r.regroups = work > 1
 	body := d.To
 	if body.IsSign() {
 		body = body.Args[0]
@@ -57,9 +65,15 @@ func (b *Builder) Build(r *Rewrite, nodes []egraph.NodeID, variables []egraph.ID
 	if !allowed {
 		return 0, false
 	}
-	b.rewrite, b.distance = r, g.Distance(g.ClassOf(nodes[0]))
+	b.rewrite, b.distance = r, 0
+	for _, n := range nodes {
+		b.distance = max(b.distance, g.Distance(g.ClassOf(n)))
+	}
 	for _, v := range variables {
 		b.distance = max(b.distance, g.Distance(v))
+	}
+	if !b.withinBounds(r, g.ClassOf(nodes[0])) {
+		return 0, false
 	}
 	for _, guard := range r.Guards {
 		if holds := b.constant(guard); holds == 0 || !isTrue(g.Pool.Constant(holds)) {
@@ -68,6 +82,15 @@ func (b *Builder) Build(r *Rewrite, nodes []egraph.NodeID, variables []egraph.ID
 	}
 	equal = r.Equivalence && b.binding.Exact && !bypasses && !r.buildsOpen
 	return b.term(r.To, true, equal), equal
+}
+
+// withinBounds keeps saturation finite and small: regrouping starts only from the program's own
+// values, and a value is written as a sign of another only if it was offered that sign.
+func (b *Builder) withinBounds(r *Rewrite, root egraph.ID) bool {
+	if r.regroups && b.distance >= b.Reach {
+		return false
+	}
+	return !b.OfferedOnly || !r.To.IsSign() || r.To.Flags != 0 || b.Graph.Twin(root, code.SignOf(r.To.Op)) != 0
 }
 
 func isTrue(c ir.Constant) bool { return c.IsSplat() && c.Lanes[0].Bits.Sign() != 0 }
@@ -112,6 +135,12 @@ func (b *Builder) term(t *pattern.Term, isRoot, joins bool) egraph.ID {
 	label, ok := b.label(t, g.Pool.Type(g.TypeOf(args[0])))
 	if !ok || b.rewrite.checksTypes && !b.accepts(label, args) {
 		return 0
+	}
+	if label.Op == ir.Sub && label.Flags() == 0 && constants[1] != 0 && !allConstant {
+		// LLVM adds the negative instead, and with one spelling there is half as much to match.
+		if label.Op, args[1] = ir.Add, b.classOf(g.Pool.Opposite(constants[1], code.Neg)); args[1] == 0 {
+			return 0
+		}
 	}
 	switch {
 	case allConstant:

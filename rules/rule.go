@@ -54,11 +54,13 @@ type Direction struct {
 // Reversed reports whether d runs from right to left.
 func (d Direction) Reversed() bool { return d.From != d.Left }
 
-// Directions returns left to right, and for an equivalence right to left too, if the right side is
-// something to match and tells all that the left side needs.
+// Directions returns left to right, and for an equivalence right to left too, if the right side
+// tells all that the left side needs. A right side that is at most a sign on a variable would match
+// everything, and is never matched.
 func (r *Rule) Directions() []Direction {
 	forward, backward := Direction{r, r.Left, r.Right}, Direction{r, r.Right, r.Left}
-	if r.Equivalence && backward.obstacle() == nil {
+	matchesAll := r.Right.IsSign() && r.Right.Args[0].Kind == pattern.Variable
+	if r.Equivalence && !matchesAll && backward.obstacle() == nil {
 		return []Direction{forward, backward}
 	}
 	return []Direction{forward}

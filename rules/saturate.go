@@ -7,6 +7,7 @@ import (
 	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/pattern"
 )
 
 // Inversion and negation together reach x+1, x+2 and so on for ever, and reassociation is as bad,
@@ -110,6 +111,9 @@ func applyMatch(graph *egraph.Graph, m *egraph.Match) {
 		return
 	}
 	changed := equal && g.Merge(m.Root, result) || !equal && g.Refine(m.Root, result, s.set.cancels)
+	if equal && rewrite.To.Kind == pattern.Variable && !rewrite.From.IsSign() {
+		g.Subsume(m.Nodes[0]) // such as a+0, which other rules would only restate
+	}
 	if changed && s.OnApply != nil {
 		s.OnApply(Application{rewrite, s.iteration, m.Nodes, result, equal, egraph.NodeID(firstNew)})
 	}

@@ -94,7 +94,7 @@ func (g *Guide) addPassage(op ir.Op, p passage) {
 	}
 }
 
-// newPassage reads a direction that matches one operation, perhaps with signs around it.
+// newPassage reads a direction that matches one operation of distinct operands, perhaps with signs around it.
 func newPassage(d rules.Direction) (p passage, op ir.Op, ok bool) {
 	body := d.From
 	if body.IsSign() && body.Flags == 0 {
@@ -103,14 +103,16 @@ func newPassage(d rules.Direction) (p passage, op ir.Op, ok bool) {
 	if body.Kind != pattern.Operation || body.IsSign() {
 		return p, 0, false
 	}
+	var seen [pattern.MaxTerms]bool
 	p.needs, p.reaches[0] = body.Flags, p.triggers[0]|signsOf(d.To)
 	for i, arg := range body.Args {
 		if p.triggers[1+i] = signsOf(arg); arg.IsSign() {
 			arg = arg.Args[0]
 		}
-		if arg.Kind == pattern.Operation {
+		if arg.Kind == pattern.Operation || arg.Kind == pattern.Variable && seen[arg.Variable] {
 			return p, 0, false
 		}
+		seen[arg.Variable] = seen[arg.Variable] || arg.Kind == pattern.Variable
 		p.operands[i] = operandTest{arg.Kind, arg.Literal, d.Scope.Types[arg.Type].Element}
 		if arg.Kind != pattern.Number {
 			p.reaches[1+i] = p.triggers[1+i] | signsOver(d.To, arg.Variable)

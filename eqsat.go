@@ -45,10 +45,11 @@ func Optimize(ctx context.Context, text []byte, options Options) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	job, err := newJob(ctx, module, options)
+	job, err := pipeline.NewJob(module, options.settings())
 	if err != nil {
 		return nil, err
 	}
+	job.Limit = options.BisectLimit
 	outcomes, err := job.Run(ctx)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package eqsat
 
 import (
+	"github.com/eqsat-go/eqsat/internal/pipeline"
 	"github.com/eqsat-go/eqsat/rules"
 	"github.com/eqsat-go/eqsat/targets"
 )
@@ -36,4 +37,13 @@ type Options struct {
 	// Threads is the most functions to optimize at once; by default, one for each processor.
 	// It never changes the result.
 	Threads int
+}
+
+func (o Options) settings() pipeline.Settings {
+	return pipeline.Settings{
+		Machine: pipeline.Machine{Name: o.Target, Custom: o.CustomTarget, Triple: o.Triple, CPU: o.CPU, Attributes: o.Features},
+		Added:   o.Rules,
+		Config:  rules.Config{Disabled: o.Disable, IgnoreFastMath: o.IgnoreFastMath, LLVMVersion: o.LLVMVersion},
+		Threads: o.Threads,
+	}
 }

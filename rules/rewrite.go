@@ -13,7 +13,7 @@ type Rewrite struct {
 	Shape *code.Shape
 
 	checksTypes bool // the types that From binds may not suit To
-	regroups bool // From has one operation under another, signs aside
+	regroups    bool // From has one operation under another, signs aside
 	buildsOpen  bool // To puts arithmetic under another operator
 }
 

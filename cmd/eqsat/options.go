@@ -1,11 +1,13 @@
 package main
 
 import (
+	"context"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/eqsat-go/eqsat"
+	"github.com/eqsat-go/eqsat/internal/pipeline"
 	"github.com/eqsat-go/eqsat/pattern"
 	"github.com/eqsat-go/eqsat/rules"
 	"github.com/eqsat-go/eqsat/targets"
@@ -69,4 +71,15 @@ func (o *optionFlags) load() (eqsat.Options, error) {
 func namesTargetFile(target string) bool {
 	_, err := os.Stat(target)
 	return !slices.Contains(targets.Names(), target) && (err == nil || strings.ContainsAny(target, `./\`))
+}
+
+// settings is like load, for the commands that look inside the pipeline. It checks the added rules.
+func (o *optionFlags) settings(_ context.Context) (pipeline.Settings, error) {
+	loaded, err := o.load()
+	return pipeline.Settings{
+		Machine: pipeline.Machine{Name: o.Target, Custom: loaded.CustomTarget, Triple: o.Triple, CPU: o.CPU, Attributes: o.Features},
+		Added:   loaded.Rules,
+		Config:  rules.Config{Disabled: o.Disable, IgnoreFastMath: o.IgnoreFastMath, LLVMVersion: o.LLVMVersion},
+		Threads: o.Threads,
+	}, err
 }

@@ -14,9 +14,9 @@ import (
 // A Machine says what to price code for. The zero value follows the module's triple and each
 // function's attributes.
 type Machine struct {
-	// Target, if set, is used with Features, whatever the module and its functions name.
-	Target   *targets.Target
-	Features []string
+	// Name, a built-in machine, or else Custom's first one, is used whatever the module names.
+	Name   string
+	Custom *targets.Target
 	// These are llc's -mtriple, -mcpu and -mattr.
 	Triple, CPU, Attributes string
 }
@@ -28,6 +28,7 @@ type Models struct {
 
 	machine   Machine
 	target    *targets.Target
+	named     targets.Machine // if one was chosen
 	witnesses func() []*cost.Model
 	lock      sync.Mutex
 	known     map[ir.Attributes]*cost.Model
@@ -35,15 +36,18 @@ type Models struct {
 
 // NewModels resolves a machine for a module.
 func NewModels(machine Machine, module *ir.Module) (m *Models, err error) {
-	m = &Models{machine: machine, target: machine.Target, known: map[ir.Attributes]*cost.Model{}}
+	m = &Models{machine: machine, known: map[ir.Attributes]*cost.Model{}}
 	triple := cmp.Or(machine.Triple, module.Triple)
-	if m.target == nil {
-		if m.target, err = targets.ForTriple(triple); err != nil {
-			return nil, err
-		}
+	switch {
+	case machine.Custom != nil:
+		m.target, m.named = machine.Custom, machine.Custom.Machines[0]
+	case machine.Name != "":
+		m.target, m.named, err = targets.Named(machine.Name)
+	default:
+		m.target, err = targets.ForTriple(triple)
 	}
-	if m.target != nil {
-		return m, nil
+	if m.target != nil || err != nil {
+		return m, err
 	}
 	if triple != "" {
 		m.Notice = fmt.Sprintf("no cost model for %q; making only the changes that suit every known target", triple)
@@ -85,8 +89,8 @@ func (m *Models) For(attributes *ir.Attributes) *cost.Model {
 
 // features follows llc: a function's own CPU wins over -mcpu, and -mattr comes after its features.
 func (m *Models) features(attributes *ir.Attributes) []string {
-	lists := []string{strings.Join(m.machine.Features, ","), m.machine.CPU}
-	if m.machine.Target == nil {
+	lists := []string{strings.Join(m.named.Features, ","), m.machine.CPU}
+	if m.named.Name == "" {
 		lists = []string{cmp.Or(attributes.CPU, m.machine.CPU), attributes.Features}
 	}
 	features := strings.FieldsFunc(strings.Join(append(lists, m.machine.Attributes), ","), func(r rune) bool { return r == ',' })

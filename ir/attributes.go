@@ -23,6 +23,7 @@ func (r *reader) attributeGroup() {
 		if !r.tok.isWord() && r.tok != tString {
 			r.expected("an attribute or '}'")
 		}
+		r.noteAttribute()
 		group.effect = max(group.effect, r.attribute())
 	}
 	group.spans = append(group.spans, Span{uint32(start), uint32(r.start)})

@@ -78,7 +78,7 @@ func (p *parser) callAttributes() {
 		case p.tok == tWord && p.startsLine():
 			// This is either an attribute or the next instruction.
 			p.effect = obscures
-			if ahead := p.peek(); ahead.tok == tType || ahead.tok == tLocal || ahead.tok == tOpenAngle {
+			if slices.Contains([]token{tType, tLocal, tOpenAngle, tLabel, tCloseBrace}, p.peek().tok) {
 				return
 			}
 			p.attribute()

@@ -26,7 +26,6 @@ type Function struct {
 	debugUses  []debugUse
 	symbols    symbolTable
 	spellings  spellingTable
-	implicit   bool // some value or block after the entry has a number that is not written
 	ambiguous  bool // an unknown instruction mentions a name that may be a type's or a value's
 	parser     parser
 }

@@ -16,16 +16,17 @@ type Module struct {
 	Version     int // the major version of the LLVM that wrote it, or 0 if nothing tells
 	Definitions []Definition
 
-	globals    interner
-	globalText []Span          // by number in globals: the whole definition or declaration
-	types      map[string]Span // whole definitions, by name
-	aliases    map[string]Type // the named types that are just numbers
-	comdats    map[string]Span
-	groups     map[uint64]*attributeGroup
-	nodes      []node          // sorted by id
-	named      map[string]Span // named metadata, by name
-	newline    string
-	frozen     bool // no function may be edited
+	globals     interner
+	globalText  []Span          // by number in globals: the whole definition or declaration
+	types       map[string]Span // whole definitions, by name
+	aliases     map[string]Type // the named types that are just numbers
+	comdats     map[string]Span
+	groups      map[uint64]*attributeGroup
+	nodes       []node          // sorted by id
+	named       map[string]Span // named metadata, by name
+	newline     string
+	sureVersion int  // an LLVM all of whose syntax the writer surely reads, or 0
+	frozen      bool // no function may be edited
 }
 
 func (m *Module) bytes(s Span) []byte { return m.File.Text[s.Start:s.End] }

@@ -30,10 +30,10 @@ func (r *renderer) assignNames() {
 			}
 		}
 	}
-	if !f.implicit && (f.Module.Version >= gapsSince || f.hasGaps()) {
-		r.keepNumbers(inherited)
+	if slots := r.slots(inherited); r.version >= gapsSince || f.hasGaps() {
+		keepNumbers(slots)
 	} else {
-		r.renumber(inherited)
+		renumber(slots)
 	}
 	serial := 0
 	for _, i := range r.order {
@@ -58,7 +58,7 @@ type slot struct {
 	number  uint64 // the one that it had, or that it inherits
 	name    *string
 	isNew   bool
-	settled bool // an argument or the entry block, before which nothing changes
+	written bool // an unwritten number is always the next one
 }
 
 // slots lists, in the order of the new text, the definitions that have or inherit a number.
@@ -73,21 +73,22 @@ func (r *renderer) slots(inherited []uint64) []slot {
 	for v := range ValueID(len(f.Instrs)) {
 		in := &f.Instrs[v]
 		if block := &f.Blocks[in.Block]; block.First == v {
-			add(slot{number: f.symbols.number(block.symbol), name: &r.names.blocks[in.Block], settled: in.Block == 0})
+			add(slot{number: f.symbols.number(block.symbol), name: &r.names.blocks[in.Block], written: digitBytes.spans(f.Module.bytes(block.label))})
 		}
 		for ; len(pending) > 0 && r.added[pending[0]].before == v; pending = pending[1:] {
 			add(slot{number: inherited[pending[0]], name: &r.names.added[pending[0]], isNew: true})
 		}
 		if !r.changes[v].removed {
-			add(slot{number: r.numberOf(v), name: &r.names.values[v], settled: in.Op == Argument})
+			text := f.Module.bytes(in.Span)
+			add(slot{number: r.numberOf(v), name: &r.names.values[v], written: in.Op == Argument || text[0] == '%' && digitBytes[text[1]]})
 		}
 	}
 	return slots
 }
 
-// keepNumbers gives a new instruction the number that it inherits if the numbers then still ascend.
-func (r *renderer) keepNumbers(inherited []uint64) {
-	slots := r.slots(inherited)
+// keepNumbers leaves gaps. A new instruction gets the number that it inherits if the numbers then
+// still ascend.
+func keepNumbers(slots []slot) {
 	ceiling := uint64(notNumber)
 	for i, s := range slices.Backward(slots) {
 		if !s.isNew {
@@ -98,24 +99,27 @@ func (r *renderer) keepNumbers(inherited []uint64) {
 	}
 	var next uint64
 	for _, s := range slots {
-		if s.number == notNumber || s.number < next {
-			continue
-		}
-		if next = s.number + 1; s.isNew {
-			*s.name = numberText(s.number)
+		switch {
+		case s.number == notNumber || s.number < next:
+		case s.isNew || s.written:
+			s.give(s.number)
+			next = s.number + 1
+		default:
+			s.give(next)
+			next++
 		}
 	}
 }
 
-func (r *renderer) renumber(inherited []uint64) {
-	var next uint64
-	for _, s := range r.slots(inherited) {
-		if s.settled {
-			next = s.number
-		} else if s.isNew || s.number != next {
-			*s.name = numberText(next)
-		}
-		next++
+func renumber(slots []slot) {
+	for i, s := range slots {
+		s.give(uint64(i))
+	}
+}
+
+func (s slot) give(number uint64) {
+	if s.isNew || s.number != number {
+		*s.name = numberText(number)
 	}
 }
 

@@ -68,9 +68,9 @@ func (r *renderer) misuse(format string, args ...any) {
 	}
 }
 
-// leastVersion returns the module's version, or a later one if the function's operators and flags need it.
+// leastVersion returns the version that the module is sure of, or a later one if the function's operators and flags need it.
 func (f *Function) leastVersion() int {
-	version := f.Module.Version
+	version := f.Module.sureVersion
 	for i := range f.Instrs {
 		in := &f.Instrs[i]
 		if version = max(version, in.Op.Info().Since); in.Flags != 0 {
@@ -135,8 +135,8 @@ func (r *renderer) additionText(a *addition) string {
 	case def.Op == Freeze && slices.Equal(types, []Type{def.Type}):
 	case info.Form == ConstantOnly || !info.Signature.Accepts(def.Type, types...):
 		r.misuse("no %v takes %v and gives %v", def.Op, types, def.Type)
-	case r.f.Module.Version != 0 && r.version < info.Since:
-		r.misuse("LLVM %d has no %v", r.version, def.Op)
+	case r.f.Module.Version != 0 && max(r.f.Module.Version, r.version) < info.Since:
+		r.misuse("LLVM %d has no %v", r.f.Module.Version, def.Op)
 	case info.Form == Intrinsic:
 		if _, declared := r.f.Module.globals.find([]byte(intrinsicName(def.Op, def.Type, types))); !declared {
 			r.out.declarations = append(r.out.declarations, Declaration(def.Op, def.Type, types))

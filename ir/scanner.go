@@ -109,9 +109,12 @@ func (s *scanner) startsLine() bool { return bytes.ContainsAny(s.text[s.previous
 // next moves to the next token.
 func (s *scanner) next() {
 	s.previous = s.end
-	text, i := s.text, spaceBytes.skip(s.text, s.end)
+	text, i := s.text, s.end
+	if byteAt(text, i) == ' ' {
+		i++
+	}
 	c := byteAt(text, i)
-	if c == ';' || c == '/' {
+	if gapBytes[c] {
 		i = s.skipSpace(i)
 		c = byteAt(text, i)
 	}

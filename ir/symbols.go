@@ -107,10 +107,7 @@ func (p *parser) symbol() symbol {
 }
 
 // implicitSymbol returns the number of a value or block that is given no name.
-func (p *parser) implicitSymbol() symbol {
-	p.f.implicit = p.f.implicit || len(p.f.Blocks) > 0
-	return p.f.symbols.ofNumber(p.f.symbols.next)
-}
+func (p *parser) implicitSymbol() symbol { return p.f.symbols.ofNumber(p.f.symbols.next) }
 
 func (p *parser) define(s symbol, as meaning, offset int) {
 	t := &p.f.symbols

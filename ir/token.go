@@ -76,6 +76,7 @@ var (
 	hexBytes   = setOf("abcdefABCDEF" + digits)
 	blankBytes = setOf(" \t")
 	spaceBytes = setOf(" \t\r\n")
+	gapBytes   = setOf(" \t\r\n;/")     // those that begin a space or a comment
 	groupBytes = setOf("()[]{}<>\";/!") // those that matter while a group is skipped
 )
 

@@ -20,6 +20,13 @@ type reader struct {
 	bodies     bodySkipper
 	headerEnds []Span // by definition: what follows the parameters
 	highest    node   // the mention of the highest metadata node
+
+	sawFloatEnvironment bool
+}
+
+// noteAttribute looks at the token, which may be a function attribute.
+func (r *reader) noteAttribute() {
+	r.sawFloatEnvironment = r.sawFloatEnvironment || r.is("denormal_fpenv")
 }
 
 // Parse reads the top level of a module, and finds the bodies of its functions without parsing
@@ -284,6 +291,7 @@ func (r *reader) headerEnd() Span {
 		case r.startsEntity() || r.tok == tOpcode || r.tok == tLabel:
 			r.expected("'{'")
 		default:
+			r.noteAttribute()
 			r.skipToken()
 		}
 	}
@@ -308,7 +316,7 @@ func (r *reader) finish() {
 	// New nodes are numbered up to twice the highest, and LLVM's numbers have 32 bits.
 	m.frozen = m.frozen || r.bodies.ordersUses || m.nodeLimit() > math.MaxInt32
 	m.findBlockAddresses()
-	m.Version = m.version()
+	r.findVersion()
 }
 
 // nodeLimit is one more than the highest number of a metadata node.

@@ -10,16 +10,19 @@ import (
 // newFloatsSince is the first LLVM to write f0x literals, named infinities and denormal_fpenv.
 const newFloatsSince = 23
 
-// version returns the latest LLVM that !llvm.ident or the syntax points to, or 0.
-func (m *Module) version() int {
-	version := m.identVersion()
-	if version < newFloatsSince && m.hasNewFloats() {
-		return newFloatsSince
+// findVersion sets the module's version to the latest that !llvm.ident or the syntax points to.
+func (r *reader) findVersion() {
+	m := r.m
+	for _, ident := range m.idents() {
+		version, doubt := producerVersion(ident)
+		m.Version, m.sureVersion = max(m.Version, version), max(m.sureVersion, version-doubt)
 	}
-	return version
+	if m.Version < newFloatsSince && (r.sawFloatEnvironment || m.hasNewFloats()) {
+		m.Version, m.sureVersion = newFloatsSince, newFloatsSince-1
+	}
 }
 
-func (m *Module) identVersion() (version int) {
+func (m *Module) idents() (idents []string) {
 	defer catch(new(error)) // the inside of a node has not been scanned before
 	for list := m.scan(m.named["llvm.ident"]); list.tok != tEOF; list.next() {
 		if list.tok != tNode {
@@ -27,32 +30,32 @@ func (m *Module) identVersion() (version int) {
 		}
 		for s := m.scan(m.nodeText(list.span())); s.tok != tEOF; s.next() {
 			if s.tok == tString {
-				version = max(version, producerVersion(s.unquoted()))
+				idents = append(idents, s.unquoted())
 			}
 		}
 	}
-	return version
+	return idents
 }
 
-// producerVersion returns the LLVM behind a compiler's description of itself, or 0.
-func producerVersion(ident string) int {
+// producerVersion returns the LLVM behind a compiler's description of itself, or 0, and by how many
+// versions its syntax may lag behind that.
+func producerVersion(ident string) (version, doubt int) {
 	product, release, _ := strings.Cut(ident, " version ")
 	major, end := decimal([]byte(release), 0)
 	minor, _ := decimal([]byte(release), end+1)
 	switch {
-	case major > 999:
-		return 0
-	case strings.HasSuffix(product, "rustc"):
-		if major != 1 || minor > 999 {
-			return 0
-		}
-		return rustVersion(int(minor))
+	case major > 999 || minor > 999:
+		return 0, 0
+	case strings.HasSuffix(product, "rustc") && major == 1:
+		return rustVersion(int(minor)), 2 // a distribution may build it with an older LLVM
 	case strings.HasPrefix(product, "Apple"):
-		return appleVersion(int(major))
-	case strings.HasSuffix(product, "clang") || strings.HasSuffix(product, "flang") || strings.HasSuffix(product, "LLVM"):
-		return int(major)
+		return appleVersion(int(major)), 1
+	case !strings.HasSuffix(product, "clang") && !strings.HasSuffix(product, "flang") && !strings.HasSuffix(product, "LLVM"):
+		return 0, 0
+	case major >= 18 && minor == 0: // a snapshot from before the release, which is N.1
+		return int(major), 1
 	default:
-		return 0
+		return int(major), 0
 	}
 }
 
@@ -76,7 +79,7 @@ func appleVersion(major int) int {
 	}
 }
 
-// hasNewFloats reports whether the text has float syntax that LLVM 22 cannot read. It scans the
+// hasNewFloats reports whether the text has a float literal that LLVM 22 cannot read. It scans the
 // tokens only if a quick search finds something like it, which may be in a name or a comment.
 func (m *Module) hasNewFloats() (found bool) {
 	if !mayHaveNewFloats(m.File.Text) {
@@ -84,7 +87,7 @@ func (m *Module) hasNewFloats() (found bool) {
 	}
 	defer catch(new(error)) // a fault in a body is for ParseFunction to report
 	for s := m.scan(m.whole()); s.tok != tEOF; s.next() {
-		if s.is("denormal_fpenv") || s.tok == tFloat && floatNotationOf(s.bytes(), Void) >= bitsNotation {
+		if s.tok == tFloat && floatNotationOf(s.bytes(), Void) >= bitsNotation {
 			return true
 		}
 	}
@@ -105,14 +108,15 @@ func mayHaveNewFloats(text []byte) bool {
 			}
 		}
 	}
-	return bytes.Contains(text, []byte("_fpenv("))
+	return false
 }
 
 // occurrences yields the end of each occurrence of a string.
 func occurrences(text []byte, what string) iter.Seq[int] {
 	return func(yield func(int) bool) {
+		needle := []byte(what)
 		for end := 0; ; {
-			n := bytes.Index(text[end:], []byte(what))
+			n := bytes.Index(text[end:], needle)
 			if end += n + len(what); n < 0 || !yield(end) {
 				return
 			}

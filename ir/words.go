@@ -90,7 +90,7 @@ var otherWords = []word{
 
 	{token: tAttribute, effect: annotates, text: "noundef nofpclass range"},
 	{token: tAttribute, effect: harmless, text: `nounwind readnone readonly willreturn speculatable nofree nosync
-		nocallback norecurse mustprogress memory nocreateundeforpoison`},
+		nocallback norecurse mustprogress memory nocreateundeforpoison immarg`},
 	{token: tAttribute, effect: obscures, text: `align addrspace cc nonnull dereferenceable signext zeroext
 		unnamed_addr local_unnamed_addr section partition comdat gc alignstack allockind allocsize alwaysinline
 		argmemonly builtin cold convergent hot inaccessiblememonly inaccessiblemem_or_argmemonly inlinehint minsize

@@ -3,12 +3,13 @@ package ir
 // A parser reads types, values and instructions into a function.
 type parser struct {
 	scanner
-	m      *Module
-	f      *Function
-	inBody bool // the module's tables are complete
-	depth  int
-	lanes  []lexeme // of the last operand
-	buffer []byte
+	m         *Module
+	f         *Function
+	inBody    bool // the module's tables are complete
+	respelled bool // some use may spell its value's type another way
+	depth     int
+	lanes     []lexeme // of the last operand
+	buffer    []byte
 
 	// Of the instruction being read:
 	in     *Instr

@@ -2,10 +2,10 @@ package ir
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"io"
 	"slices"
+	"strings"
 )
 
 // firstNewline returns the ending of a text's first line.
@@ -27,30 +27,29 @@ func (m *Module) Print(w io.Writer, texts []*FunctionText) error {
 	texts = slices.DeleteFunc(slices.Clone(texts), func(t *FunctionText) bool { return t == nil })
 	slices.SortFunc(texts, func(a, b *FunctionText) int { return cmp.Compare(a.span.Start, b.span.Start) })
 	out := bufio.NewWriterSize(w, 64<<10) // it keeps the first error for Flush
+	write := func(text []byte) { _, _ = out.Write(text) }
 	source, done := m.File.Text, uint32(0)
 	var declarations, nodes []string
 	for _, t := range texts {
-		out.Write(source[done:t.span.Start])
-		out.Write(t.Text)
+		write(source[done:t.span.Start])
+		write(t.Text)
 		done = t.span.End
 		declarations, nodes = append(declarations, t.declarations...), append(nodes, t.nodes...)
 	}
-	out.Write(source[done:])
-	newline := m.newline
-	ended := bytes.HasSuffix(source, []byte(newline))
-	for _, lines := range [][]string{declarations, nodes} {
-		if len(lines) == 0 {
-			continue
-		}
-		if !ended {
-			out.WriteString(newline)
-		}
-		ended = true
-		out.WriteString(newline)
-		slices.Sort(lines)
-		for _, line := range slices.Compact(lines) {
-			out.WriteString(line + newline)
-		}
+	write(source[done:])
+	appendix := m.paragraph(declarations) + m.paragraph(nodes)
+	if appendix != "" && !isNewline(source[len(source)-1]) {
+		appendix = m.newline + appendix
 	}
+	write([]byte(appendix))
 	return out.Flush()
+}
+
+// paragraph returns an empty line and then the distinct lines in order, or nothing if there are none.
+func (m *Module) paragraph(lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	slices.Sort(lines)
+	return m.newline + strings.Join(slices.Compact(lines), m.newline) + m.newline
 }

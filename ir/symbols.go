@@ -2,6 +2,7 @@ package ir
 
 import (
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -146,6 +147,25 @@ func (p *parser) resolve() {
 	for i := range f.debugUses {
 		p.resolveValue(&f.debugUses[i].Operand)
 	}
+	if p.respelled {
+		f.obscureRespelled()
+	}
+	p.resolveLabels()
+}
+
+// obscureRespelled keeps it true that a pure operator's operands have their definitions' types, where
+// one type has two spellings, such as ptr and i8*.
+func (f *Function) obscureRespelled() {
+	differs := func(use Operand) bool { return use.Value != NoValue && use.Type != f.Instrs[use.Value].Type }
+	for v := range ValueID(len(f.Instrs)) {
+		if in := &f.Instrs[v]; in.Op.Pure() && slices.ContainsFunc(f.Operands(v), differs) {
+			in.Op = Unknown
+		}
+	}
+}
+
+func (p *parser) resolveLabels() {
+	f := p.f
 	// Successors are slices of one array, which must not move.
 	if cap(f.successors) < len(f.labels) {
 		f.successors = make([]BlockID, 0, 2*len(f.labels))
@@ -206,9 +226,12 @@ func (p *parser) reconcile(def *Instr, use *Operand) {
 	case use.Type == unknownType:
 		use.Type = def.Type
 	case def.Type == unknownType, use.Type.Kind == Pointer && (def.Op == Alloca || def.Op == GetElementPtr):
+		p.respelled = p.respelled || def.Type != unknownType
 		def.Type = use.Type
 	case def.Type.IsNumber() || use.Type.IsNumber():
 		p.failAt(int(use.Span.Start), "%s has type %s, but is used as %s",
 			p.f.Text(use.Span), p.f.TypeText(def.Type), p.f.TypeText(use.Type))
+	default:
+		p.respelled = true
 	}
 }

@@ -138,9 +138,10 @@ func (p *parser) collect(set AttributeSet) {
 			argument.next()
 		}
 		text := p.text[min(argument.start, p.previous):p.previous]
-		if argument.tok == tOpenParen {
+		switch argument.tok {
+		case tOpenParen:
 			text = text[1 : len(text)-1]
-		} else if argument.tok == tString {
+		case tString:
 			text = unquote(text, &p.buffer)
 		}
 		set[name] = strings.TrimSpace(string(text))

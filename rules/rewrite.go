@@ -11,6 +11,8 @@ import (
 type Rewrite struct {
 	Direction
 	Shape *code.Shape
+	// Fuses is set if it turns a contract product and its user into an fmuladd.
+	Fuses bool
 
 	checksTypes bool // the types that From binds may not suit To
 	regroups    bool // From has one operation under another, signs aside
@@ -24,6 +26,7 @@ func newRewrite(d Direction) *Rewrite {
 		if n.Kind == pattern.Operation && !n.IsSign() {
 			work++
 		}
+		r.Fuses = r.Fuses || d.To.Op == ir.FMulAdd && n.Parent >= 0 && n.Op == ir.FMul && n.Flags.Has(ir.Contract)
 	}
 	r.regroups = work > 1
 	body := d.To
@@ -61,11 +64,12 @@ func (b *Builder) Build(r *Rewrite, nodes []egraph.NodeID, variables []egraph.ID
 	if !b.binding.Bind(g, r.Shape, nodes, variables) || b.KeepFastMath && b.binding.Dropped&ir.FastMath != 0 {
 		return 0, false
 	}
+	b.rewrite = r
 	allowed, bypasses := b.openValues(r, nodes)
 	if !allowed {
 		return 0, false
 	}
-	b.rewrite, b.distance = r, 0
+	b.distance = 0
 	for _, n := range nodes {
 		b.distance = max(b.distance, g.Distance(g.ClassOf(n)))
 	}
@@ -96,8 +100,9 @@ func (b *Builder) withinBounds(r *Rewrite, root egraph.ID) bool {
 func isTrue(c ir.Constant) bool { return c.IsSplat() && c.Lanes[0].Bits.Sign() != 0 }
 
 // openValues looks for open values inside an occurrence, which the right side would compute anew.
-// That is allowed only if no other user can see the old choice, or if contract permits it. An open
-// value under a bare sign is no such case: extraction computes only one of two twins.
+// That is allowed only if no other user can see the old choice. An open value under a bare sign
+// is no such case: extraction computes only one of two twins. Nor is a product that contract lets
+// each user fuse, and only a shared one is restated, since llc fuses a lone one by itself.
 func (b *Builder) openValues(r *Rewrite, nodes []egraph.NodeID) (allowed, bypasses bool) {
 	g := b.Graph
 	for i := 1; i < len(nodes); i++ {
@@ -105,7 +110,8 @@ func (b *Builder) openValues(r *Rewrite, nodes []egraph.NodeID) (allowed, bypass
 		if !g.Label(nodes[i]).IsOpen() || inner.Parent == 0 && g.Label(nodes[0]).IsBareSign() {
 			continue
 		}
-		if g.Shared(g.ClassOf(nodes[i])) && !inner.Flags.Has(ir.Contract) {
+		shared := g.Shared(g.ClassOf(nodes[i]))
+		if shared && !r.Fuses || !shared && r.Fuses {
 			return false, true
 		}
 		bypasses = true
@@ -149,7 +155,7 @@ func (b *Builder) term(t *pattern.Term, isRoot, joins bool) egraph.ID {
 		return g.AddOperation(label, b.distance, args...)
 	case b.distance >= b.Reach, b.OfferedOnly && !isRoot && label.IsBareSign() && t.Args[0].Kind == pattern.Variable:
 		return g.Operation(label, args...)
-	case isRoot:
+	case isRoot || !b.rewrite.regroups:
 		return g.AddOperation(label, b.distance, args...)
 	default:
 		return g.AddOperation(label, b.distance+1, args...)

@@ -99,10 +99,11 @@ func (s *Saturator) offerSigns() {
 
 func applyMatch(graph *egraph.Graph, m *egraph.Match) {
 	s := graph.Client.(*Saturator)
+	index := s.set.saturating[m.Rule]
 	if s.OnMatch != nil {
-		s.OnMatch(m.Rule)
+		s.OnMatch(index)
 	}
-	g, rewrite, firstNew := s.builder.Graph, s.set.Rewrites[m.Rule], graph.IDLimit()
+	g, rewrite, firstNew := s.builder.Graph, s.set.Rewrites[index], graph.IDLimit()
 	if g.ConstantOf(g.Find(m.Root)) != 0 {
 		return
 	}

@@ -41,10 +41,11 @@ type Config struct {
 type Set struct {
 	Rewrites []*Rewrite
 
-	config   Config
-	disabled map[string]bool
-	cancels  code.Signs // those that some rule says undo themselves
-	compiled *egraph.RuleSet
+	config     Config
+	disabled   map[string]bool
+	cancels    code.Signs // those that some rule says undo themselves
+	compiled   *egraph.RuleSet
+	saturating []int // by compiled rule, its index among the rewrites
 }
 
 // Compile prepares the rules that a configuration leaves in force.
@@ -56,7 +57,6 @@ func Compile(all []*Rule, config Config) (*Set, error) {
 	if err := s.disable(all); err != nil {
 		return nil, err
 	}
-	var compiled []egraph.Rule
 	for _, rule := range all {
 		for _, d := range rule.Directions() {
 			if !s.admits(d) {
@@ -65,14 +65,60 @@ func Compile(all []*Rule, config Config) (*Set, error) {
 			if sign, ok := cancellation(d); ok {
 				s.cancels |= sign.Set()
 			}
-			rewrite := newRewrite(d)
-			s.Rewrites = append(s.Rewrites, rewrite)
-			compiled = append(compiled, egraph.Rule{Name: rule.Name, LHS: rewrite.Shape.Pattern(), Apply: applyMatch})
+			s.Rewrites = append(s.Rewrites, newRewrite(d))
+		}
+	}
+	var compiled []egraph.Rule
+	for i, rewrite := range s.Rewrites {
+		if !s.isImplied(i) {
+			s.saturating = append(s.saturating, i)
+			compiled = append(compiled, egraph.Rule{Name: rewrite.Name, LHS: rewrite.Shape.Pattern(), Apply: applyMatch})
 		}
 	}
 	var err error
 	s.compiled, err = egraph.Compile(compiled...)
 	return s, err
+}
+
+// isImplied reports whether saturation gets all that a rewrite would add from its reverse. That is
+// so if the two only shuffle the signs and operands of one operator: signs undo themselves, so
+// repeating the reverse comes full circle. The one that looks for fewer signs is kept.
+func (s *Set) isImplied(index int) bool {
+	d := s.Rewrites[index].Direction
+	other := index + 1
+	if d.Reversed() {
+		other = index - 1
+	}
+	if other < 0 || other == len(s.Rewrites) || s.Rewrites[other].Rule != d.Rule || s.cancels != 1<<code.NumSigns-1 {
+		return false
+	}
+	from, fromSigns := signedOperation(d.From)
+	to, toSigns := signedOperation(d.To)
+	return from != nil && to != nil && from.Op == to.Op && from.Flags == to.Flags && len(d.Scope.Variables) == len(from.Args) &&
+		(fromSigns > toSigns || fromSigns == toSigns && d.Reversed())
+}
+
+// signedOperation returns the one operation of a term that otherwise has only bare signs and
+// variables, and how many of its operands have a sign. For any other term it returns nil.
+func signedOperation(t *pattern.Term) (operation *pattern.Term, signs int) {
+	unsigned := func(t *pattern.Term) *pattern.Term {
+		if t.IsSign() && t.Flags|t.Carried == 0 {
+			return t.Args[0]
+		}
+		return t
+	}
+	if operation = unsigned(t); operation.Kind != pattern.Operation || operation.IsSign() {
+		return nil, 0
+	}
+	for _, arg := range operation.Args {
+		if !isVariable(unsigned(arg)) {
+			return nil, 0
+		}
+		if arg.IsSign() {
+			signs++
+		}
+	}
+	return operation, signs
 }
 
 func (s *Set) disable(all []*Rule) error {

@@ -15,8 +15,8 @@ type Guide struct {
 	Rules *rules.Set
 
 	passages [ir.NumOps][]passage
-	starts   [ir.NumOps][]start
-	nests    [ir.NumOps][ir.NumOps]bool // some rule has the second operator under the first
+	starts   [ir.NumOps][]*rules.Rewrite // those that may pay off with no sign near
+	nests    [ir.NumOps][ir.NumOps]bool  // some rule has the second operator under the first
 	licenses [code.NumSigns][ir.NumOps]ir.Flags
 }
 
@@ -37,12 +37,6 @@ type operandTest struct {
 	element ir.Type
 }
 
-// A start is a rule that may pay off wherever it matches, with no sign near.
-type start struct {
-	rules.Direction
-	needsSharing bool // llc fuses a lone product itself
-}
-
 // NewGuide reads a set of rules.
 func NewGuide(set *rules.Set) *Guide {
 	g := &Guide{Rules: set}
@@ -52,8 +46,8 @@ func NewGuide(set *rules.Set) *Guide {
 		if p, op, ok := newPassage(d); ok {
 			g.addPassage(op, p)
 		}
-		if s, ok := newStart(d); ok {
-			g.starts[d.From.Op] = append(g.starts[d.From.Op], s)
+		if isStart(rewrite) {
+			g.starts[d.From.Op] = append(g.starts[d.From.Op], rewrite)
 		}
 	}
 	return g
@@ -141,17 +135,15 @@ func signsOver(term *pattern.Term, variable int) (signs code.Signs) {
 	return signs
 }
 
-// newStart picks out a user's rules, and those built-in ones that no sign leads to: they drop an
+// isStart picks out a user's rules, and those built-in ones that no sign leads to: they drop an
 // operation, unmask a sign, use a sign's flag or fuse a product.
-func newStart(d rules.Direction) (s start, ok bool) {
-	s.Direction = d
+func isStart(d *rules.Rewrite) bool {
 	hasSign := false
 	for t := range d.From.All() {
 		hasSign = hasSign || t.IsSign()
-		s.needsSharing = s.needsSharing || d.Builtin && t != d.From && t.Flags.Has(ir.Contract)
 	}
 	unmasks := d.To.IsSign() && d.To.Args[0].Kind == pattern.Variable
-	return s, !d.Builtin || s.needsSharing || d.From.IsSign() && d.From.Flags != 0 ||
+	return !d.Builtin || d.Fuses || d.From.IsSign() && d.From.Flags != 0 ||
 		!hasSign && (unmasks || operations(d.To) < operations(d.From))
 }
 

@@ -32,8 +32,8 @@ func (l *Lifter) findSeeds() {
 		if in.Op.IsSign() {
 			l.addSeed(v, 0, code.SignOf(in.Op).Set())
 		}
-		for i := range l.guide.starts[in.Op] {
-			l.seedStart(v, &l.guide.starts[in.Op][i])
+		for _, start := range l.guide.starts[in.Op] {
+			l.seedStart(v, start)
 		}
 		l.seedNegativeConstants(v)
 		l.seedCondition(v)

@@ -3,6 +3,7 @@ package lift
 import (
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/pattern"
+	"github.com/eqsat-go/eqsat/rules"
 )
 
 // An occurrence is a rule's left side, found in a function. It looks at operators, flags and
@@ -19,14 +20,14 @@ type binding struct {
 }
 
 // seedStart seeds a rule's left side, if it is at v, with the signs that its right side needs.
-func (l *Lifter) seedStart(v ir.ValueID, s *start) {
+func (l *Lifter) seedStart(v ir.ValueID, s *rules.Rewrite) {
 	o := &l.occurrence
 	o.instructions, o.bindings = o.instructions[:0], o.bindings[:0]
 	if !l.occurs(s.From, v) {
 		return
 	}
 	shared := ir.NoValue
-	if s.needsSharing {
+	if s.Fuses {
 		shared = o.instructions[1]
 	}
 	for _, member := range o.instructions {

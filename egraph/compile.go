@@ -88,11 +88,12 @@ func (c *compiler) compile(index int) {
 	c.rule, r.last = r, &c.set.start
 	c.patterns, c.depths = append(c.patterns[:0], nil, &r.LHS), c.depths[:0]
 	c.search(&r.LHS, rootRegister)
-	exact := r.LHS.exact()
+	exact, height := r.LHS.exact(), r.LHS.height()
 	for i := range r.Also {
 		c.clause(&r.Also[i])
-		exact = exact && r.Also[i].Pattern.exact()
+		exact, height = exact && r.Also[i].Pattern.exact(), height+r.Also[i].Pattern.height()
 	}
+	c.set.height = max(c.set.height, height)
 	r.last.accepts = append(r.last.accepts, int32(index))
 	for s := r.last; r.Naive && s != nil; s = s.parent {
 		s.naive = true

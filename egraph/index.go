@@ -10,7 +10,9 @@ import (
 // another thread, and an iteration never has to store them all.
 type index struct {
 	floor   stamp        // no rule but a Naive one has use for a match that is older
-	classes []classEntry // by ID
+	classes []classEntry // by ID; zero, even in spare capacity, but for those present
+	present []ID
+	region  region
 	groups  []group
 	rows    []row // by class, then kind, then first operand
 	wide    []ID
@@ -42,16 +44,14 @@ type row struct {
 }
 
 func (x *index) build(g *Graph, set *RuleSet, floor stamp) {
-	x.floor = floor
-	x.classes = resized(x.classes, len(g.nodes))
-	clear(x.classes)
-	x.rows = resized(x.rows, x.countRows(g, set))
-	x.fillRows(g, set)
-	x.groups = x.groups[:0]
-	for lo := uint32(0); int(lo) < len(x.rows); {
-		entry := &x.classes[x.rows[lo].class]
-		lo = entry.hi
-		x.groupRows(entry, set.seeks)
+	for _, class := range x.present {
+		x.classes[class] = classEntry{}
+	}
+	x.floor, x.classes, x.groups = floor, resized(x.classes, len(g.nodes)), x.groups[:0]
+	nodes := x.countRows(g, set, x.region.find(g, set, floor))
+	x.fillRows(g, set, nodes)
+	for _, class := range x.present {
+		x.groupRows(&x.classes[class], set.seeks)
 	}
 	x.cutShares()
 	x.joins = resized(x.joins, len(set.joins))
@@ -60,57 +60,67 @@ func (x *index) build(g *Graph, set *RuleSet, floor stamp) {
 	}
 }
 
-// rowsFor returns how many rows stand for a node, and their kind.
-func rowsFor(g *Graph, set *RuleSet, n NodeID) (uint32, kind) {
-	nd := &g.nodes[n]
-	k := set.kindOf(nd.head)
-	switch {
-	case k == 0 || nd.stamp == retired || g.links[n].subsumed:
-		return 0, 0
-	case g.commutes(nd.head) && g.Operands(n)[0] != g.Operands(n)[1]:
-		return 2, k
-	}
-	return 1, k
+// twoSided reports whether n needs a row for each order of its operands.
+func twoSided(g *Graph, n NodeID) bool {
+	return g.commutes(g.nodes[n].head) && g.Operands(n)[0] != g.Operands(n)[1]
 }
 
 // countRows gives each class an empty range, with room after it for its rows.
-func (x *index) countRows(g *Graph, set *RuleSet) int {
-	for n := range g.nodes {
-		count, _ := rowsFor(g, set, NodeID(n))
-		x.classes[g.class[n]].hi += count
-	}
-	total := uint32(0)
-	for i := range x.classes {
-		entry := &x.classes[i]
-		entry.lo, entry.hi, total = total, total, total+entry.hi
-	}
-	return int(total)
-}
-
-func (x *index) fillRows(g *Graph, set *RuleSet) {
-	x.wide = append(x.wide[:0], g.wide...)
-	for n := range g.nodes {
-		count, k := rowsFor(g, set, NodeID(n))
-		if count == 0 {
+// It returns those of the nodes that a pattern can match.
+func (x *index) countRows(g *Graph, set *RuleSet, nodes []NodeID) []NodeID {
+	x.present = x.present[:0]
+	wanted := nodes[:0]
+	for _, n := range nodes {
+		if set.kindOf(g.nodes[n].head) == 0 || g.links[n].subsumed {
 			continue
 		}
+		wanted = append(wanted, n)
+		entry := &x.classes[g.class[n]]
+		if entry.hi == 0 {
+			x.present = append(doubled(x.present), g.class[n])
+		}
+		if entry.hi++; twoSided(g, n) {
+			entry.hi++
+		}
+	}
+	total := uint32(0)
+	for _, class := range x.present {
+		entry := &x.classes[class]
+		entry.lo, entry.hi, total = total, total, total+entry.hi
+	}
+	x.rows = resized(x.rows, int(total))
+	return wanted
+}
+
+func (x *index) fillRows(g *Graph, set *RuleSet, nodes []NodeID) {
+	x.wide = x.wide[:0]
+	for _, n := range nodes {
 		nd, class := &g.nodes[n], g.class[n]
 		entry := &x.classes[class]
 		r := &x.rows[entry.hi]
-		r.args, r.data, r.stamp, r.node, r.class, r.kind = nd.args, nd.data, nd.stamp, NodeID(n), class, k
-		if count == 2 {
-			x.rows[entry.hi+1] = x.commuted(*r, nd.head)
+		r.args, r.data, r.stamp, r.node, r.class, r.kind = nd.args, nd.data, nd.stamp, n, class, set.kindOf(nd.head)
+		if nd.head.wide() {
+			x.copyWide(r, g.Operands(n))
 		}
-		entry.hi += count
+		if entry.hi++; twoSided(g, n) {
+			x.rows[entry.hi] = x.commuted(*r, nd.head)
+			entry.hi++
+		}
 	}
+}
+
+// copyWide gives a row its own copy of a wide node's operands, and returns it.
+func (x *index) copyWide(r *row, operands []ID) []ID {
+	start := len(x.wide)
+	x.wide = append(x.wide, operands...)
+	r.args[0], r.args[1] = ID(start), ID(len(x.wide))
+	return x.wide[start:]
 }
 
 func (x *index) commuted(r row, h head) row {
 	operands := r.args[:]
 	if h.wide() {
-		start := len(x.wide)
-		x.wide = append(x.wide, x.wide[r.args[0]:r.args[1]]...)
-		r.args[0], r.args[1], operands = ID(start), ID(len(x.wide)), x.wide[start:]
+		operands = x.copyWide(&r, x.wide[r.args[0]:r.args[1]])
 	}
 	operands[0], operands[1] = operands[1], operands[0]
 	return r

@@ -59,10 +59,14 @@ type problem struct {
 	commutative []egraph.Op
 	terms       []egraph.Term
 	rules       []egraph.Rule
+	padding     int // inert nodes, which make changes look small beside the graph
 }
 
 func drawProblem(t *rapid.T) problem {
 	p := problem{commutative: rapid.SliceOfN(rapid.SampledFrom([]egraph.Op{2, 3, 4}), 0, 2).Draw(t, "commutative")}
+	if chance(t, 2) {
+		p.padding = 1000
+	}
 	for range rapid.IntRange(2, 5).Draw(t, "terms") {
 		p.terms = append(p.terms, drawNode(t, 3, drawLeaf))
 	}
@@ -79,11 +83,11 @@ func drawRule(t *rapid.T, name string) egraph.Rule {
 		bound[v] = true
 		return egraph.Var(v)
 	}
-	rule := egraph.Rule{Name: name, LHS: drawNode(t, rapid.IntRange(1, 3).Draw(t, "depth"), newVariable), Naive: chance(t, 10)}
+	rule := egraph.Rule{Name: name, LHS: drawNode(t, rapid.IntRange(1, 3).Draw(t, "depth"), newVariable), Naive: chance(t, 20)}
 	if chance(t, 5) {
 		rule.LHS = egraph.Any(rule.LHS.Op, rule.LHS.Operands...)
 	}
-	if chance(t, 5) {
+	if chance(t, 8) {
 		v, _ := newVariable(t).Variable()
 		rule.Also = []egraph.Clause{{Var: v, Pattern: drawNode(t, 1, newVariable)}}
 	}
@@ -100,6 +104,9 @@ func (p problem) load(g *egraph.Graph) *egraph.Graph {
 	for _, term := range p.terms {
 		g.AddTerm(term)
 	}
+	for i := range p.padding {
+		g.Add(9, uint32(i))
+	}
 	return g
 }
 
@@ -115,10 +122,10 @@ func (p problem) computed() []egraph.Rule {
 }
 
 // requireSameGraph checks that the two graphs are the same but for their IDs.
-func requireSameGraph(t *rapid.T, want *reference, g *egraph.Graph) {
+func requireSameGraph(t *rapid.T, want *reference, g *egraph.Graph, padding int) {
 	require.NoError(t, g.Check())
-	require.Equal(t, len(want.nodes), g.NumNodes(), "nodes")
-	require.Equal(t, len(want.classes()), g.NumClasses(), "classes")
+	require.Equal(t, len(want.nodes), g.NumNodes()-padding, "nodes")
+	require.Equal(t, len(want.classes()), g.NumClasses()-padding, "classes")
 	image := map[int]egraph.ID{}
 	for pending := slices.Clone(want.nodes); len(pending) > 0; {
 		pending = slices.DeleteFunc(pending, func(n referenceNode) bool {
@@ -149,7 +156,7 @@ func TestUnionsAgreeWithReference(t *testing.T) {
 			if chance(t, 4) {
 				g.Rebuild()
 				want.rebuild()
-				requireSameGraph(t, want, g)
+				requireSameGraph(t, want, g, 0)
 			}
 		}
 	})
@@ -173,8 +180,8 @@ func TestEveryIterationAgreesWithReference(t *testing.T) {
 		runner.RuleStats = true
 		var counts []int
 		runner.AfterIteration = func(g *egraph.Graph, _ int) bool {
-			counts = append(counts, g.NumNodes())
-			return g.NumNodes() < 100
+			counts = append(counts, g.NumNodes()-p.padding)
+			return g.NumNodes()-p.padding < 100
 		}
 		report := runner.Run(t.Context(), p.load(g), egraph.MustCompile(rules...))
 		if report.Stop == egraph.MatchLimit {
@@ -188,11 +195,11 @@ func TestEveryIterationAgreesWithReference(t *testing.T) {
 		if report.Stop == egraph.Saturated {
 			want.iterate(p.rules)
 		}
-		requireSameGraph(t, want, g)
+		requireSameGraph(t, want, g, p.padding)
 	})
 }
 
-var smallRun = egraph.Limits{Iterations: 200, Nodes: 300, Matches: 20_000}
+var smallRun = egraph.Limits{Iterations: 200, Nodes: 1300, Matches: 3000}
 
 func TestBackOffLosesNoMatch(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

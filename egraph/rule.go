@@ -49,13 +49,14 @@ type Match struct {
 // A RuleSet is a compiled list of rules. It never changes, so any number of
 // goroutines may share it.
 type RuleSet struct {
-	rules []compiledRule
-	start step    // forks into the roots of all patterns
-	steps []*step // by step.id; parents come before their children
-	kinds []kind  // by head
-	heads []head  // by kind
-	joins []join
-	seeks bool // whether any step knows its first operand beforehand
+	rules  []compiledRule
+	start  step    // forks into the roots of all patterns
+	steps  []*step // by step.id; parents come before their children
+	kinds  []kind  // by head
+	heads  []head  // by kind
+	joins  []join
+	height int  // the most operators on a way down any rule's patterns
+	seeks  bool // whether any step knows its first operand beforehand
 }
 
 // A kind numbers the heads that patterns mention. Zero is any other head.

@@ -255,3 +255,17 @@ func TestANewFactWakesARuleThatRefusedItsMatch(t *testing.T) {
 		}
 	}
 }
+
+// Each link of the chain is the last piece of a match that lies above and beside it.
+func TestASmallChangeInALargeGraphFindsItsMatches(t *testing.T) {
+	var s egraph.Symbols
+	g := egraph.New()
+	const length = 300
+	link, beside := g.AddTerm(s.MustParse("(done start)")), g.AddTerm(s.MustParse("(left (right x))"))
+	for range length {
+		link = g.AddTerm(s.MustParse("(pair (wrap ?link) ?beside)"), link, beside)
+	}
+	rules := egraph.MustCompile(s.MustRule("pass", "(pair (wrap (done ?n)) (left (right ?x)))", "(done (next ?n))"))
+	report := new(egraph.Runner).Run(t.Context(), g, rules)
+	assert.Equal(t, egraph.Report{Stop: egraph.Saturated, Iterations: length + 1, Matches: length}, report)
+}

@@ -65,4 +65,16 @@ func (t *Term) narrow() bool {
 	return len(t.Operands) <= inline
 }
 
+// height returns the most operators on a way down t.
+func (t *Term) height() int {
+	if t.form == variable {
+		return 0
+	}
+	below := 0
+	for i := range t.Operands {
+		below = max(below, t.Operands[i].height())
+	}
+	return below + 1
+}
+
 func (t *Term) head() head { return headOf(t.Op, len(t.Operands)) }

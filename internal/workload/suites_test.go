@@ -12,13 +12,15 @@ import (
 	"github.com/eqsat-go/eqsat/diag"
 )
 
-// sharedWorkloads returns the files on which egg and egglog were measured.
-func sharedWorkloads(tb testing.TB) []string {
+// suites are the folders of workloads whose counts egglog confirms.
+var suites = map[string]string{"shared": "../../../shared/engine/workloads", "bench": "../../bench/engine/workloads"}
+
+func workloadsIn(tb testing.TB, dir string) []string {
 	tb.Helper()
-	paths, err := filepath.Glob("../../../shared/engine/workloads/*.eqs")
+	paths, err := filepath.Glob(dir + "/*.eqs")
 	require.NoError(tb, err)
 	if len(paths) == 0 {
-		tb.Skip("no workloads in ../shared/engine/workloads")
+		tb.Skip("no workloads in", dir)
 	}
 	return paths
 }
@@ -34,17 +36,19 @@ func read(tb testing.TB, path string) *Workload {
 
 func nameOf(path string) string { return strings.TrimSuffix(filepath.Base(path), ".eqs") }
 
-func TestSharedWorkloadsReachTheirCounts(t *testing.T) {
-	for _, path := range sharedWorkloads(t) {
-		t.Run(nameOf(path), func(t *testing.T) {
-			w := read(t, path)
-			assert.Equal(t, *w.Expect, w.Run(t.Context(), Options{Threads: 2}).Counts)
+func TestWorkloadsReachTheirCounts(t *testing.T) {
+	for suite, dir := range suites {
+		t.Run(suite, func(t *testing.T) {
+			for _, path := range workloadsIn(t, dir) {
+				w := read(t, path)
+				assert.Equal(t, *w.Expect, w.Run(t.Context(), Options{Threads: 2}).Counts, nameOf(path))
+			}
 		})
 	}
 }
 
 func BenchmarkShared(b *testing.B) {
-	for _, path := range sharedWorkloads(b) {
+	for _, path := range workloadsIn(b, suites["shared"]) {
 		b.Run(nameOf(path), func(b *testing.B) {
 			w := read(b, path)
 			for b.Loop() {

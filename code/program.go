@@ -26,6 +26,15 @@ type Program struct {
 	Values []Value // operands come before their users, except those of phis
 	Edges  []Edge  // of phis
 	Uses   []Use   // what the rest of the function needs
+	// StandIns, in a program made from another, are its values that refine a class of the old one.
+	StandIns []StandIn
+}
+
+// A StandIn is a value that serves, in a block, for a class that it refines.
+type StandIn struct {
+	Class egraph.ID
+	Block ir.BlockID
+	Value Ref
 }
 
 // A Value is a leaf, or a pure operation in a block.
@@ -88,7 +97,7 @@ type Use struct {
 
 // Reset empties p and keeps its memory.
 func (p *Program) Reset(context *Context) {
-	*p = Program{context, p.Values[:0], p.Edges[:0], p.Uses[:0]}
+	*p = Program{context, p.Values[:0], p.Edges[:0], p.Uses[:0], p.StandIns[:0]}
 }
 
 // Add appends a value.

@@ -56,6 +56,7 @@ type option struct {
 	price       float64
 	nodes       int32 // where its nodes start in matched, or -1 for a copy
 	operands    int32 // where its operands, or a phi's inputs, start
+	refines     bool  // it copies another class, which refines the one demanded
 }
 
 // A root is the demand for one use of the program.
@@ -220,7 +221,10 @@ func (c *cover) expandFirst(h handle) {
 	}
 	c.addChains(&g)
 	for link := c.classes[d.class].refinement; link != 0; link = c.refinements[link].next {
-		c.addCopy(h, c.value(c.refinements[link].to, d.block, targets.Register), 1)
+		if to := c.value(c.refinements[link].to, d.block, targets.Register); to != impossible {
+			c.addCopy(h, to, 1)
+			c.options[len(c.options)-1].refines = true
+		}
 	}
 	if c.classes[d.class].signs != 0 && c.isFloat(d.class) {
 		c.group(&c.sites.values[site], firstWork)

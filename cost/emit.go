@@ -26,6 +26,9 @@ func (e *emitter) emit(c *cover, result extract.Result, out *code.Program) bool 
 	e.printed.reset(c.graph.IDLimit())
 	for _, class := range result.Order {
 		e.results[class] = e.option(result.Choice[class], c.demands[class].block)
+		if c.options[result.Choice[class]].refines {
+			e.standIn(c.demands[class], e.results[class])
+		}
 	}
 	for _, chosen := range e.phis {
 		e.connect(c.options[chosen])
@@ -37,6 +40,15 @@ func (e *emitter) emit(c *cover, result extract.Result, out *code.Program) bool 
 		out.Uses = append(out.Uses, use)
 	}
 	return e.sound
+}
+
+// standIn records that a value serves for a class that it refines, and lets it take that one's place.
+func (e *emitter) standIn(d demand, ref code.Ref) {
+	e.out.StandIns = append(e.out.StandIns, code.StandIn{Class: d.class, Block: d.block, Value: ref})
+	v, near := &e.out.Values[ref], e.sites.values[e.workSite(d.class, d.block)].near
+	if v.Op.Pure() && v.Source == ir.NoValue && v.Block == d.block && near >= 0 {
+		e.inherit(v, &e.program.Values[near])
+	}
 }
 
 func (e *emitter) operand(h handle) code.Ref {
@@ -98,10 +110,12 @@ func (e *emitter) place(v *code.Value, class egraph.ID) {
 		e.sound = e.sound && !s.computed
 		s.computed = true
 	}
-	if s.near < 0 {
-		return
+	if s.near >= 0 {
+		e.inherit(v, &e.program.Values[s.near])
 	}
-	near := &e.program.Values[s.near]
+}
+
+func (e *emitter) inherit(v, near *code.Value) {
 	v.Source = near.Source
 	first, old := e.out.Values[v.Args[0]].Class, e.program.Values[near.Args[0]].Class
 	switch {

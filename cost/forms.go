@@ -88,7 +88,7 @@ func (c *cover) addChains(g *goal) {
 		if source != impossible {
 			h := c.open(g)
 			c.operands = append(c.operands, source)
-			c.addOption(h, option{in, price, -1, int32(len(c.operands) - 1)}, c.weigh(price, g.block))
+			c.addOption(h, option{instruction: in, price: price, nodes: -1, operands: int32(len(c.operands) - 1)}, c.weigh(price, g.block))
 		}
 	}
 }

@@ -142,7 +142,7 @@ func (c *cover) addOccurrence(g *goal, in *instruction, nodes []egraph.NodeID, v
 	for _, n := range nodes {
 		changes += c.changes(n, g.block)
 	}
-	h, o := c.open(g), option{in, price, int32(len(c.matched)), int32(len(c.operands))}
+	h, o := c.open(g), option{instruction: in, price: price, nodes: int32(len(c.matched)), operands: int32(len(c.operands))}
 	c.matched, c.operands = append(c.matched, nodes...), append(c.operands, operands...)
 	c.addOption(h, o, c.weigh(price, g.block)+changes)
 }

@@ -136,7 +136,7 @@ func signsOver(term *pattern.Term, variable int) (signs code.Signs) {
 }
 
 // isStart picks out a user's rules, and those built-in ones that no sign leads to: they drop an
-// operation, unmask a sign, use a sign's flag or fuse a product.
+// operation or a division, unmask a sign, use a sign's flag or fuse a product.
 func isStart(d *rules.Rewrite) bool {
 	hasSign := false
 	for t := range d.From.All() {
@@ -144,7 +144,7 @@ func isStart(d *rules.Rewrite) bool {
 	}
 	unmasks := d.To.IsSign() && d.To.Args[0].Kind == pattern.Variable
 	return !d.Builtin || d.Fuses || d.From.IsSign() && d.From.Flags != 0 ||
-		!hasSign && (unmasks || operations(d.To) < operations(d.From))
+		!hasSign && (unmasks || d.From.Op.Is(ir.MayTrap) && !d.To.Op.Is(ir.MayTrap) || operations(d.To) < operations(d.From))
 }
 
 func operations(term *pattern.Term) (count int) {

@@ -64,10 +64,10 @@ func (l *Lowerer) pair() {
 	for i := range l.after.Values {
 		v := &l.after.Values[i]
 		l.values = append(l.values, value{kept: none, position: l.f.Blocks[v.Block].End - 1})
-		l.byHome[home{v.Class, v.Block}] = code.Ref(i)
-		if _, known := l.byHome[home{v.Class, ir.NoBlock}]; !known {
-			l.byHome[home{v.Class, ir.NoBlock}] = code.Ref(i)
-		}
+		l.house(v.Class, v.Block, code.Ref(i))
+	}
+	for _, s := range l.after.StandIns {
+		l.house(s.Class, s.Block, s.Value)
 	}
 	for i := range l.before.Values {
 		old := &l.before.Values[i]
@@ -84,6 +84,14 @@ func (l *Lowerer) pair() {
 	}
 }
 
+func (l *Lowerer) house(class egraph.ID, block ir.BlockID, ref code.Ref) {
+	for _, h := range [...]home{{class, block}, {class, ir.NoBlock}} {
+		if _, taken := l.byHome[h]; !taken {
+			l.byHome[h] = ref
+		}
+	}
+}
+
 // isSame reports whether an old instruction computes a new value as it stands.
 func (l *Lowerer) isSame(old, v *code.Value) bool {
 	if !old.IsInstruction() || old.Op != v.Op {
@@ -97,7 +105,7 @@ func (l *Lowerer) isSame(old, v *code.Value) bool {
 
 func (l *Lowerer) operandsAgree(old, v *code.Value, swap int) bool {
 	for i, arg := range old.Operands() {
-		if l.before.Values[arg].Class != l.after.Values[v.Args[swapped(i, swap)]].Class {
+		if now := v.Args[swapped(i, swap)]; l.before.Values[arg].Class != l.after.Values[now].Class && l.heirs[arg].equal != now {
 			return false
 		}
 	}

@@ -1,0 +1,105 @@
+package eqsat
+
+import (
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// Each file of an archive in testdata/cases is a module. Its comments set options (target, disable,
+// llvm, ignore-fast-math) and say what must come out: "has" and "lacks" take a regular expression,
+// "count" a number and one, and "unchanged" nothing. Every result is also verified.
+var directive = regexp.MustCompile(`(?m)^; ([a-z-]+):? ?(.*)\n`)
+
+func eachCase(t *testing.T, run func(t *testing.T, module string, options Options, checks [][]string)) {
+	t.Helper()
+	paths, err := filepath.Glob("testdata/cases/*.txtar")
+	require.NoError(t, err)
+	require.NotEmpty(t, paths)
+	for _, path := range paths {
+		archive, err := txtar.ParseFile(path)
+		require.NoError(t, err)
+		for _, file := range archive.Files {
+			t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar")+"/"+file.Name, func(t *testing.T) {
+				options, checks := readDirectives(t, string(file.Data))
+				run(t, directive.ReplaceAllString(string(file.Data), ""), options, checks)
+			})
+		}
+	}
+}
+
+func readDirectives(t *testing.T, text string) (options Options, checks [][]string) {
+	t.Helper()
+	for _, d := range directive.FindAllStringSubmatch(text, -1) {
+		switch d[1] {
+		case "target":
+			options.Target = d[2]
+		case "disable":
+			options.Disable = strings.Fields(d[2])
+		case "llvm":
+			options.LLVMVersion = number(t, d[2])
+		case "ignore-fast-math":
+			options.IgnoreFastMath = true
+		default:
+			checks = append(checks, d[1:])
+		}
+	}
+	require.NotEmpty(t, checks, "the case checks nothing")
+	return options, checks
+}
+
+func number(t *testing.T, text string) int {
+	t.Helper()
+	n, err := strconv.Atoi(text)
+	require.NoError(t, err)
+	return n
+}
+
+func optimized(t *testing.T, module string, options Options) string {
+	t.Helper()
+	result, err := Optimize(t.Context(), []byte(module), options)
+	require.NoError(t, err)
+	return string(result.Bytes())
+}
+
+func TestCases(t *testing.T) {
+	eachCase(t, func(t *testing.T, module string, options Options, checks [][]string) {
+		options.Verify = true
+		got := optimized(t, module, options)
+		for _, check := range checks {
+			switch kind, argument := check[0], check[1]; kind {
+			case "has":
+				assert.Regexp(t, argument, got)
+			case "lacks":
+				assert.NotRegexp(t, argument, got)
+			case "count":
+				want, expression, _ := strings.Cut(argument, " ")
+				assert.Len(t, regexp.MustCompile(expression).FindAllString(got, -1), number(t, want), got)
+			case "unchanged":
+				assert.Equal(t, module, got)
+			default:
+				t.Errorf("unknown directive %q", kind)
+			}
+		}
+	})
+}
+
+func TestDisablingEverythingCopiesTheInput(t *testing.T) {
+	eachCase(t, func(t *testing.T, module string, options Options, _ [][]string) {
+		options.Disable = []string{"all"}
+		assert.Equal(t, module, optimized(t, module, options))
+	})
+}
+
+func TestSavedFormsGiveTheSameResult(t *testing.T) {
+	eachCase(t, func(t *testing.T, module string, options Options, _ [][]string) {
+		asSaved := func(text string) string { return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n") }
+		assert.Equal(t, asSaved(optimized(t, module, options)), optimized(t, asSaved(module), options))
+	})
+}

@@ -46,6 +46,12 @@ var mayImport = map[string]string{
 
 	"internal/prove": "ir ir/sem pattern rules internal/llvmtool",
 
+	"internal/outfile":  "",
+	"internal/bitcode":  "internal/llvmtool",
+	"internal/launcher": "internal/llvmtool",
+	"internal/llccheck": ". internal/llvmtool internal/machine",
+	"internal/remarks":  ". internal/llccheck",
+
 	".": "ir rules targets internal/lift internal/pipeline internal/prove internal/verify",
 }
 

@@ -82,9 +82,13 @@ func (f flagSet) parse(args []string, least, most int) ([]string, error) {
 		operands, args = append(operands, rest[0]), rest[1:]
 	}
 	if len(operands) < least || len(operands) > most {
-		return nil, usagef("wrong number of arguments\nusage: eqsat %s", f.Name())
+		return nil, f.wrongOperands()
 	}
 	return operands, nil
+}
+
+func (f flagSet) wrongOperands() error {
+	return usagef("wrong number of arguments\nusage: eqsat %s", f.Name())
 }
 
 func (f flagSet) explain(err error) error {

@@ -2,11 +2,15 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"os"
 
 	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/bitcode"
+	"github.com/eqsat-go/eqsat/internal/outfile"
+	"github.com/eqsat-go/eqsat/ir"
 )
 
 // readInput reads a file, or standard input for "-", and refuses one of more than limit bytes.
@@ -38,11 +42,41 @@ func readInput(path string, limit int64) (diag.File, error) {
 	return diag.File{Name: name, Text: text.Bytes()}, nil
 }
 
-// writeOutput writes a file, or standard output for "-".
-func writeOutput(path string, data []byte) error {
-	if path == "-" {
-		_, err := os.Stdout.Write(data)
-		return err
+// A moduleFile is the text of a module of IR, and where that came from.
+type moduleFile struct {
+	diag.File
+	bitcode []byte // nil if the file was text
+}
+
+// readModule reads IR, as text or as bitcode, from a file or from standard input for "-".
+func readModule(ctx context.Context, path string) (moduleFile, error) {
+	file, err := readInput(path, ir.MaxSize)
+	if err != nil || !ir.IsBitcode(file.Text) {
+		return moduleFile{File: file}, err
 	}
-	return os.WriteFile(path, data, 0o666)
+	text, err := bitcode.Disassemble(ctx, file.Text)
+	if err != nil {
+		return moduleFile{}, fmt.Errorf("%s: %w", file.Name, err)
+	}
+	return moduleFile{diag.File{Name: file.Name, Text: text}, file.Text}, nil
+}
+
+// writeOutput writes a whole file or none of it, or standard output for "-".
+func writeOutput(path string, data []byte) error {
+	return streamOutput(context.Background(), path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// streamOutput is like writeOutput, for what is too large to copy.
+func streamOutput(ctx context.Context, path string, fill func(io.Writer) error) error {
+	switch path {
+	case "":
+		return usagef("the name of the output is empty")
+	case "-":
+		return fill(os.Stdout)
+	default:
+		return outfile.Write(ctx, path, fill)
+	}
 }

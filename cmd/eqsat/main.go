@@ -14,13 +14,21 @@ import (
 func commands() []command {
 	return []command{
 		{"optimize", "shorten the machine code of a module of LLVM IR", runOptimize},
+		{"cc", "run clang with eqsat between its optimizer and its code generator", runCC},
 		{"saturate", "run the rewrite rules of a workload on an e-graph", runSaturate},
 		{"extract", "choose the cheapest term of an e-graph in JSON", runExtract},
+		{"version", "print the version", runVersion},
 	}
 }
 
 func main() {
-	os.Exit(exitStatus(dispatch(context.Background(), "eqsat", commands(), os.Args[1:])))
+	args := os.Args[1:]
+	if len(args) > 0 && (args[0] == "-version" || args[0] == "--version") {
+		args[0] = "version"
+	}
+	os.Exit(exitStatus(interruptibly(func(ctx context.Context) error {
+		return dispatch(ctx, "eqsat", commands(), args)
+	})))
 }
 
 // An exitError ends the program with a status, its cause having been printed already.

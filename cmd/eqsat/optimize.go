@@ -1,52 +1,86 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/eqsat-go/eqsat"
-	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/internal/bitcode"
 )
 
+const aboutOptimize = `Reads a module of LLVM IR from FILE, or from standard input if that is - or missing, and
+moves its negations and inversions to where the machine code is shortest. Run it between
+opt and llc. The module may be text or bitcode. Flags may come before or after FILE.`
+
 func runOptimize(ctx context.Context, args []string) error {
-	flags := newFlags("optimize [flags] [FILE]",
-		"Reads a module of LLVM IR from FILE, or from standard input if that is - or missing, and\n"+
-			"moves its negations and inversions to where the machine code is shortest. Run it between\n"+
-			"opt and llc. Flags may come before or after FILE.")
-	optionFlags := addOptionFlags(flags)
-	output := flags.String("o", "-", "write the module to `file`")
-	stats := flags.Bool("stats", false, "print what was done to standard error")
-	limit := flags.Int("bisect-limit", -1, "make only the first `n` changes, and list them; -1 lists them all")
-	flags.BoolVar(&optionFlags.Verify, "verify", false, "check each changed function independently, and fail if one is wrong")
+	flags := newFlags("optimize [flags] [FILE]", aboutOptimize)
+	optimizer, output := addOptimizerFlags(flags), addModuleOutputFlags(flags)
 	operands, err := flags.parse(args, 0, 1)
 	if err != nil {
 		return err
 	}
-	options, err := optionFlags.load()
+	if output.text && output.bitcode {
+		return usagef("-S asks for text and -emit-bitcode for bitcode; give one of them")
+	}
+	if err := optimizer.load(); err != nil {
+		return err
+	}
+	input, err := readModule(ctx, append(operands, "-")[0])
 	if err != nil {
 		return err
 	}
-	if *limit >= 0 {
-		options.BisectLimit = limit
-	}
-	input, err := readInput(append(operands, "-")[0], ir.MaxSize)
+	result, _, err := optimizer.run(ctx, input.File)
 	if err != nil {
 		return err
 	}
-	options.Name = input.Name
-	result, err := eqsat.Optimize(ctx, input.Text, options)
+	return output.write(ctx, input, result)
+}
+
+// A moduleOutput says where a module goes, and in which form.
+type moduleOutput struct {
+	path                 string
+	text, bitcode, force bool
+}
+
+func addModuleOutputFlags(flags flagSet) *moduleOutput {
+	o := new(moduleOutput)
+	flags.StringVar(&o.path, "o", "-", "write the module to `file`: as text to *.ll, as bitcode to *.bc, and otherwise as it came")
+	flags.BoolVar(&o.text, "S", false, "write text")
+	flags.BoolVar(&o.bitcode, "emit-bitcode", false, "write bitcode")
+	flags.BoolVar(&o.force, "f", false, "write bitcode even to a terminal")
+	return o
+}
+
+func (o *moduleOutput) wantsBitcode(input moduleFile) bool {
+	switch extension := filepath.Ext(o.path); {
+	case o.text || o.bitcode:
+		return o.bitcode
+	case extension == ".ll" || extension == ".bc":
+		return extension == ".bc"
+	default:
+		return input.bitcode != nil
+	}
+}
+
+func (o *moduleOutput) write(ctx context.Context, input moduleFile, result *eqsat.Result) error {
+	switch {
+	case !o.wantsBitcode(input):
+		return streamOutput(ctx, o.path, result.Print)
+	case o.path == "-" && !o.force && isTerminal(os.Stdout):
+		return usagef("bitcode would garble the terminal; give -S for text, -o FILE, or -f to write it anyway")
+	case input.bitcode != nil && !result.Changed():
+		return writeOutput(o.path, input.bitcode)
+	}
+	release := cmp.Or(bitcode.Release(input.bitcode), result.LLVMVersion())
+	code, exact, err := bitcode.Assemble(ctx, result.Bytes(), release)
 	if err != nil {
 		return err
 	}
-	for _, notice := range result.Notices {
-		fmt.Fprintln(os.Stderr, "eqsat: note:", notice)
+	if !exact {
+		printNote(fmt.Sprintf("llvm-as-%d is not installed; LLVM %[1]d cannot read bitcode from a later release", release))
 	}
-	if flags.isSet("bisect-limit") {
-		printBisection(os.Stderr, result)
-	}
-	if *stats {
-		printStats(os.Stderr, result)
-	}
-	return writeOutput(*output, result.Bytes())
+	return writeOutput(o.path, code)
 }

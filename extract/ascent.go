@@ -77,7 +77,8 @@ func (a *ascent) raise(g *graph, required []bool, allowance int) (steps int) {
 	// Small cuts go first too: they use up less cost for what they add to the bound.
 	for maxCut := 2; len(a.seeds) > 0 && a.steps < allowance; maxCut *= 2 {
 		for _, seed := range a.seeds {
-			for !a.free[seed] && a.exhaust(g, seed, maxCut, allowance) {
+			for more := true; more && !a.free[seed]; {
+				more = a.exhaust(g, seed, maxCut, allowance)
 			}
 		}
 		a.seeds = slices.DeleteFunc(a.seeds, func(c int32) bool { return a.free[c] })

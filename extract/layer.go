@@ -37,8 +37,9 @@ func (l *layer) bitsOf(i int) bitset { return l.bits[i*l.words : (i+1)*l.words] 
 // draft returns a copy of from, for the caller to change and then commit or abandon.
 func (l *layer) draft(from bitset) bitset {
 	to := l.bits[len(l.bits) : len(l.bits)+len(from)]
-	for i, word := range from {
-		to[i] = word
+	to[0] = from[0]
+	if len(from) > 1 { // most states are one word, for which copy is slow
+		copy(to, from)
 	}
 	return to
 }

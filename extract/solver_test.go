@@ -115,6 +115,21 @@ func TestEachMethodAgreesWithBruteForce(t *testing.T) {
 	})
 }
 
+// Two partial choices may need the same classes, yet only the dearer one have an acyclic completion.
+func TestSweepBoundSurvivesACheaperCyclicState(t *testing.T) {
+	var p extract.Problem
+	for range 5 {
+		p.AddClass()
+	}
+	for _, n := range [][]extract.Class{{0, 1}, {0, 2}, {1, 0, 2}, {1, 3, 2}, {2}, {3, 4}, {4}} {
+		p.AddNode(n[0], 1, n[1:]...)
+	}
+	p.AddNeed(1, 0) // has class 0 decided before class 1
+	p.AddRoot(1)
+	_, bound := new(extract.Solver).RunAlone(&p, extract.Methods["narrow sweep"])
+	require.LessOrEqual(t, bound, 3.0)
+}
+
 func TestDeepProblems(t *testing.T) {
 	const depth = 1_000_000
 	for _, tc := range []struct {

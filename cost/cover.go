@@ -208,6 +208,9 @@ func (c *cover) expandFirst(h handle) {
 	})
 	firstWork := extract.Node(len(c.options))
 	site := c.workSite(d.class, d.block)
+	if site != 0 {
+		c.addChains(&g)
+	}
 	for n := range c.graph.Nodes(d.class) {
 		switch op := c.graph.Label(n).Op; {
 		case op == ir.Phi && c.leafBlock(n) == d.block:
@@ -219,7 +222,6 @@ func (c *cover) expandFirst(h handle) {
 	if site == 0 {
 		return
 	}
-	c.addChains(&g)
 	for link := c.classes[d.class].refinement; link != 0; link = c.refinements[link].next {
 		if to := c.value(c.refinements[link].to, d.block, targets.Register); to != impossible {
 			c.addCopy(h, to, 1)

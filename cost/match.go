@@ -30,6 +30,7 @@ type goal struct {
 	handle    handle
 	form      uint8
 	signsOnly bool
+	chained   bool // it can be made from another form, as a comparison is from flags
 }
 
 func (c *cover) open(g *goal) handle {
@@ -76,9 +77,12 @@ func (c *cover) addInstructions(g *goal, n egraph.NodeID) {
 			continue
 		}
 		found := c.addOccurrences(g, in, c.finder.Find(c.graph, in.shape, n), price, 0)
+		if found && in.Forced {
+			return
+		}
 		covered = covered || found && in.plain
 	}
-	if !covered && g.form == targets.Register && staged == g.signsOnly {
+	if !covered && !(compares && g.chained) && g.form == targets.Register && staged == g.signsOnly {
 		in := c.model.fallback[label.Op.Arity()]
 		price := split.price(in)
 		if !label.Op.Pure() { // a constant or a load that the target does not mention
@@ -111,15 +115,14 @@ func (c *cover) addOccurrences(g *goal, in *instruction, count int, price, chang
 	for i := range count {
 		matched, bound := f.Nodes[firstNode+i*nodes:][:nodes], f.Variables[firstVariable+i*variables:][:variables]
 		if c.fits(g, in, matched, bound) {
-			found = true
-			c.addOccurrence(g, in, matched, bound, price, changes)
+			found = c.addOccurrence(g, in, matched, bound, price, changes) || found
 		}
 	}
 	f.Nodes, f.Variables = f.Nodes[:firstNode], f.Variables[:firstVariable]
 	return found
 }
 
-func (c *cover) addOccurrence(g *goal, in *instruction, nodes []egraph.NodeID, variables []egraph.ID, price, changes float64) {
+func (c *cover) addOccurrence(g *goal, in *instruction, nodes []egraph.NodeID, variables []egraph.ID, price, changes float64) bool {
 	var buffer [8]handle
 	operands := buffer[:0]
 	for i, class := range variables {
@@ -130,14 +133,14 @@ func (c *cover) addOccurrence(g *goal, in *instruction, nodes []egraph.NodeID, v
 			operand = c.value(class, g.block, in.forms[i])
 		}
 		if operands = append(operands, operand); operand == impossible {
-			return
+			return false
 		}
 	}
 	if g.form == targets.Register && in.Pattern.IsConstant() && c.isHeld(g.class) {
 		price = 0
 	}
 	if c.repeatsLast(in, nodes, operands) {
-		return
+		return true
 	}
 	for _, n := range nodes {
 		changes += c.changes(n, g.block)
@@ -145,6 +148,7 @@ func (c *cover) addOccurrence(g *goal, in *instruction, nodes []egraph.NodeID, v
 	h, o := c.open(g), option{instruction: in, price: price, nodes: int32(len(c.matched)), operands: int32(len(c.operands))}
 	c.matched, c.operands = append(c.matched, nodes...), append(c.operands, operands...)
 	c.addOption(h, o, c.weigh(price, g.block)+changes)
+	return true
 }
 
 // isHeld reports whether a class is a constant that the rest of the function loads anyway.

@@ -46,8 +46,12 @@ func parseTest(line *pattern.Line) (laneTest, error) {
 		return isBitmask, nil
 	case "minifloat":
 		return isMinifloat, nil
+	case "halfwords":
+		return parseCounted(line, halfwords)
+	case "shifted":
+		return parseCounted(line, shiftedBits)
 	default:
-		return nil, line.Errorf("expected any, oneof, range, bitmask or minifloat")
+		return nil, line.Errorf("expected any, oneof, range, bitmask, minifloat, halfwords or shifted")
 	}
 }
 
@@ -80,6 +84,31 @@ func parseRange(line *pattern.Line) (laneTest, error) {
 	return func(_ ir.Constant, value int64) bool {
 		return numbers[0] <= value && value <= numbers[1] && value%numbers[2] == 0
 	}, nil
+}
+
+// parseCounted reads the most that a measure of a constant may be.
+func parseCounted(line *pattern.Line, measure func(value int64, width uint32) int) (laneTest, error) {
+	most, err := strconv.ParseUint(line.Word(), 10, 8)
+	if err != nil {
+		return nil, line.Errorf("expected a count")
+	}
+	return func(c ir.Constant, value int64) bool { return measure(value, c.Type.Bits) <= int(most) }, nil
+}
+
+// halfwords counts the 16-bit parts of a lane that differ from a background of zeros, or of ones.
+func halfwords(value int64, width uint32) int {
+	var notZeros, notOnes int
+	for shift := uint32(0); shift < min(width, 64); shift += 16 {
+		notZeros += int(min(uint16(value>>shift), 1))
+		notOnes += int(min(^uint16(value>>shift), 1))
+	}
+	return min(notZeros, notOnes)
+}
+
+// shiftedBits is the width of the signed number that is left without the trailing zeros.
+func shiftedBits(value int64, _ uint32) int {
+	value >>= bits.TrailingZeros64(uint64(value))
+	return bits.Len64(uint64(value^value>>63)) + 1
 }
 
 // isBitmask accepts a rotated run of ones, repeated to fill the lane.

@@ -11,8 +11,11 @@ import (
 	"github.com/eqsat-go/eqsat/pattern"
 )
 
-// MaxPrice is the greatest price of an instruction.
-const MaxPrice = 10_000
+// The limits of a target.
+const (
+	MaxPrice        = 10_000 // of one instruction
+	MaxInstructions = 20_000 // with each operator after "also" counted
+)
 
 type parser struct {
 	*Target
@@ -43,7 +46,7 @@ func Parse(file diag.File) (*Target, error) {
 	return p.Target, nil
 }
 
-var directives = []string{"machine", "architectures", "implies", "types", "legal", "form", "constants", "otherwise"}
+var directives = []string{"machine", "llc", "architectures", "implies", "types", "legal", "form", "constants", "otherwise"}
 
 func (p *parser) directive() (err error) {
 	if isHeader, err := p.Header.read(p.line); isHeader {
@@ -51,9 +54,7 @@ func (p *parser) directive() (err error) {
 	}
 	switch word := p.line.Word(); word {
 	case "implies":
-		name, err := readName(p.line)
-		p.Implies[name] = append(p.Implies[name], rest(p.line)...)
-		return err
+		return p.implies()
 	case "types":
 		return p.typeList()
 	case "legal":
@@ -80,14 +81,40 @@ func (h *Header) read(line *pattern.Line) (isHeader bool, err error) {
 	switch {
 	case line.Skip("machine"):
 		name, err := readName(line)
-		h.Machines = append(h.Machines, Machine{name, rest(line)})
+		h.Machines = append(h.Machines, Machine{Name: name, Features: rest(line)})
 		return true, err
+	case line.Skip("llc"):
+		return true, h.readLLC(line)
 	case line.Skip("architectures"):
 		h.Architectures = append(h.Architectures, rest(line)...)
 		return true, nil
 	default:
 		return false, nil
 	}
+}
+
+// readLLC takes only the flags that name a machine: a file must not make llc load or write others.
+func (h *Header) readLLC(line *pattern.Line) error {
+	if len(h.Machines) == 0 {
+		return line.Errorf("an llc line follows the machine that it describes")
+	}
+	m := &h.Machines[len(h.Machines)-1]
+	for word := line.Word(); word != ""; word = line.Word() {
+		if name, _, ok := strings.Cut(word, "="); !ok || name != "-mtriple" && name != "-mcpu" && name != "-mattr" {
+			return line.Errorf("expected -mtriple=, -mcpu= or -mattr=")
+		}
+		m.LLC = append(m.LLC, word)
+	}
+	return nil
+}
+
+func (p *parser) implies() error {
+	names, err := readName(p.line)
+	implied := rest(p.line)
+	for name := range strings.SplitSeq(names, ",") {
+		p.Implies[name] = append(p.Implies[name], implied...)
+	}
+	return err
 }
 
 func readName(line *pattern.Line) (string, error) {

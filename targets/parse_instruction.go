@@ -7,7 +7,7 @@ import (
 	"github.com/eqsat-go/eqsat/pattern"
 )
 
-// instruction reads NAME: [FORM =] PATTERN PRICE... [shared|sole] [if FEATURE...].
+// instruction reads NAME: [FORM =] PATTERN [also OPERATORS] PRICE... [shared|sole] [forced] [if FEATURE...].
 func (p *parser) instruction(name string) (err error) {
 	in := &Instruction{Name: name, Offset: p.line.Offset()}
 	if ahead := *p.line; ahead.Word() != "(" && ahead.Peek() == "=" {
@@ -25,6 +25,26 @@ func (p *parser) instruction(name string) (err error) {
 			return err
 		}
 	}
+	patterns, err := p.variants(in.Pattern)
+	if err != nil {
+		return err
+	}
+	if err := p.pricing(in); err != nil {
+		return err
+	}
+	for _, term := range patterns {
+		variant := *in
+		variant.Pattern = term
+		p.Instructions = append(p.Instructions, &variant)
+	}
+	if len(p.Instructions) > MaxInstructions {
+		return p.File.Errorf(in.Offset, "more than the limit of %d instructions", MaxInstructions)
+	}
+	return nil
+}
+
+// pricing reads the rest of an instruction's line.
+func (p *parser) pricing(in *Instruction) error {
 	for in.Prices == nil || p.atPrice() {
 		price, err := p.price(p.line.Word())
 		if err != nil {
@@ -37,14 +57,14 @@ func (p *parser) instruction(name string) (err error) {
 	} else if p.line.Skip("sole") {
 		in.Sharing = SharedNone
 	}
+	in.Forced = p.line.Skip("forced")
 	in.When = p.condition()
-	p.Instructions = append(p.Instructions, in)
 	return nil
 }
 
 func (p *parser) atPrice() bool {
 	word := p.line.Peek()
-	return word != "" && word != "if" && word != "shared" && word != "sole"
+	return word != "" && word != "if" && word != "shared" && word != "sole" && word != "forced"
 }
 
 // price reads TYPES=AMOUNT, or an amount alone for any type.

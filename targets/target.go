@@ -33,6 +33,7 @@ type Header struct {
 type Machine struct {
 	Name     string
 	Features []string // CPUs too
+	LLC      []string // the flags that make llc compile for it, if the file gives them
 }
 
 // LegalTypes are types that fit one register.
@@ -62,8 +63,10 @@ type Instruction struct {
 	Scope   pattern.Scope
 	Prices  []Price
 	Sharing Sharing
-	When    Condition
-	Offset  int // in the file
+	// Forced is set if llc selects it wherever it matches, whatever the later lines cost.
+	Forced bool
+	When   Condition
+	Offset int // in the file
 }
 
 // A Price is what an instruction costs on some legal types, in machine instructions.

@@ -49,6 +49,7 @@ var mayImport = map[string]string{
 	"internal/outfile":  "",
 	"internal/bitcode":  "internal/llvmtool",
 	"internal/launcher": "internal/llvmtool",
+	"internal/machine":  "targets internal/llvmtool",
 	"internal/llccheck": ". internal/llvmtool internal/machine",
 	"internal/remarks":  ". internal/llccheck",
 

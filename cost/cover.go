@@ -56,6 +56,7 @@ type option struct {
 	price       float64
 	nodes       int32 // where its nodes start in matched, or -1 for a copy
 	operands    int32 // where its operands, or a phi's inputs, start
+	demand      handle
 	refines     bool  // it copies another class, which refines the one demanded
 }
 
@@ -229,13 +230,16 @@ func (c *cover) expandFirst(h handle) {
 		}
 	}
 	if c.classes[d.class].signs != 0 && c.isFloat(d.class) {
-		c.group(&c.sites.values[site], firstWork)
+		c.group(h, &c.sites.values[site], firstWork)
 	}
 }
 
-// group lets at most one be chosen of the latest options and those of their twins.
-func (c *cover) group(s *site, first extract.Node) {
+// group lets at most one be chosen of a demand's latest options and those of its twins.
+func (c *cover) group(h handle, s *site, first extract.Node) {
 	for n := first; int(n) < len(c.options); n++ {
+		if c.options[n].demand != h { // it is for the form of an operand
+			continue
+		}
 		if s.group == 0 {
 			s.group = c.problem.AddGroup() + 1
 		}
@@ -259,6 +263,7 @@ func (c *cover) addOption(h handle, o option, cost float64) extract.Node {
 			classes = append(classes, extract.Class(operand-1))
 		}
 	}
+	o.demand = h
 	c.options = append(c.options, o)
 	return c.problem.AddNode(extract.Class(h-1), cost, classes...)
 }
@@ -282,7 +287,7 @@ func (c *cover) addPhi(h handle, n egraph.NodeID) {
 		}
 	}
 	c.matched = append(c.matched, n)
-	c.options = append(c.options, option{nodes: int32(len(c.matched) - 1), operands: int32(start)})
+	c.options = append(c.options, option{nodes: int32(len(c.matched) - 1), operands: int32(start), demand: h})
 	node := c.problem.AddNode(extract.Class(h-1), c.changes(n, c.demands[h-1].block))
 	for _, input := range c.operands[start:] {
 		if input > 0 {

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
 	"github.com/eqsat-go/eqsat"
 	"github.com/eqsat-go/eqsat/internal/bitcode"
+	"github.com/eqsat-go/eqsat/internal/remarks"
 )
 
 const aboutOptimize = `Reads a module of LLVM IR from FILE, or from standard input if that is - or missing, and
@@ -18,6 +20,7 @@ opt and llc. The module may be text or bitcode. Flags may come before or after F
 func runOptimize(ctx context.Context, args []string) error {
 	flags := newFlags("optimize [flags] [FILE]", aboutOptimize)
 	optimizer, output := addOptimizerFlags(flags), addModuleOutputFlags(flags)
+	remarksPath := flags.String("pass-remarks-output", "", "write optimization remarks to `file`, in LLVM's YAML format")
 	operands, err := flags.parse(args, 0, 1)
 	if err != nil {
 		return err
@@ -32,7 +35,10 @@ func runOptimize(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	result, _, err := optimizer.run(ctx, input.File)
+	result, verdicts, err := optimizer.run(ctx, input.File)
+	if err == nil && *remarksPath != "" {
+		err = streamOutput(ctx, *remarksPath, func(w io.Writer) error { return remarks.Write(w, result, verdicts) })
+	}
 	if err != nil {
 		return err
 	}

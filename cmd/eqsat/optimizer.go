@@ -7,6 +7,7 @@ import (
 
 	"github.com/eqsat-go/eqsat"
 	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/llccheck"
 )
 
 // An optimizer is what the optimize and cc commands share: their flags, and the call that those adjust.
@@ -14,6 +15,7 @@ type optimizer struct {
 	flags       flagSet
 	optionFlags *optionFlags
 	stats       bool
+	checkLLC    bool
 	bisectLimit int
 	options     eqsat.Options
 }
@@ -23,6 +25,7 @@ func addOptimizerFlags(flags flagSet) *optimizer {
 	flags.BoolVar(&o.stats, "stats", false, "print what was done to standard error")
 	flags.IntVar(&o.bisectLimit, "bisect-limit", -1, "make only the first `n` changes, and list them; -1 lists them all")
 	flags.BoolVar(&o.optionFlags.Verify, "verify", false, "check each changed function independently, and fail if one is wrong")
+	flags.BoolVar(&o.checkLLC, "check-llc", false, "compile both versions, and keep a function's changes only if llc's code is no longer")
 	return o
 }
 
@@ -36,7 +39,7 @@ func (o *optimizer) load() (err error) {
 }
 
 // run optimizes a module, and prints what the flags ask for.
-func (o *optimizer) run(ctx context.Context, module diag.File) (*eqsat.Result, []int, error) {
+func (o *optimizer) run(ctx context.Context, module diag.File) (*eqsat.Result, map[int]llccheck.Verdict, error) {
 	options := o.options
 	options.Name = module.Name
 	result, err := eqsat.Optimize(ctx, module.Text, options)
@@ -49,10 +52,23 @@ func (o *optimizer) run(ctx context.Context, module diag.File) (*eqsat.Result, [
 	if o.flags.isSet("bisect-limit") {
 		printBisection(os.Stderr, result)
 	}
+	var verdicts map[int]llccheck.Verdict
+	if o.checkLLC {
+		if verdicts, err = llccheck.Check(ctx, module.Text, result, options); err != nil {
+			return nil, nil, err
+		}
+	}
+	tally := llccheck.Sum(verdicts)
+	if tally.Uncounted > 0 {
+		printNote(fmt.Sprintf("-check-llc can count only code in ELF files; functions left as they were: %d", tally.Uncounted))
+	}
 	if o.stats {
 		printStats(os.Stderr, result)
 	}
-	return result, nil, nil
+	if o.stats && o.checkLLC {
+		printTally(os.Stderr, tally)
+	}
+	return result, verdicts, nil
 }
 
 func printNote(text string) { fmt.Fprintln(os.Stderr, "eqsat: note:", text) }

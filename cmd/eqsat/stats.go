@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/eqsat-go/eqsat"
+	"github.com/eqsat-go/eqsat/internal/llccheck"
 )
 
 func printStats(w io.Writer, result *eqsat.Result) {
@@ -35,6 +36,11 @@ func printStats(w io.Writer, result *eqsat.Result) {
 	fmt.Fprintf(w, "proved optimal  %s\n", share(optimal))
 	fmt.Fprintf(w, "changed         %s\n", share(changed))
 	fmt.Fprintf(w, "model cost      %.0f -> %.0f (lower bound %.0f)\n", before, after, bound)
+}
+
+func printTally(w io.Writer, tally llccheck.Tally) {
+	fmt.Fprintf(w, "llc's code      %d -> %d in the changed functions\n", tally.Before, tally.After)
+	fmt.Fprintf(w, "longer, undone  %d\n", tally.Longer)
 }
 
 // printBisection numbers the changes as -bisect-limit counts them.

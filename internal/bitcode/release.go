@@ -22,7 +22,7 @@ func Release(code []byte) (release int) {
 	if bytes.HasPrefix(code, []byte(wrapperMagic)) && len(code) >= wrapperOffsetField+4 {
 		code = code[min(uint64(binary.LittleEndian.Uint32(code[wrapperOffsetField:])), uint64(len(code))):]
 	}
-	if _, err := fmt.Sscanf(producer(code), "LLVM%d.", &release); err != nil {
+	if _, err := fmt.Sscanf(producer(code), "LLVM%d.", &release); err != nil || release < 0 {
 		return 0
 	}
 	return release

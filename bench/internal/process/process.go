@@ -1,0 +1,42 @@
+//go:build unix
+
+// Package process builds eqsat for a benchmark, and measures what a run of a program used.
+package process
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"syscall"
+)
+
+// Build compiles this checkout's eqsat into a folder, and returns its path.
+func Build(folder string) (string, error) {
+	path := filepath.Join(folder, "eqsat")
+	if out, err := exec.Command("go", "build", "-o", path, "github.com/eqsat-go/eqsat/cmd/eqsat").CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building eqsat: %w\n%s", err, out)
+	}
+	return path, nil
+}
+
+// Usage is what a process and its children used.
+type Usage struct {
+	Seconds   float64 // of processor time
+	Megabytes float64 // resident at the peak
+}
+
+// UsageOf returns the usage of a process that has ended.
+func UsageOf(state *os.ProcessState) Usage {
+	bytes := float64(state.SysUsage().(*syscall.Rusage).Maxrss)
+	if runtime.GOOS != "darwin" {
+		bytes *= 1024
+	}
+	return Usage{(state.UserTime() + state.SystemTime()).Seconds(), bytes / (1 << 20)}
+}
+
+// Least returns the lower of each figure. Other work on the machine only ever adds to them.
+func (u Usage) Least(other Usage) Usage {
+	return Usage{min(u.Seconds, other.Seconds), min(u.Megabytes, other.Megabytes)}
+}

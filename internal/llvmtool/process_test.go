@@ -1,0 +1,74 @@
+//go:build unix
+
+package llvmtool
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestCancellingStopsAToolAndItsChildren(t *testing.T) {
+	for name, script := range map[string]string{
+		"both heed the request": "sleep 999 & echo ready; wait",
+		"neither does":          "trap '' TERM; sleep 999 & echo ready; wait",
+		"only the parent does":  "(trap '' TERM; echo ready; exec sleep 999) & wait",
+	} {
+		t.Run(name, func(t *testing.T) {
+			reader, writer, err := os.Pipe()
+			require.NoError(t, err)
+			defer reader.Close()
+			ctx, cancel := context.WithCancel(t.Context())
+			go func() {
+				_, _ = bufio.NewReader(reader).ReadString('\n')
+				cancel()
+			}()
+			require.ErrorIs(t, Tool("sh").Call(ctx, Call{Args: []string{"-c", script}, Stdout: writer}), context.Canceled)
+			require.NoError(t, writer.Close())
+			_, err = io.ReadAll(reader) // it ends once no process holds the pipe
+			assert.NoError(t, err)
+		})
+	}
+}
+
+func TestPatienceRunsOut(t *testing.T) {
+	for setting, want := range map[string]string{
+		"1ms":  "sleep failed: no answer in 1ms; set EQSAT_TOOL_TIMEOUT to wait longer",
+		"soon": `sleep failed: EQSAT_TOOL_TIMEOUT is "soon", not a time such as 90s`,
+	} {
+		t.Run(setting, func(t *testing.T) {
+			t.Setenv(timeoutVariable, setting)
+			ctx, cancel := WithPatience(t.Context(), 0)
+			defer cancel()
+			_, err := Tool("sleep").Run(ctx, nil, "999")
+			assert.EqualError(t, err, want)
+		})
+	}
+}
+
+func TestFindRelease(t *testing.T) {
+	for _, tc := range []struct {
+		name, want string
+		release    int
+		exact      bool
+	}{
+		{"by its suffix", "opt-14", 14, true},
+		{"by what it says", "opt", 17, true},
+		{"not installed", "opt-22", 19, false},
+		{"any", "opt-22", 0, true},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			install(t, "echo Debian LLVM version 17.0.6", "opt", "opt-14", "opt-22")
+			tool, exact, err := FindRelease(t.Context(), "opt", tc.release)
+			require.NoError(t, err)
+			assert.Equal(t, tc.want, filepath.Base(string(tool)))
+			assert.Equal(t, tc.exact, exact)
+		})
+	}
+}

@@ -1,0 +1,173 @@
+package prove
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/eqsat-go/eqsat/rules"
+)
+
+// A Verdict sums up the checks of a rule.
+type Verdict string
+
+// The verdicts. The first three pass.
+const (
+	Proved       Verdict = "proved"        // at every typing that was tried
+	PartlyProved Verdict = "partly proved" // at some, and the others were sampled
+	Tested       Verdict = "tested"        // on every input at some typing, but with a stand-in for a libm function
+	Unproved     Verdict = "unproved"      // see the reason
+	Refuted      Verdict = "refuted"       // see the counterexample
+)
+
+// A Method is how a rule was checked at one typing.
+type Method string
+
+// The methods. Only the first two are proofs.
+const (
+	Exhaustive Method = "exhaustive"
+	Solver     Method = "z3"
+	StandIn    Method = "stand-in" // every input, with one function that meets the axiom
+	GaveUp     Method = "gave-up"  // sampled, and Z3 gave no answer here or at a narrower type
+	Sampled    Method = "sampled"
+	Vacuous    Method = "vacuous" // no input meets the conditions and gives a value
+)
+
+// Methods returns every method, the strongest first.
+func Methods() []Method { return []Method{Exhaustive, Solver, StandIn, GaveUp, Sampled, Vacuous} }
+
+// IsProof reports whether m covers every case.
+func (m Method) IsProof() bool { return m == Exhaustive || m == Solver }
+
+// A Check is what was established at one typing.
+type Check struct {
+	Types  string `json:"types"` // those that vary between typings, joined by slashes
+	Method Method `json:"method"`
+}
+
+// A Result is what is known of a rule.
+type Result struct {
+	Rule           *rules.Rule     `json:"-"`
+	Verdict        Verdict         `json:"verdict"`
+	Checks         []Check         `json:"checks,omitempty"`
+	Axioms         []string        `json:"axioms,omitempty"`
+	Reason         string          `json:"reason,omitempty"`
+	Counterexample *Counterexample `json:"counterexample,omitempty"`
+}
+
+// Passed reports whether the rule held on every input at some type, and failed nowhere.
+func (r *Result) Passed() bool { return r.Verdict != Refuted && r.Verdict != Unproved }
+
+// Err describes a rule that did not pass, at its place in its file.
+func (r *Result) Err() error {
+	switch r.Verdict {
+	case Refuted:
+		return r.Rule.Errorf("%s is wrong: %v", r.Rule.Name, r.Counterexample).WithHelp(r.Counterexample.remedy())
+	case Unproved:
+		return r.Rule.Errorf("%s cannot be proved: %s", r.Rule.Name, r.Reason)
+	default:
+		return nil
+	}
+}
+
+// Types returns the typings that were checked by a method.
+func (r *Result) Types(method Method) []string {
+	var types []string
+	for _, c := range r.Checks {
+		if c.Method == method {
+			types = append(types, c.Types)
+		}
+	}
+	return types
+}
+
+// record notes a finding, and reports whether the rule survived it.
+func (r *Result) record(in *instance, method Method, found finding) bool {
+	switch {
+	case found.incomplete:
+		method = Sampled
+	case !found.applies && method != Sampled:
+		method = Vacuous
+	}
+	r.Checks[in.index].Method, r.Counterexample = method, found.counterexample
+	return found.counterexample == nil
+}
+
+func (r *Result) conclude() {
+	count := func(method Method) int { return len(r.Types(method)) }
+	switch proofs := count(Exhaustive) + count(Solver); {
+	case r.Counterexample != nil:
+		r.Verdict, r.Checks, r.Axioms = Refuted, nil, nil
+	case r.Reason != "":
+		r.Verdict = Unproved
+	case proofs > 0 && proofs+count(Vacuous) == len(r.Checks):
+		r.Verdict = Proved
+	case proofs > 0:
+		r.Verdict = PartlyProved
+	case count(StandIn) > 0:
+		r.Verdict = Tested
+	case count(GaveUp) > 0:
+		r.Verdict, r.Reason = Unproved, "it has too many inputs to try them all, and Z3 reached its limit"
+	case count(Sampled) > 0:
+		r.Verdict, r.Reason = Unproved, "it has too many inputs to try them all, so it needs Z3"
+	default:
+		r.Verdict, r.Reason = Unproved, "its conditions never hold where its left side has a value"
+	}
+}
+
+// A Counterexample is one case in which a side of a rule may not replace the other.
+type Counterexample struct {
+	Inputs  []Binding `json:"inputs"`
+	Flags   string    `json:"flags,omitempty"`    // the optional ones that are on
+	LateNSZ bool      `json:"late_nsz,omitempty"` // nsz has the meaning that follows LLVM 22
+	Big     bool      `json:"big_endian,omitempty"`
+	// Reversed says that the left side may not replace the right.
+	Reversed bool `json:"reversed,omitempty"`
+	// Allowed has the results of the side that is replaced, and Wrong is one of the other that none allows.
+	Allowed []string `json:"allowed"`
+	Wrong   string   `json:"wrong"`
+}
+
+// A Binding gives a variable its value, with its type, or a predicate variable its predicate.
+type Binding struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+func (c *Counterexample) String() string {
+	var given []string
+	for _, b := range c.Inputs {
+		given = append(given, b.Name+" = "+b.Value)
+	}
+	if c.Flags != "" {
+		given = append(given, "flags "+c.Flags)
+	}
+	if c.LateNSZ {
+		given = append(given, "nsz as after LLVM 22")
+	}
+	if c.Big {
+		given = append(given, "big-endian")
+	}
+	from, to := "left", "right"
+	if c.Reversed {
+		from, to = to, from
+	}
+	return "with " + strings.Join(given, ", ") + ", the " + from + " side is " + strings.Join(c.Allowed, " or ") +
+		", but the " + to + " side can be " + c.Wrong
+}
+
+func (c *Counterexample) remedy() string {
+	switch {
+	case c.Reversed:
+		return "this goes from right to left; if only the other way is meant, write =>"
+	case c.LateNSZ:
+		return "if it is meant for LLVM 22 and older, add: if llvm<=22"
+	default:
+		return ""
+	}
+}
+
+// sortedBy returns the items in order of a key, and equal ones as they came.
+func sortedBy[T any, K cmp.Ordered](items []T, key func(T) K) []T {
+	return slices.SortedStableFunc(slices.Values(items), func(a, b T) int { return cmp.Compare(key(a), key(b)) })
+}

@@ -1,0 +1,163 @@
+package prove
+
+import (
+	"sync"
+
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/ir/sem"
+)
+
+// The widest type that has outcomes, the most entries in a table, and the most that are kept in all.
+const (
+	maxTableWidth = 16
+	maxTableSize  = 1 << 25
+	maxKept       = 1 << 26
+)
+
+// tables remembers what operators give for narrow operands, so that each is computed once for all rules.
+type tables struct {
+	sync.Mutex
+	domains [maxTableWidth + 1]*domain
+	byKey   map[tableKey]*table
+	kept    int
+}
+
+// A tableKey is all that the entries of a table depend on.
+type tableKey struct {
+	kind      stepKind
+	operation sem.Operation
+	operands  [maxOperands]ir.Type
+	lateNSZ   bool
+}
+
+type operands [maxOperands]outcome // unknown beyond the arity
+
+// A table is a function from the outcomes of operands to that of a result, filled in as it is read.
+// It can be one because the operands make their choices apart.
+type table struct {
+	tableKey
+	arity   int
+	domains [maxOperands]*domain
+	result  *domain
+
+	limits operands // what is below these is in dense
+	dense  []outcome
+	sparse map[operands]outcome
+
+	choices sem.Choices
+	machine *sem.Evaluator
+}
+
+// isTabulable reports whether every step of p can have a table.
+func (p *program) isTabulable() bool {
+	for _, s := range p.steps {
+		size := 1
+		for _, arg := range s.args {
+			size *= int(firstValue) + 1<<min(p.steps[arg].typ.Bits, maxTableWidth)
+		}
+		if s.typ.IsVector() || s.typ.Bits > maxTableWidth || size > maxTableSize {
+			return false
+		}
+	}
+	return true
+}
+
+func (ts *tables) domain(t ir.Type) *domain {
+	if ts.domains[t.Bits] == nil {
+		ts.domains[t.Bits] = &domain{width: t.Bits, numbers: map[string]outcome{}}
+	}
+	return ts.domains[t.Bits]
+}
+
+// unarySets is how many sets a table with one operand has room for, besides the single values.
+const unarySets = 1 << 14
+
+func (ts *tables) table(key tableKey) *table {
+	key.lateNSZ = key.lateNSZ && key.operation.Flags.Has(ir.NSZ)
+	key.operation.Flags &^= permissions
+	if t, ok := ts.byKey[key]; ok {
+		return t
+	}
+	t := &table{tableKey: key, result: ts.domain(key.operation.Result), limits: operands{1, 1, 1}, sparse: map[operands]outcome{}}
+	t.machine = sem.NewEvaluator(sem.Environment{LateNSZ: key.lateNSZ}, t.choices.Decide)
+	for ; t.arity < maxOperands && key.operands[t.arity].Kind != ir.Void; t.arity++ {
+		t.domains[t.arity] = ts.domain(key.operands[t.arity])
+		t.limits[t.arity] = t.domains[t.arity].end()
+	}
+	if t.arity == 1 && key.operands[0].IsFloat() {
+		t.limits[0] += unarySets
+	}
+	t.dense = make([]outcome, t.limits[0]*t.limits[1]*t.limits[2])
+	if ts.kept += len(t.dense); ts.kept > maxKept || ts.byKey == nil {
+		ts.byKey, ts.kept = map[tableKey]*table{}, len(t.dense)
+	}
+	ts.byKey[key] = t
+	return t
+}
+
+func (t *table) at(in operands) outcome {
+	if in[0] >= t.limits[0] || in[1] >= t.limits[1] || in[2] >= t.limits[2] {
+		result, ok := t.sparse[in]
+		if !ok {
+			result = t.compute(in)
+			t.sparse[in] = result
+		}
+		return result
+	}
+	entry := &t.dense[(in[0]*t.limits[1]+in[1])*t.limits[2]+in[2]]
+	if *entry == unknown {
+		*entry = t.compute(in)
+	}
+	return *entry
+}
+
+func (t *table) compute(in operands) outcome {
+	if t.kind == eitherStep {
+		return t.result.union(in[:2])
+	}
+	var buffer [16]outcome
+	results := buffer[:0]
+	for i, d := range t.domains[:t.arity] {
+		if in[i] == trap {
+			return trap
+		}
+		if in[i] >= d.end() {
+			for _, member := range d.sets[in[i]-d.end()] {
+				in[i] = member
+				results = append(results, t.at(in))
+			}
+			return t.result.union(results)
+		}
+	}
+	var numbers [maxOperands]sem.Number
+	for i, d := range t.domains[:t.arity] {
+		numbers[i] = d.number(in[i])
+	}
+	if t.kind == foldedStep {
+		return t.fold(numbers)
+	}
+	for more := true; more; more = t.choices.Next() {
+		results = append(results, t.evaluate(&numbers))
+	}
+	return t.result.union(results)
+}
+
+func (t *table) evaluate(in *[maxOperands]sem.Number) outcome {
+	if t.kind == flagsStep {
+		return outcomeOf(t.machine.Flagged(t.operation.Flags, t.operation.Result.Kind, in[0]))
+	}
+	t.machine.UB = false
+	if result := t.machine.Scalar(&t.operation, in[0], in[1], in[2]); !t.machine.UB {
+		return outcomeOf(result)
+	}
+	return trap
+}
+
+// fold gives trap for a constant that cannot be computed.
+func (t *table) fold(numbers [maxOperands]sem.Number) outcome {
+	result := make(value, 1)
+	if !fold(&t.operation, result, t.operands[:t.arity], [maxOperands]value{numbers[0:1], numbers[1:2], numbers[2:3]}) {
+		return trap
+	}
+	return outcomeOf(result[0])
+}

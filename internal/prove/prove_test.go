@@ -89,7 +89,7 @@ func TestWhatCannotBeCheckedIsRefused(t *testing.T) {
 		{"a new permission", "(fadd x y) => (fadd.reassoc y x)", "gives reassoc to an fadd"},
 		{"a permission in reverse", "(fadd.arcp x y) <=> (fadd y x)", "gives arcp to an fadd"},
 		{"a permission that moves", "(fneg.afn? (fdiv x y)) => (fdiv.afn? (fneg x) y)", "gives afn to an fdiv"},
-		{"a computed mask", "(shuffle a b #m) => (shuffle b a (xor #m 2))", "mask"},
+		{"a computed mask", "(shuffle a b #m) => (shuffle a b (xor #m 0))", "mask"},
 		{"no types", "(bswap (bswap a:i8)) => a", "no types"},
 		{"ppc_fp128", "(fneg (fneg x:ppc_fp128)) => x", "ppc_fp128"},
 		{"conditions that never hold", "(add a:i8 #k) => a if (icmp.ult #k 0)", "never hold"},

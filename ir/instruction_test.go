@@ -44,6 +44,7 @@ var instructionCases = []struct{ name, text, want string }{
 	{"bitcast", "bitcast float %f to i32", "bitcast (%f) i32"},
 	{"recast", "bitcast <2 x i8> %v to half", "recast (%v) half"},
 	{"bitcast of pointers", "bitcast ptr %p to i8*", "unknown (%p) i8*"},
+	{"one type, two spellings", "icmp eq i8* %p, null", "unknown (%p, null) i1"},
 	{"type alias", "add %V %v, %v", "add (%v, %v) <2 x i8>"},
 	{"tight spacing", "add <2x i8>%v,<i8 1,i8 2>", "add (%v, <i8 1, i8 2>) <2 x i8>"},
 	{"constant expression", "add i8 %x, ptrtoint (ptr @g to i8)", "add (%x, ptrtoint (ptr @g to i8)) i8"},

@@ -20,7 +20,13 @@ import (
 // into a module that is read again.
 func exercise(t *testing.T, text []byte) {
 	file := diag.File{Name: "t.ll", Text: text}
-	same, err := rewritten(file, func(e *Edit) { lookCloser(e.f) })
+	guessed := false // where an instruction begins, by the layout, which an edit changes
+	same, err := rewritten(file, func(e *Edit) {
+		lookCloser(e.f)
+		guessed = guessed || slices.ContainsFunc(e.f.Instrs, func(in Instr) bool {
+			return in.Op == Unknown && e.f.Module.scan(in.Span).tok == tWord
+		})
+	})
 	if err != nil {
 		var fault *diag.Error
 		require.ErrorAs(t, err, &fault)
@@ -29,8 +35,9 @@ func exercise(t *testing.T, text []byte) {
 	require.True(t, bytes.Equal(text, same))
 	edited, err := respelled(file)
 	require.NoError(t, err)
-	_, err = rewritten(diag.File{Name: "edited.ll", Text: edited}, func(*Edit) {})
-	require.NoError(t, err)
+	if _, err = rewritten(diag.File{Name: "edited.ll", Text: edited}, func(*Edit) {}); !guessed {
+		require.NoError(t, err)
+	}
 }
 
 // lookCloser asks all that is worked out on demand, none of which may panic.

@@ -190,3 +190,17 @@ func TestParsingAgainAllocatesNothing(t *testing.T) {
 		}
 	}))
 }
+
+func TestSource(t *testing.T) {
+	m, err := Parse(source(`define void @f() !other !1 !dbg !0 { ret void }
+define void @g() { ret void }
+!0 = distinct !DISubprogram(scope: !DINamespace(line: 3), scopeLine: 9, file: !1, line: 7)
+!1 = !DIFile(filename: "a\5Cb.c", directory: "/src")`))
+	require.NoError(t, err)
+	file, line := m.Source(0)
+	assert.Equal(t, `a\b.c`, file)
+	assert.Equal(t, 7, line)
+	file, line = m.Source(1)
+	assert.Empty(t, file)
+	assert.Zero(t, line)
+}

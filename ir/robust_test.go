@@ -44,6 +44,7 @@ func exercise(t *testing.T, text []byte) {
 func lookCloser(f *Function) {
 	if f.Definition == &f.Module.Definitions[0] {
 		_, _ = f.Module.Extract(0)
+		f.Module.Source(0)
 	}
 	_, _ = f.Module.Prototype(f.Span)
 	for v := range ValueID(len(f.Instrs)) {

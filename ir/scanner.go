@@ -171,6 +171,8 @@ func (s *scanner) unexpectedByte(offset int) {
 	switch {
 	case r == utf8.RuneError && size == 1:
 		err.Message = fmt.Sprintf("unexpected byte 0x%02X", s.text[offset])
+	case r == '\x1B':
+		err.Help = "the file holds a terminal's colour codes; write it again without them"
 	case unicode.IsLetter(r):
 		err.Help = `a name with such letters needs quotes, as in %"name"`
 	}

@@ -15,7 +15,7 @@ type Rewrite struct {
 	Fuses bool
 
 	checksTypes bool // the types that From binds may not suit To
-	regroups    bool // From has one operation under another, signs aside
+	regroups    bool // From has one operation under another, signs aside, or To has a new inner sum
 	buildsOpen  bool // To puts arithmetic under another operator
 }
 
@@ -36,6 +36,7 @@ func newRewrite(d Direction) *Rewrite {
 	for t := range d.To.All() {
 		if t.Kind == pattern.Operation {
 			r.checksTypes = r.checksTypes || len(d.Scope.Types) > 1 || t.Op == ir.BSwap
+			r.regroups = r.regroups || t != d.To && t != body && (t.Op == ir.Add || t.Op == ir.Sub) && !t.IsConstant()
 			r.buildsOpen = r.buildsOpen || t != d.To && t != body && t.Op.Is(ir.Arithmetic)
 		}
 	}

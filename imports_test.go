@@ -40,7 +40,7 @@ var mayImport = map[string]string{
 	"targets": "ir pattern",
 	"cost":    "code egraph extract ir pattern targets",
 
-	"internal/lift":     "code ir pattern rules targets",
+	"internal/lift":     "code cost ir pattern rules targets",
 	"internal/lower":    "code egraph ir",
 	"internal/pipeline": "code cost ir rules targets internal/lift internal/lower",
 

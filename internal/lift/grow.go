@@ -1,6 +1,8 @@
 package lift
 
 import (
+	"slices"
+
 	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
@@ -15,22 +17,45 @@ type arrival struct {
 // spread follows each seed's signs as far as the rules could carry them. There is no depth limit.
 func (l *Lifter) spread() {
 	for _, s := range l.seeds {
-		switch {
-		case s.shared != ir.NoValue && len(l.usesOf(s.shared)) < 2:
-		case s.signs == 0:
-			l.join(s.value)
-		case s.port == 0:
-			l.offer(s.value, s.signs)
-		default:
-			l.enter(s.value, s.port, code.FNeg)
-		}
+		l.plant(s)
 	}
 	for len(l.arrivals) > 0 {
 		next := l.arrivals[len(l.arrivals)-1]
 		l.arrivals = l.arrivals[:len(l.arrivals)-1]
-		l.enter(next.value, 0, next.sign)
+		// A value that cannot be computed with the other sign stays, so its other users are unaffected.
+		if !l.enter(next.value, 0, next.sign) {
+			continue
+		}
+		l.values[next.value].travels |= next.sign.Set()
 		for _, u := range l.usesOf(next.value) {
-			l.enter(u.user, 1+int(u.operand), next.sign)
+			if l.f.Instrs[u.user].Op.Pure() && l.absorbs(u.user, next.sign) {
+				l.join(u.user)
+			} else {
+				l.enter(u.user, 1+int(u.operand), next.sign)
+			}
+		}
+	}
+}
+
+func (l *Lifter) plant(s seed) {
+	switch s.kind {
+	case signSeed:
+		if !l.isFree(s.value) {
+			l.offer(s.value, s.signs)
+		}
+	case constantSeed:
+		if l.hasCheaperOpposite(s.value, int(s.other)) {
+			l.enter(s.value, 1+int(s.other), code.FNeg)
+		}
+	case compareSeed:
+		if l.hasCheaperInverse(s.value) {
+			l.offer(s.value, s.signs)
+		}
+	case matchSeed:
+		if s.other == ir.NoValue || len(l.usesOf(s.other)) > 1 {
+			if l.offer(s.value, s.signs); s.joins {
+				l.join(s.value)
+			}
 		}
 	}
 }
@@ -49,24 +74,22 @@ func (l *Lifter) offer(v ir.ValueID, signs code.Signs) {
 	}
 }
 
-// enter brings a sign to an instruction's result or to one of its operands.
-func (l *Lifter) enter(v ir.ValueID, port int, sign code.Sign) {
+// enter brings a sign to an instruction's result or to one of its operands, and reports whether
+// some rule can take it from there.
+func (l *Lifter) enter(v ir.ValueID, port int, sign code.Sign) (entered bool) {
 	in, operands := &l.f.Instrs[v], l.f.Operands(v)
 	switch {
-	case in.Op == ir.Phi && port > 0:
-		if l.guide.Rules.Has(rules.FlipPhi[sign]) && l.join(v) {
+	case in.Op == sign.Op(), in.Op == ir.Phi && l.guide.Rules.Has(rules.FlipPhi[sign]) && !l.isCounter(v):
+		if entered = l.join(v); entered {
 			l.offer(v, sign.Set())
-		}
-	case in.Op == sign.Op(), in.Op == ir.Phi && l.guide.Rules.Has(rules.FlipPhi[sign]):
-		if l.join(v) {
-			l.offer(v, sign.Set())
-			for _, operand := range operands {
-				l.offer(operand.Value, sign.Set())
+			for i := 0; i < len(operands) && port == 0; i++ {
+				l.offer(operands[i].Value, sign.Set())
 			}
 		}
 	case in.Op.Pure():
 		for i := range l.guide.passages[in.Op] {
 			if p := &l.guide.passages[in.Op][i]; p.triggers[port].Has(sign) && l.opens(p, v) && l.join(v) {
+				entered = true
 				l.offer(v, p.reaches[0])
 				for i, operand := range operands {
 					l.offer(operand.Value, p.reaches[1+i])
@@ -74,7 +97,23 @@ func (l *Lifter) enter(v ir.ValueID, port int, sign code.Sign) {
 			}
 		}
 	}
+	return entered
 }
+
+// isCounter reports whether a phi steps by a constant. llc rewrites such counters to suit its
+// addressing modes, whatever form they come in, so no price of theirs would hold.
+func (l *Lifter) isCounter(phi ir.ValueID) bool {
+	inputs := l.f.Operands(phi)
+	return len(inputs) <= maxCounterEdges && slices.ContainsFunc(inputs, func(input ir.Operand) bool {
+		if input.Value == ir.NoValue || l.f.Instrs[input.Value].Op != ir.Add {
+			return false
+		}
+		step := l.f.Operands(input.Value)
+		return step[0].Value == phi && step[1].Value == ir.NoValue
+	})
+}
+
+const maxCounterEdges = 4
 
 func (l *Lifter) opens(p *passage, v ir.ValueID) bool {
 	if !l.f.Instrs[v].Flags.Has(p.needs) {
@@ -92,10 +131,10 @@ func (l *Lifter) opens(p *passage, v ir.ValueID) bool {
 const haloDepth = 2
 
 // surround adds the neighbours that a rule or a machine instruction could cover with a member.
-func (l *Lifter) surround(fusions Fusions) {
+func (l *Lifter) surround() {
 	together := func(user, operand ir.ValueID) bool {
 		a, b := &l.f.Instrs[user], &l.f.Instrs[operand]
-		return a.Op.Pure() && b.Op.Pure() && (fusions.Fuses(a.Op, b.Op) || l.guide.nests[a.Op][b.Op])
+		return a.Op.Pure() && b.Op.Pure() && (l.model.Fuses(a.Op, b.Op) || l.guide.nests[a.Op][b.Op])
 	}
 	done := 0
 	for range haloDepth {

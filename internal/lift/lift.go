@@ -9,17 +9,17 @@ import (
 	"slices"
 
 	"github.com/eqsat-go/eqsat/code"
+	"github.com/eqsat-go/eqsat/cost"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// Fusions tells which pairs of operators a target prices together.
-type Fusions interface {
-	Fuses(user, operand ir.Op) bool
-}
-
 // A Lifter lifts one function after another, and serves one goroutine. The zero value is ready to use.
 type Lifter struct {
+	// Thorough follows even the signs that cost nothing, which takes longer and rarely gains.
+	Thorough bool
+
 	f       *ir.Function
+	model   *cost.Model
 	guide   *Guide
 	pool    code.Pool
 	flow    ir.Flow
@@ -32,18 +32,20 @@ type Lifter struct {
 	members    []ir.ValueID
 	pieces     []ir.ValueID // the first member of each
 	accuracies []int32
-	twins      []ir.ValueID
+	twins      []twinSlot
 	pairs      [][2]ir.ValueID // twins, which belong in one piece
 	occurrence occurrence
 	heat       []float64
 	held       []code.ConstantID
 	builder
+	prober
 }
 
 // A value is what lifting knows of an argument or an instruction.
 type value struct {
 	firstUse, endUse int32
-	offers           code.Signs
+	offers           code.Signs // whose twins the e-graph gets
+	travels          code.Signs // those of them that its definition can take, and so its users must
 	member           bool
 	stranded         bool       // unreachable code uses it
 	piece            ir.ValueID // a union-find
@@ -58,8 +60,8 @@ type use struct {
 }
 
 // Lift finds a function's pieces and returns how many there are. The error is a fault in the function.
-func (l *Lifter) Lift(f *ir.Function, guide *Guide, fusions Fusions) (int, error) {
-	l.f, l.guide = f, guide
+func (l *Lifter) Lift(f *ir.Function, guide *Guide, model *cost.Model) (int, error) {
+	l.f, l.guide, l.model = f, guide, model
 	l.seeds, l.members, l.pieces, l.accuracies = l.seeds[:0], l.members[:0], l.pieces[:0], l.accuracies[:0]
 	if f.Attributes.OptNone || guide.Rules.IsEmpty() {
 		return 0, nil
@@ -73,12 +75,15 @@ func (l *Lifter) Lift(f *ir.Function, guide *Guide, fusions Fusions) (int, error
 	}
 	l.pool.ForgetTypes()
 	l.indexUses()
+	l.countConstants()
 	l.spread()
-	l.surround(fusions)
+	if len(l.members) == 0 {
+		return 0, nil
+	}
+	l.surround()
 	l.connect()
 	l.context.Pool, l.context.Flow = &l.pool, &l.flow
 	l.weighBlocks()
-	l.countConstants()
 	return len(l.pieces), nil
 }
 

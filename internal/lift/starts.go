@@ -31,13 +31,13 @@ func (l *Lifter) seedStart(v ir.ValueID, s *rules.Rewrite) {
 		shared = o.instructions[1]
 	}
 	for _, member := range o.instructions {
-		l.seeds = append(l.seeds, seed{member, 0, 0, shared})
+		l.seeds = append(l.seeds, seed{kind: matchSeed, value: member, other: shared, joins: true})
 	}
-	l.seeds = append(l.seeds, seed{v, 0, signsOf(s.To), shared})
+	l.seeds = append(l.seeds, seed{kind: matchSeed, value: v, other: shared, signs: signsOf(s.To)})
 	for _, b := range o.bindings {
 		if operand := l.f.Operands(b.user)[b.operand].Value; operand != ir.NoValue {
 			if signs := signsOver(s.To, b.variable); signs != 0 {
-				l.seeds = append(l.seeds, seed{operand, 0, signs, shared})
+				l.seeds = append(l.seeds, seed{kind: matchSeed, value: operand, other: shared, signs: signs})
 			}
 		}
 	}

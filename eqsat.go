@@ -13,6 +13,7 @@ import (
 
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/pipeline"
+	"github.com/eqsat-go/eqsat/internal/prove"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
@@ -44,6 +45,11 @@ func Optimize(ctx context.Context, text []byte, options Options) (*Result, error
 	module, err := ir.Parse(diag.File{Name: cmp.Or(options.Name, "<input>"), Text: text})
 	if err != nil {
 		return nil, err
+	}
+	if len(options.Rules) > 0 {
+		if err := prove.New().Admit(ctx, options.Rules); err != nil {
+			return nil, err
+		}
 	}
 	job, err := pipeline.NewJob(module, options.settings())
 	if err != nil {

@@ -117,19 +117,19 @@ define float @g(i1 %c, float %a, float %b) {
 const doubling = "define i32 @f(i32 %x) {\n  %a = shl i32 %x, 1\n  %r = shl i32 %a, 2\n  ret i32 %r\n}\n"
 
 func TestAUsersRuleAppliesWithNoSignNear(t *testing.T) {
-	added := parseRules(t, "shifts: (shl (shl a 1) 2) <=> (shl a 3)")
+	added := parseRules(t, "shifts: (shl (shl a:i32 1) 2) <=> (shl a 3)")
 	assert.Equal(t, doubling, optimized(t, doubling, Options{}))
 	assert.Contains(t, optimized(t, doubling, Options{Rules: added}), "%r = shl i32 %x, 3")
 }
 
 func TestAWrongRuleIsRefused(t *testing.T) {
-	_, err := Optimize(t.Context(), []byte(doubling), Options{Rules: parseRules(t, "\nshifts: (shl (shl a 1) 2) => (shl a 2)")})
+	_, err := Optimize(t.Context(), []byte(doubling), Options{Rules: parseRules(t, "\nshifts: (shl (shl a:i32 1) 2) => (shl a 2)")})
 	require.ErrorContains(t, err, "my.rules:2:1")
 }
 
 func TestRulesThatNeverSaturateStopAtTheBudget(t *testing.T) {
-	added := parseRules(t, "grow: (xor a b) <=> (xor (add (add a 3) -3) b)\nwider: (add a #k) <=> (add (add a 1) (sub #k 1))")
-	module := "define i32 @f(i32 %x, i32 %y) {\n  %n = xor i32 %x, -1\n  %m = xor i32 %n, -1\n  %r = xor i32 %m, %y\n  ret i32 %r\n}\n"
+	added := parseRules(t, "grow: (xor a #k) <=> (xor (xor a (add #k 1)) (xor #k (add #k 1)))")
+	module := "define i32 @f(i32 %x) {\n  %n = xor i32 %x, -1\n  %m = xor i32 %n, -1\n  %r = xor i32 %m, 5\n  ret i32 %r\n}\n"
 	result, err := Optimize(t.Context(), []byte(module), Options{Rules: added})
 	require.NoError(t, err)
 	assert.False(t, result.Functions[0].Saturated)

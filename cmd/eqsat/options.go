@@ -8,6 +8,7 @@ import (
 
 	"github.com/eqsat-go/eqsat"
 	"github.com/eqsat-go/eqsat/internal/pipeline"
+	"github.com/eqsat-go/eqsat/internal/prove"
 	"github.com/eqsat-go/eqsat/pattern"
 	"github.com/eqsat-go/eqsat/rules"
 	"github.com/eqsat-go/eqsat/targets"
@@ -74,8 +75,11 @@ func namesTargetFile(target string) bool {
 }
 
 // settings is like load, for the commands that look inside the pipeline. It checks the added rules.
-func (o *optionFlags) settings(_ context.Context) (pipeline.Settings, error) {
+func (o *optionFlags) settings(ctx context.Context) (pipeline.Settings, error) {
 	loaded, err := o.load()
+	if err == nil && len(loaded.Rules) > 0 {
+		err = prove.New().Admit(ctx, loaded.Rules)
+	}
 	return pipeline.Settings{
 		Machine: pipeline.Machine{Name: o.Target, Custom: loaded.CustomTarget, Triple: o.Triple, CPU: o.CPU, Attributes: o.Features},
 		Added:   loaded.Rules,

@@ -10,8 +10,9 @@ import (
 
 // An arrival is a sign that has reached a value, and is yet to be followed further.
 type arrival struct {
-	value ir.ValueID
-	sign  code.Sign
+	value   ir.ValueID
+	sign    code.Sign
+	travels bool // on to the users, rather than into the definition
 }
 
 // spread follows each seed's signs as far as the rules could carry them. There is no depth limit.
@@ -22,17 +23,33 @@ func (l *Lifter) spread() {
 	for len(l.arrivals) > 0 {
 		next := l.arrivals[len(l.arrivals)-1]
 		l.arrivals = l.arrivals[:len(l.arrivals)-1]
-		// A value that cannot be computed with the other sign stays, so its other users are unaffected.
-		if !l.enter(next.value, 0, next.sign) {
-			continue
+		if next.travels {
+			l.visitUsers(next.value, next.sign)
+		} else {
+			l.enter(next.value, 0, next.sign)
 		}
-		l.values[next.value].travels |= next.sign.Set()
-		for _, u := range l.usesOf(next.value) {
-			if l.f.Instrs[u.user].Op.Pure() && l.absorbs(u.user, next.sign) {
-				l.join(u.user)
-			} else {
-				l.enter(u.user, 1+int(u.operand), next.sign)
-			}
+	}
+}
+
+func (l *Lifter) visitUsers(v ir.ValueID, sign code.Sign) {
+	for _, u := range l.usesOf(v) {
+		if l.f.Instrs[u.user].Op.Pure() && l.absorbs(u.user, sign) {
+			l.join(u.user)
+		} else {
+			l.enter(u.user, 1+int(u.operand), sign)
+		}
+	}
+}
+
+// flip records that a member can be computed with other signs, which its users must then take.
+// A value that is merely offered a sign stays as it is, so its other users are unaffected.
+func (l *Lifter) flip(v ir.ValueID, signs code.Signs) {
+	l.offer(v, signs)
+	info := &l.values[v]
+	for sign := range code.NumSigns {
+		if (signs & info.offers &^ info.travels).Has(sign) {
+			info.travels |= sign.Set()
+			l.arrivals = append(l.arrivals, arrival{v, sign, true})
 		}
 	}
 }
@@ -69,19 +86,18 @@ func (l *Lifter) offer(v ir.ValueID, signs code.Signs) {
 		suits := t.IsInt() && sign != code.FNeg || t.IsFloat() && sign == code.FNeg
 		if suits && signs.Has(sign) && !l.values[v].offers.Has(sign) {
 			l.values[v].offers |= sign.Set()
-			l.arrivals = append(l.arrivals, arrival{v, sign})
+			l.arrivals = append(l.arrivals, arrival{v, sign, false})
 		}
 	}
 }
 
-// enter brings a sign to an instruction's result or to one of its operands, and reports whether
-// some rule can take it from there.
-func (l *Lifter) enter(v ir.ValueID, port int, sign code.Sign) (entered bool) {
+// enter brings a sign to an instruction's result or to one of its operands.
+func (l *Lifter) enter(v ir.ValueID, port int, sign code.Sign) {
 	in, operands := &l.f.Instrs[v], l.f.Operands(v)
 	switch {
 	case in.Op == sign.Op(), in.Op == ir.Phi && l.guide.Rules.Has(rules.FlipPhi[sign]) && !l.isCounter(v):
-		if entered = l.join(v); entered {
-			l.offer(v, sign.Set())
+		if l.join(v) {
+			l.flip(v, sign.Set())
 			for i := 0; i < len(operands) && port == 0; i++ {
 				l.offer(operands[i].Value, sign.Set())
 			}
@@ -89,15 +105,13 @@ func (l *Lifter) enter(v ir.ValueID, port int, sign code.Sign) (entered bool) {
 	case in.Op.Pure():
 		for i := range l.guide.passages[in.Op] {
 			if p := &l.guide.passages[in.Op][i]; p.triggers[port].Has(sign) && l.opens(p, v) && l.join(v) {
-				entered = true
-				l.offer(v, p.reaches[0])
+				l.flip(v, p.reaches[0])
 				for i, operand := range operands {
 					l.offer(operand.Value, p.reaches[1+i])
 				}
 			}
 		}
 	}
-	return entered
 }
 
 // isCounter reports whether a phi steps by a constant. llc rewrites such counters to suit its

@@ -153,9 +153,7 @@ func (l *Lifter) canLift(v ir.ValueID) bool {
 	touchesFloats := in.Type.IsFloat()
 	for _, operand := range l.f.Operands(v) {
 		touchesFloats = touchesFloats || operand.Type.IsFloat()
-		// Both halves of a ppc_fp128 have a sign, so its bits do not follow the rules.
-		isPair := in.Op == ir.BitCast && (operand.Type.Kind == ir.PPCFP128 || in.Type.Kind == ir.PPCFP128)
-		if isPair || l.pool.TypeID(operand.Type) == 0 || in.Op == ir.Phi && !l.canChangeEdge(operand) {
+		if isUnproved(in, operand) || l.pool.TypeID(operand.Type) == 0 || in.Op == ir.Phi && !l.canChangeEdge(operand) {
 			return false
 		}
 	}
@@ -164,6 +162,12 @@ func (l *Lifter) canLift(v ir.ValueID) bool {
 	}
 	_, numbered := l.accuracyOf(in)
 	return numbered && (in.Op != ir.Phi || l.f.CanInsertBefore(l.terminator(in.Block)))
+}
+
+// isUnproved is true of ppc_fp128's arithmetic and bits. It is a pair of doubles, each with a sign,
+// and no rule is proved for it.
+func isUnproved(in *ir.Instr, operand ir.Operand) bool {
+	return (operand.Type.Kind == ir.PPCFP128 || in.Type.Kind == ir.PPCFP128) && in.Op != ir.FNeg && in.Op != ir.Select && in.Op != ir.Phi
 }
 
 // canChangeEdge reports whether a sign can be put on a phi's input. An invoke's result exists only

@@ -63,9 +63,9 @@ func (l *Lifter) price(p probe) float64 {
 }
 
 // absorbs reports whether an instruction takes a sign for nothing, on every operand that has one or
-// has been offered one.
+// may come to. Integers are not asked: one of their signs that is free often blocks another fusion.
 func (l *Lifter) absorbs(v ir.ValueID, sign code.Sign) bool {
-	if !l.model.Fuses(l.f.Instrs[v].Op, sign.Op()) || l.Thorough || !l.canLift(v) {
+	if sign != code.FNeg || !l.model.Fuses(l.f.Instrs[v].Op, sign.Op()) || l.Thorough || !l.canLift(v) {
 		return false
 	}
 	plain := l.probeOf(v)

@@ -53,6 +53,7 @@ type Result struct {
 	Axioms         []string        `json:"axioms,omitempty"`
 	Reason         string          `json:"reason,omitempty"`
 	Counterexample *Counterexample `json:"counterexample,omitempty"`
+	Hints          []Hint          `json:"hints,omitempty"` // left for the caller to ask for
 }
 
 // Passed reports whether the rule held on every input at some type, and failed nowhere.

@@ -169,14 +169,19 @@ func (s *typeSearch) within(f family) []typing {
 		}
 	}
 	s.assign(0)
-	if len(s.found) <= maxTypings {
-		return s.found
+	return spread(s.found, maxTypings)
+}
+
+// spread returns at most some number of items, evenly spaced from the first to the last.
+func spread[T any](items []T, most int) []T {
+	if len(items) <= most {
+		return items
 	}
-	spread := make([]typing, maxTypings)
-	for i := range spread {
-		spread[i] = s.found[i*(len(s.found)-1)/(maxTypings-1)]
+	chosen := make([]T, most)
+	for i := range chosen {
+		chosen[i] = items[i*(len(items)-1)/(most-1)]
 	}
-	return spread
+	return chosen
 }
 
 func (s *typeSearch) assign(variable int) {

@@ -1,0 +1,30 @@
+package main
+
+import (
+	"context"
+
+	"github.com/eqsat-go/eqsat/pattern"
+	"github.com/eqsat-go/eqsat/rules"
+)
+
+func ruleCommands() []command {
+	return []command{
+		{"prove", "prove each rule, or give a counterexample", runProve},
+	}
+}
+
+func runRules(ctx context.Context, args []string) error {
+	return dispatch(ctx, "eqsat rules", ruleCommands(), args)
+}
+
+// rulesOrBuiltin reads the file of rules that a command was given, or without one returns the built-in rules.
+func rulesOrBuiltin(operands []string) ([]*rules.Rule, error) {
+	if len(operands) == 0 {
+		return rules.Builtin(), nil
+	}
+	file, err := readInput(operands[0], pattern.MaxFileSize)
+	if err != nil {
+		return nil, err
+	}
+	return rules.Parse(file)
+}

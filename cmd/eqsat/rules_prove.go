@@ -1,0 +1,150 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/prove"
+	"github.com/eqsat-go/eqsat/rules"
+)
+
+const aboutProve = `Prove checks the rules in FILE, or the built-in ones, and says what it established at which types.
+It tries every input of the small types itself, and gives the wide ones to z3 if that is in PATH.
+The exit status is 1 if a rule is wrong, or if at no type was every input covered.`
+
+func runProve(ctx context.Context, args []string) error {
+	flags := newFlags("rules prove [flags] [FILE]", aboutProve)
+	asJSON := flags.Bool("json", false, "print the results as JSON")
+	exportDir := flags.String("export", "", "also write each rule to `DIR`/NAME.ll, as src and tgt functions for Alive2")
+	noZ3 := flags.Bool("no-z3", false, "only sample the wide types, even if z3 is installed")
+	only := flags.String("only", "", "check just the rules with these `names`, separated by commas")
+	threads := flags.Int("j", runtime.GOMAXPROCS(0), "use `N` threads; the result is the same for any N")
+	operands, err := flags.parse(args, 0, 1)
+	if err != nil {
+		return err
+	}
+	if *threads < 1 {
+		return usagef("-j must be at least 1")
+	}
+	all, err := rulesOrBuiltin(operands)
+	if err == nil && *only != "" {
+		all, err = rulesNamed(all, strings.Split(*only, ","))
+	}
+	if err == nil && *exportDir != "" {
+		err = exportRules(*exportDir, all)
+	}
+	if err != nil {
+		return err
+	}
+	prover := prove.New()
+	if *noZ3 {
+		prover.Z3 = ""
+	}
+	results, err := proveAll(ctx, prover, all, *threads)
+	if err != nil {
+		return err
+	}
+	write := printProofs
+	if *asJSON {
+		write = printProofsAsJSON
+	}
+	failures := []error{write(results, prover.Z3 != "")}
+	for _, result := range results {
+		failures = append(failures, result.Err())
+	}
+	return errors.Join(failures...)
+}
+
+func rulesNamed(all []*rules.Rule, names []string) ([]*rules.Rule, error) {
+	var known []string
+	for _, rule := range all {
+		known = append(known, rule.Name)
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, usageError{diag.Unknown("rule", name, known)}
+		}
+	}
+	return slices.DeleteFunc(all, func(rule *rules.Rule) bool { return !slices.Contains(names, rule.Name) }), nil
+}
+
+func exportRules(dir string, all []*rules.Rule) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	for _, rule := range all {
+		module, ok := prove.Export(rule)
+		if !ok {
+			continue // no types suit it, which the report says
+		}
+		if err := writeOutput(filepath.Join(dir, rule.Name+".ll"), module); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func proveAll(ctx context.Context, prover *prove.Prover, all []*rules.Rule, threads int) ([]*prove.Result, error) {
+	bar := newProgress("proving", len(all))
+	defer bar.close()
+	results := make([]*prove.Result, len(all))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(threads)
+	for i, rule := range all {
+		group.Go(func() (err error) {
+			defer bar.step()
+			if results[i], err = prover.Prove(ctx, rule, prove.Thorough); err == nil && results[i].Passed() {
+				results[i].Hints = prover.Hints(rule)
+			}
+			return err
+		})
+	}
+	return results, group.Wait()
+}
+
+func printProofs(results []*prove.Result, hasZ3 bool) error {
+	var text strings.Builder
+	for _, result := range results {
+		fmt.Fprintln(&text, result)
+	}
+	fmt.Fprintln(&text)
+	for _, method := range prove.Methods() {
+		if slices.ContainsFunc(results, func(r *prove.Result) bool { return len(r.Types(method)) > 0 }) {
+			fmt.Fprintf(&text, "%s = %s\n", method, method.Meaning())
+		}
+	}
+	if !hasZ3 {
+		fmt.Fprintln(&text, "Z3 was not used, so the wide types were only sampled.")
+	}
+	fmt.Fprintln(&text, prove.Tally(results))
+	return writeOutput("-", []byte(text.String()))
+}
+
+func printProofsAsJSON(results []*prove.Result, hasZ3 bool) error {
+	type entry struct {
+		Name string `json:"name"`
+		Text string `json:"text"`
+		*prove.Result
+	}
+	entries := make([]entry, len(results))
+	for i, result := range results {
+		entries[i] = entry{result.Rule.Name, result.Rule.Text, result}
+	}
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(struct {
+		Z3    bool    `json:"z3"`
+		Rules []entry `json:"rules"`
+	}{hasZ3, entries})
+}

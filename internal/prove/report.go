@@ -1,0 +1,78 @@
+package prove
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Meaning says in a line what a method establishes.
+func (m Method) Meaning() string {
+	return map[Method]string{
+		Exhaustive: "proved by trying every input",
+		Solver:     "proved by Z3",
+		StandIn:    "not proved: every input was tried, with one function that meets the axiom",
+		GaveUp:     "not proved: sampled, and Z3 reached its limit there or at a smaller type",
+		Sampled:    "not proved: only some inputs were tried",
+		Vacuous:    "the rule never applies, or its left side is always poison",
+	}[m]
+}
+
+// String gives the verdict, and under it a line for each method with its types and for each axiom.
+func (r *Result) String() string {
+	lines := []string{fmt.Sprintf("%s: %s", r.Rule.Name, r.Verdict)}
+	add := func(label, text string) { lines = append(lines, fmt.Sprintf("  %-10s  %s", label, text)) }
+	for _, method := range Methods() {
+		if types := r.Types(method); len(types) > 0 {
+			add(string(method), strings.Join(withRanges(types), " "))
+		}
+	}
+	for _, axiom := range r.Axioms {
+		add("axiom", axiom)
+	}
+	for _, hint := range r.Hints {
+		add("hint", hint.Message+": "+hint.Text)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// withRanges shortens runs of typings whose last integer grows by a bit: i1/i2 i1/i3 becomes i1/i2-i3.
+func withRanges(labels []string) []string {
+	var short []string
+	for first := 0; first < len(labels); {
+		last := first
+		for last+1 < len(labels) && labels[last+1] == oneWider(labels[last]) {
+			last++
+		}
+		text := labels[first]
+		if last > first {
+			text += "-" + labels[last][strings.LastIndex(labels[last], "/")+1:]
+		}
+		short, first = append(short, text), last+1
+	}
+	return short
+}
+
+func oneWider(label string) string {
+	at := strings.LastIndex(label, "/") + 1
+	width, err := strconv.Atoi(strings.TrimPrefix(label[at:], "i"))
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%si%d", label[:at], width+1)
+}
+
+// Tally counts the results with each verdict.
+func Tally(results []*Result) string {
+	counts := map[Verdict]int{}
+	for _, result := range results {
+		counts[result.Verdict]++
+	}
+	parts := []string{fmt.Sprintf("rules %d", len(results))}
+	for _, verdict := range []Verdict{Proved, PartlyProved, Tested, Unproved, Refuted} {
+		if counts[verdict] > 0 {
+			parts = append(parts, fmt.Sprintf("%s %d", verdict, counts[verdict]))
+		}
+	}
+	return strings.Join(parts, ", ")
+}

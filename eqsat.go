@@ -56,11 +56,11 @@ func Optimize(ctx context.Context, text []byte, options Options) (*Result, error
 		return nil, err
 	}
 	job.Limit = options.BisectLimit
-	outcomes, err := job.Run(ctx)
+	outcomes, loops, err := options.Greedy.run(ctx, job)
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{module: module, texts: pipeline.Texts(outcomes)}
+	result := &Result{Notices: loops, module: module, texts: pipeline.Texts(outcomes)}
 	for _, o := range outcomes {
 		result.Functions = append(result.Functions, Function{o.Name, o.Pieces, o.Changes, o.Before, o.After, o.Bound, o.Saturated, o.Optimal})
 	}

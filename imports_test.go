@@ -44,6 +44,8 @@ var mayImport = map[string]string{
 	"internal/lower":    "code egraph ir",
 	"internal/pipeline": "code cost ir rules targets internal/lift internal/lower",
 
+	"internal/greedy": "code egraph ir pattern rules internal/pipeline",
+
 	"internal/prove": "ir ir/sem pattern rules internal/llvmtool",
 
 	"internal/outfile":  "",
@@ -53,7 +55,7 @@ var mayImport = map[string]string{
 	"internal/llccheck": ". targets internal/llvmtool internal/machine",
 	"internal/remarks":  ". internal/llccheck",
 
-	".": "ir rules targets internal/lift internal/pipeline internal/prove internal/verify",
+	".": "ir rules targets internal/greedy internal/lift internal/pipeline internal/prove internal/verify",
 }
 
 // It reads imports with go/build: the test cache does not see what a go list process reads.

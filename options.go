@@ -29,6 +29,9 @@ type Options struct {
 	// which wrote the input, or 22 if nothing tells.
 	LLVMVersion int
 
+	// Greedy, if set, replaces saturation and extraction by a greedy combiner, for comparison.
+	Greedy *Greedy
+
 	// Verify checks each changed function against the original, without the rules or the e-graph,
 	// and fails if one is refuted.
 	Verify bool

@@ -14,6 +14,7 @@ import (
 type optimizer struct {
 	flags       flagSet
 	optionFlags *optionFlags
+	engine      *engineFlags
 	stats       bool
 	checkLLC    bool
 	bisectLimit int
@@ -21,7 +22,7 @@ type optimizer struct {
 }
 
 func addOptimizerFlags(flags flagSet) *optimizer {
-	o := &optimizer{flags: flags, optionFlags: addOptionFlags(flags)}
+	o := &optimizer{flags: flags, optionFlags: addOptionFlags(flags), engine: addEngineFlags(flags)}
 	flags.BoolVar(&o.stats, "stats", false, "print what was done to standard error")
 	flags.IntVar(&o.bisectLimit, "bisect-limit", -1, "make only the first `n` changes, and list them; -1 lists them all")
 	flags.BoolVar(&o.optionFlags.Verify, "verify", false, "check each changed function independently, and fail if one is wrong")
@@ -31,6 +32,9 @@ func addOptimizerFlags(flags flagSet) *optimizer {
 
 // load reads the files that the parsed flags name.
 func (o *optimizer) load() (err error) {
+	if o.optionFlags.Greedy, err = o.engine.load(); err != nil {
+		return err
+	}
 	o.options, err = o.optionFlags.load()
 	if o.bisectLimit >= 0 {
 		o.options.BisectLimit = &o.bisectLimit

@@ -24,3 +24,6 @@ func (r *Result) Revert(unwanted func(index int) bool) {
 		changed = changed[1:]
 	}
 }
+
+// Source returns where the function with an index in Functions was written, or "" if it has no debug information.
+func (r *Result) Source(index int) (file string, line int) { return r.module.Source(index) }

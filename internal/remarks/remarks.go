@@ -32,13 +32,12 @@ func number[N int | float64](key string, n N) argument {
 // Write prints the remarks on each function. Verdicts is nil unless llc has checked the result.
 func Write(w io.Writer, result *eqsat.Result, verdicts map[int]llccheck.Verdict) error {
 	out := bufio.NewWriter(w) // it keeps the first error for Flush
-	places := result.Places()
 	for i, f := range result.Functions {
 		verdict, checked := verdicts[i]
 		for _, r := range about(f, verdict, checked) {
 			fmt.Fprintf(out, "--- !%s\nPass:            eqsat\nName:            %s\n", r.kind, r.name)
-			if place := places[i]; place.File != "" {
-				fmt.Fprintf(out, "DebugLoc:        { File: %s, Line: %d, Column: 0 }\n", quote(place.File), place.Line)
+			if file, line := result.Source(i); file != "" {
+				fmt.Fprintf(out, "DebugLoc:        { File: %s, Line: %d, Column: 0 }\n", quote(file), line)
 			}
 			fmt.Fprintf(out, "Function:        %s\nArgs:\n", quote(f.Name))
 			for _, a := range r.arguments {

@@ -30,6 +30,11 @@ func CheckText(file diag.File) error {
 	if at := bytes.IndexByte(file.Text, 0); at >= 0 {
 		return file.Errorf(at, "this is a binary file, or text in UTF-16").WithHelp("save it as UTF-8")
 	}
+	for at, c := range file.Text[:max(len(file.Text), 1)-1] {
+		if c == '\r' && file.Text[at+1] != '\n' { // a comment would swallow all that follows
+			return file.Errorf(at, "this line ends in a carriage return alone").WithHelp("save the file with LF or CRLF line endings")
+		}
+	}
 	return nil
 }
 

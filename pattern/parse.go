@@ -10,9 +10,24 @@ import (
 // MaxTerms is the most operators, variables and numbers on one line, and so also limits nesting.
 const MaxTerms = 64
 
+// MaxWord is the most bytes in a name, a number, or an operator with its flags and type.
+const MaxWord = 200
+
+// ShortWord is [Line.Word], but refuses a word of more than [MaxWord] bytes.
+func (l *Line) ShortWord() (string, error) {
+	word := l.Word()
+	if len(word) > MaxWord {
+		return "", l.Errorf("this word is longer than the limit of %d bytes", MaxWord)
+	}
+	return word, nil
+}
+
 // Term reads a pattern.
 func (l *Line) Term(scope *Scope) (*Term, error) {
-	word := l.Word()
+	word, err := l.ShortWord()
+	if err != nil {
+		return nil, err
+	}
 	if l.terms++; l.terms > MaxTerms {
 		return nil, l.Errorf("the line has more than the limit of %d terms", MaxTerms)
 	}
@@ -30,6 +45,9 @@ func (l *Line) atom(scope *Scope, word string) (*Term, error) {
 	name, notes, _ := strings.Cut(word, ":")
 	t := &Term{Offset: l.Offset(), Kind: Variable}
 	if literal, ok := ParseLiteral(name); ok {
+		if digits := strings.TrimPrefix(name, "-"); !literal.IsFloat() && len(digits) > 1 && digits[0] == '0' && digits[1] <= '9' {
+			return nil, l.Errorf("a leading zero could mean octal or decimal").WithHelp("leave it out, or write 0o or 0x")
+		}
 		t.Kind, t.Literal, t.Type = Number, literal, scope.newType()
 		scope.restrict(t.Type, literalRestriction(name, literal))
 		return t, l.notes(scope, t, notes)
@@ -89,7 +107,11 @@ func (l *Line) notes(scope *Scope, t *Term, notes string) error {
 
 func (l *Line) operation(scope *Scope) (*Term, error) {
 	t := &Term{Offset: l.Offset(), Type: scope.newType()}
-	head, notes, _ := strings.Cut(l.Word(), ":")
+	word, err := l.ShortWord()
+	if err != nil {
+		return nil, err
+	}
+	head, notes, _ := strings.Cut(word, ":")
 	if err := l.head(scope, t, head); err != nil {
 		return nil, err
 	}

@@ -104,7 +104,9 @@ func (l *Line) predicate(scope *Scope, op ir.Op, p *Predicate, text string) (err
 	if hasList {
 		var allowed PredicateSet
 		allowed, err = l.predicateList(op, list)
-		scope.Predicates[at].Allowed &= allowed
+		if scope.Predicates[at].Allowed &= allowed; err == nil && scope.Predicates[at].Allowed == 0 {
+			return l.Errorf("the lists for %s have no predicate in common", name)
+		}
 	}
 	return err
 }

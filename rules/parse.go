@@ -38,7 +38,11 @@ func Parse(file diag.File) ([]*Rule, error) {
 }
 
 func parseRule(file diag.File, line *pattern.Line) (*Rule, error) {
-	name, ok := strings.CutSuffix(line.Word(), ":")
+	word, err := line.ShortWord()
+	if err != nil {
+		return nil, err
+	}
+	name, ok := strings.CutSuffix(word, ":")
 	if !ok || !pattern.IsName(name) || name == "all" {
 		return nil, line.Errorf("expected a rule's name and a colon").WithHelp("a rule reads NAME: LEFT <=> RIGHT")
 	}
@@ -96,7 +100,7 @@ func (r *Rule) parseConditions(line *pattern.Line) error {
 		r.Guards = append(r.Guards, guard)
 	}
 	if word := line.Word(); word != "" {
-		return line.Errorf("expected the end of the rule, found %q", word)
+		return line.Errorf("expected the end of the rule, found %.40q", word)
 	}
 	return nil
 }

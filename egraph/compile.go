@@ -11,10 +11,10 @@ type register uint8
 
 type registers [numRegisters]ID
 
-const (
-	rootRegister register = 1
-	numRegisters          = 256 // all that a register can name, so indexing needs no check
-)
+const rootRegister register = 1
+
+// numRegisters is all that a register can name, so indexing needs no check.
+const numRegisters = 256
 
 // A test is what one operator of a pattern asks of a node.
 type test struct {

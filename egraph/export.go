@@ -42,7 +42,7 @@ var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `
 // nodes are grey.
 func (g *Graph) WriteDOT(w io.Writer, e Export) error {
 	out := bufio.NewWriter(w)
-	out.WriteString("digraph egraph {\n\tcompound=true\n\tnode [shape=box, style=rounded]\n")
+	fmt.Fprint(out, "digraph egraph {\n\tcompound=true\n\tnode [shape=box, style=rounded]\n")
 	isRoot := map[ID]bool{}
 	for _, root := range e.Roots {
 		isRoot[g.Find(root)] = true
@@ -60,12 +60,12 @@ func (g *Graph) WriteDOT(w io.Writer, e Export) error {
 			}
 			fmt.Fprintf(out, "\t\tn%d [label=\"%s\"%s]\n", n, dotEscaper.Replace(e.label(g, n)), color)
 		}
-		out.WriteString("\t}\n")
+		fmt.Fprint(out, "\t}\n")
 	}
 	for n := range g.AllNodes() {
 		g.writeArrows(out, n)
 	}
-	out.WriteString("}\n")
+	fmt.Fprint(out, "}\n")
 	return out.Flush()
 }
 

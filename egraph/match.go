@@ -2,6 +2,7 @@ package egraph
 
 import (
 	"math"
+	"slices"
 	"sort"
 )
 
@@ -37,10 +38,10 @@ func (h *horizon) ofStep(s *step) stamp {
 	return h.all
 }
 
-func (h *horizon) ofRule(i int32, r *compiledRule) stamp {
+func (h *horizon) ofRule(r *compiledRule) stamp {
 	switch {
 	case len(h.byRule) > 0:
-		return h.byRule[i]
+		return h.byRule[r.index]
 	case r.Naive:
 		return 0
 	}
@@ -201,8 +202,8 @@ func (m *matcher) loadWide(s *step, operands []ID) bool {
 // advance goes on from a step that has passed.
 func (m *matcher) advance(s *step, newest stamp) {
 	for _, i := range s.accepts {
-		if r := &m.set.rules[i]; newest >= m.horizon.ofRule(i, r) {
-			m.accept(i, r)
+		if r := &m.set.rules[i]; newest >= m.horizon.ofRule(r) {
+			m.accept(r)
 		}
 	}
 	for i := range s.forks {
@@ -238,15 +239,19 @@ func (m *matcher) join(s *step, newest stamp) {
 	}
 }
 
-func (m *matcher) accept(i int32, r *compiledRule) {
-	found := append(m.found, uint32(i), uint32(m.regs[rootRegister]))
-	for _, reg := range r.varRegs {
-		found = append(found, uint32(m.regs[reg]))
+func (m *matcher) accept(r *compiledRule) {
+	start := len(m.found)
+	m.found = slices.Grow(m.found, r.words)[:start+r.words]
+	match := m.found[start:]
+	match[0], match[1] = uint32(r.index), uint32(m.regs[rootRegister])
+	vars, nodes := match[2:][:len(r.varRegs)], match[2+len(r.varRegs):]
+	for i, reg := range r.varRegs {
+		vars[i] = uint32(m.regs[reg])
 	}
-	for _, depth := range r.nodeSteps {
-		found = append(found, uint32(m.nodes[depth]))
+	for i, depth := range r.nodeSteps {
+		nodes[i] = uint32(m.nodes[depth])
 	}
-	if m.found = found; len(found) >= batchWords {
+	if len(m.found) >= batchWords {
 		m.flush()
 	}
 }

@@ -1,10 +1,10 @@
 package egraph
 
-// Matches wait in the builder's queue until it is this many words for each node
-// of the graph, or at least minWaiting, so memory never depends on the matches.
+// The builder's queue may hold this many words, and more for each node, so that
+// memory depends on the size of the graph and never on the number of matches.
 const (
-	waitingPerNode = 16
 	minWaiting     = 1 << 16
+	waitingPerNode = 16
 )
 
 // deliver applies a batch from the matcher, as far as the limits allow.

@@ -11,7 +11,7 @@ import "slices"
 // It also chooses the order. A missing inner node starts a new class, which is
 // wasted if another match later adds that node to an old one, and so is
 // everything built on it. Matches that lack one therefore wait until the others
-// are done, which spares up to three nodes in four.
+// are done.
 type builder struct {
 	graph *Graph
 	set   *RuleSet
@@ -47,7 +47,9 @@ type probe struct {
 	data    uint32
 	a, b, c ID
 	job     uint32
-	class   ID // of the node, if a guess has found it
+
+	candidate NodeID
+	class     ID // of the candidate, if that is the node
 }
 
 const (
@@ -125,25 +127,27 @@ func (b *builder) aim(p *probe, job uint32, in *instruction, regs *registers) {
 	p.hash, p.head, p.data, p.a, p.b, p.c, p.job = hashNode(in.head, in.data, x, y, z), in.head, in.data, x, y, z, job
 }
 
-// guess looks for each node in the two slots where it nearly always is. Neither
-// loop branches on what it reads, so the processor keeps many reads in flight.
+// guess looks for each node in the two slots where it nearly always is. No loop
+// branches on what it reads, and the first, which only fetches the slots, is the
+// shortest, so the processor keeps many reads in flight.
 func (b *builder) guess() {
 	slots, nodes, class, probes := b.graph.table.slots, b.graph.nodes, b.graph.class, b.probes
 	shift, mask := b.graph.table.shift&31, uint32(len(slots)-1)
 	for i := range probes {
-		probes[i].class = ID(slots[probes[i].hash>>shift].node) // only to fetch the slot, in the shortest loop
+		probes[i].candidate = slots[probes[i].hash>>shift].node
 	}
 	for i := range probes {
 		p := &probes[i]
 		home := p.hash >> shift
 		first, second := slots[home], slots[(home+1)&mask]
-		p.class = ID(uint32(first.node)&ifZero(first.hash^p.hash) | uint32(second.node)&ifZero(second.hash^p.hash)&^ifZero(first.hash^p.hash))
+		isFirst, isSecond := ifZero(first.hash^p.hash), ifZero(second.hash^p.hash)
+		p.candidate = NodeID(uint32(first.node)&isFirst | uint32(second.node)&isSecond&^isFirst)
 	}
 	for i := range probes {
 		p := &probes[i]
-		n := &nodes[p.class]
+		n := &nodes[p.candidate]
 		differences := uint32(n.head^p.head) | (n.data ^ p.data) | uint32((n.args[0]^p.a)|(n.args[1]^p.b)|(n.args[2]^p.c))
-		p.class = class[p.class] & ID(ifZero(differences))
+		p.class = class[p.candidate] & ID(ifZero(differences))
 	}
 }
 

@@ -5,9 +5,10 @@ import (
 	"math"
 )
 
-// Limits bound a run; zero means no limit. They are checked before each match
-// is applied, so a run exceeds none by more than one match adds, and stops at
-// the same point on every machine.
+// Limits bound a run; zero means no limit. They are checked as matches are
+// applied, so a run stops within an iteration, at the same point on every
+// machine. It can pass Nodes by what one match adds, and Memory by what a block
+// of 128 matches adds, or an iteration's index.
 type Limits struct {
 	Iterations int
 	Nodes      int // live nodes in the graph
@@ -57,8 +58,8 @@ type Runner struct {
 	Limits Limits
 	// BackOff, if set, holds back rules that match too often.
 	BackOff *BackOff
-	// Threads is the most goroutines to use. It never changes the result, and
-	// callbacks always run on the caller's goroutine.
+	// Threads above 1 lets other goroutines search while the caller's applies what
+	// they find. That never changes the result, and callbacks stay on the caller's.
 	Threads int
 	// RuleStats asks for Report.Rules.
 	RuleStats bool

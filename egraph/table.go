@@ -48,11 +48,11 @@ func (t *table) reset() {
 // use makes the table size empty slots, in buf if they fit.
 func (t *table) use(buf []slot, size int) {
 	if cap(buf) < size {
-		t.slots = make([]slot, size)
-	} else {
-		t.slots = buf[:size]
-		clear(t.slots)
+		buf = make([]slot, size)
 	}
+	// Even fresh memory is cleared: a page that is read before it is written faults twice.
+	t.slots = buf[:size]
+	clear(t.slots)
 	t.shift = uint8(32 - bits.TrailingZeros(uint(size)))
 }
 

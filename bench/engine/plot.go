@@ -22,7 +22,7 @@ type ranges struct {
 func draw(results []result, path string) error {
 	p := plot.New()
 	p.Title.Text = "Saturation on one thread: median and range"
-	p.Y.Label.Text = "eqsat's speed, as a multiple of the peer's"
+	p.Y.Label.Text = "times faster than the peer"
 	p.Y.Scale, p.Y.Min = plot.LogScale{}, 1
 	p.Y.Tick.Marker = plot.ConstantTicks{{Value: 1, Label: "1×"}, {Value: 2, Label: "2×"}, {Value: 3, Label: "3×"},
 		{Value: 5, Label: "5×"}, {Value: 10, Label: "10×"}, {Value: 20, Label: "20×"}, {Value: 50, Label: "50×"}}
@@ -46,6 +46,7 @@ func draw(results []result, path string) error {
 		names = append(names, r.name)
 	}
 	p.NominalX(names...)
+	p.Y.Max = max(p.Y.Max, 50) // a label above the axis would push the plot down
 	p.X.Min, p.X.Max = -0.5, float64(len(results))-0.5
 	return p.Save(20*vg.Centimeter, 9*vg.Centimeter, path)
 }

@@ -70,7 +70,7 @@ type root struct {
 func (c *cover) build(g *code.Graph, m *Model, floating bool, freedom Freedom) bool {
 	c.take(g, floating)
 	c.model, c.freedom = m, freedom
-	c.unit = float64(16 * g.IDLimit())
+	c.unit = float64(64 * g.IDLimit())
 	c.problem.Reset()
 	c.known.reset(g.IDLimit())
 	c.demands, c.options, c.roots, c.pending = c.demands[:0], c.options[:0], c.roots[:0], c.pending[:0]
@@ -296,13 +296,24 @@ func (c *cover) addPhi(h handle, n egraph.NodeID) {
 	}
 }
 
-// changes is 1 for a node that the program does not have in a block, so that ties go to the program.
+// changes breaks ties between equal prices: for fewer signs, and then for what the program has.
 func (c *cover) changes(n egraph.NodeID, block ir.BlockID) float64 {
-	if c.floating && n != 0 && c.graph.Op(n) != egraph.Op(code.Constant) && c.original.find(uint32(n), block) == 0 {
-		return 1
+	if !c.floating || n == 0 || c.graph.Op(n) == egraph.Op(code.Constant) {
+		return 0
 	}
-	return 0
+	var cost float64
+	if c.original.find(uint32(n), block) == 0 {
+		cost++
+	}
+	if c.graph.Label(n).Op.IsSign() {
+		cost += signPenalty
+	}
+	return cost
 }
+
+// signPenalty outweighs a few changed nodes. Even a free sign is better gone: llc's own combines
+// move it again, and not always for the better.
+const signPenalty = 8
 
 // use returns the demand for what an instruction outside the program takes.
 func (c *cover) use(u *code.Use) root {

@@ -44,7 +44,9 @@ var mayImport = map[string]string{
 	"internal/lower":    "code egraph ir",
 	"internal/pipeline": "code cost ir rules targets internal/lift internal/lower",
 
-	"internal/greedy": "code egraph ir pattern rules internal/pipeline",
+	"internal/greedy":  "code egraph ir pattern rules internal/pipeline",
+	"internal/compare": "code ir rules targets internal/greedy internal/lift internal/llvmtool internal/machine internal/pipeline",
+	"internal/report":  "internal/compare",
 
 	"internal/prove": "ir ir/sem pattern rules internal/llvmtool",
 

@@ -15,6 +15,7 @@ func commands() []command {
 	return []command{
 		{"optimize", "shorten the machine code of a module of LLVM IR", runOptimize},
 		{"cc", "run clang with eqsat between its optimizer and its code generator", runCC},
+		{"compare", "measure extraction against a greedy combiner and LLVM", runCompare},
 		{"rules", "prove and study rewrite rules", runRules},
 		{"saturate", "run the rewrite rules of a workload on an e-graph", runSaturate},
 		{"extract", "choose the cheapest term of an e-graph in JSON", runExtract},

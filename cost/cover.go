@@ -57,7 +57,7 @@ type option struct {
 	nodes       int32 // where its nodes start in matched, or -1 for a copy
 	operands    int32 // where its operands, or a phi's inputs, start
 	demand      handle
-	refines     bool  // it copies another class, which refines the one demanded
+	refines     bool // it copies another class, which refines the one demanded
 }
 
 // A root is the demand for one use of the program.
@@ -205,7 +205,7 @@ func (c *cover) expandFirst(h handle) {
 		return
 	}
 	c.eachAbove(c.family(d.class), d.block, func(index int32) {
-		c.addCopy(h, c.value(d.class, c.sites.values[index].block, targets.Register), 0)
+		c.addCopy(h, c.fromAbove(d, c.sites.values[index].block), 0)
 	})
 	firstWork := extract.Node(len(c.options))
 	site := c.workSite(d.class, d.block)
@@ -232,6 +232,15 @@ func (c *cover) expandFirst(h handle) {
 	if c.classes[d.class].signs != 0 && c.isFloat(d.class) {
 		c.group(h, &c.sites.values[site], firstWork)
 	}
+}
+
+// fromAbove returns the demand for a value in a block that dominates where it is needed. A sign may
+// move up there only out of a loop: otherwise it would run on paths that did without it.
+func (c *cover) fromAbove(d demand, above ir.BlockID) handle {
+	if c.held.find(uint32(d.class), above) != 0 || c.program.Weights[above] < c.program.Weights[d.block] {
+		return c.value(d.class, above, targets.Register)
+	}
+	return c.unsigned(d.class, above)
 }
 
 // group lets at most one be chosen of a demand's latest options and those of its twins.

@@ -2,6 +2,7 @@ package cost
 
 import (
 	"math"
+	"slices"
 
 	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/egraph"
@@ -24,11 +25,12 @@ type Freedom struct {
 // A Selector prices programs and extracts them from graphs. It keeps its memory between calls, and
 // serves one goroutine. The zero value is ready to use.
 type Selector struct {
-	cover   cover
-	emitter emitter
-	solver  extract.Solver
-	scratch *code.Graph
-	classes []egraph.ID
+	cover       cover
+	emitter     emitter
+	solver      extract.Solver
+	scratch     *code.Graph
+	classes     []egraph.ID
+	paidForSign bool
 }
 
 // A Charge is one machine instruction of a program's price.
@@ -44,6 +46,9 @@ func (s *Selector) Price(m *Model, p *code.Program) float64 {
 	price, _ := s.price(m, p, false)
 	return price
 }
+
+// PaidForSign reports whether the last price included an instruction that only applies a sign.
+func (s *Selector) PaidForSign() bool { return s.paidForSign }
 
 // Charges is like Price, but also lists the instructions that cost something, in order of use.
 func (s *Selector) Charges(m *Model, p *code.Program) (float64, []Charge) {
@@ -69,6 +74,10 @@ func (s *Selector) price(m *Model, p *code.Program, itemize bool) (price float64
 		return math.Inf(1), nil
 	}
 	result := s.solver.Solve(&c.problem, extract.Options{Steps: c.budget()})
+	s.paidForSign = slices.ContainsFunc(result.Order, func(class extract.Class) bool {
+		o := c.options[result.Choice[class]]
+		return o.price > 0 && o.nodes >= 0 && o.instruction.plain && c.graph.Label(c.matched[o.nodes]).Op.IsSign()
+	})
 	if itemize && result.Found {
 		charges = c.charges(result)
 	}

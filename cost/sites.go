@@ -17,10 +17,11 @@ type survey struct {
 
 	classes     []classInfo // by ID
 	sites       blockTable[site]
-	original    blockTable[struct{}] // by node
-	refinements []refinementLink     // index 0 is unused
-	origins     []int32              // by value of the program: the site that it derives from
-	repeats     float64              // the weight of operations that repeat an earlier one in their block
+	original    blockTable[egraph.ID] // by node that the program has in a block: its first operand there
+	held        blockTable[struct{}]  // by class that the program has in a block
+	refinements []refinementLink      // index 0 is unused
+	origins     []int32               // by value of the program: the site that it derives from
+	repeats     float64               // the weight of operations that repeat an earlier one in their block, commuted
 }
 
 type classInfo struct {
@@ -67,6 +68,7 @@ func (s *survey) take(g *code.Graph, floating bool) {
 	}
 	s.sites.reset(g.IDLimit())
 	s.original.reset(g.IDLimit())
+	s.held.reset(g.IDLimit())
 	s.origins = zeroed(s.origins, len(s.program.Values))
 	for i := range s.program.Values {
 		s.noteValue(code.Ref(i))
@@ -119,9 +121,12 @@ func (s *survey) noteValue(ref code.Ref) {
 	if v.Op == code.Constant || v.Late {
 		return
 	}
-	if _, added := s.original.ensure(uint32(s.graph.NodeOf(ref)), v.Block); !added {
+	if index, added := s.original.ensure(uint32(s.graph.NodeOf(ref)), v.Block); added {
+		s.original.values[index] = s.program.Values[v.Args[0]].Class
+	} else if s.original.values[index] != s.program.Values[v.Args[0]].Class {
 		s.repeats += s.program.Weights[v.Block]
 	}
+	s.held.ensure(uint32(v.Class), v.Block)
 	family := s.family(v.Class)
 	s.origins[ref] = s.addSite(family, v.Block)
 	if s.floats(v.Label) {

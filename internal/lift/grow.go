@@ -55,25 +55,20 @@ func (l *Lifter) flip(v ir.ValueID, signs code.Signs) {
 }
 
 func (l *Lifter) plant(s seed) {
-	switch s.kind {
-	case signSeed:
-		if !l.isFree(s.value) {
-			l.offer(s.value, s.signs)
-		}
-	case constantSeed:
-		if l.hasCheaperOpposite(s.value, int(s.other)) {
-			l.enter(s.value, 1+int(s.other), code.FNeg)
-		}
-	case compareSeed:
-		if l.hasCheaperInverse(s.value) {
-			l.offer(s.value, s.signs)
-		}
-	case matchSeed:
-		if s.other == ir.NoValue || len(l.usesOf(s.other)) > 1 {
-			if l.offer(s.value, s.signs); s.joins {
-				l.join(s.value)
-			}
-		}
+	switch {
+	case s.kind == signSeed && l.isFree(s.value),
+		s.kind == constantSeed && !l.hasCheaperOpposite(s.value, int(s.other)),
+		s.kind == compareSeed && !l.hasCheaperInverse(s.value),
+		s.kind == matchSeed && s.other != ir.NoValue && len(l.usesOf(s.other)) < 2:
+		return
+	case s.kind == constantSeed:
+		l.enter(s.value, 1+int(s.other), code.FNeg)
+	case s.joins:
+		l.join(s.value)
+	}
+	l.offer(s.value, s.signs)
+	if s.kind != signSeed || s.signs != code.FNeg.Set() || l.isDoubleSign(s.value) {
+		l.values[s.value].prompted = true
 	}
 }
 

@@ -47,6 +47,7 @@ type value struct {
 	offers           code.Signs // whose twins the e-graph gets
 	travels          code.Signs // those of them that its definition can take, and so its users must
 	member           bool
+	prompted         bool       // a seed other than a float's negation lies here
 	stranded         bool       // unreachable code uses it
 	piece            ir.ValueID // a union-find
 	last, next       ir.ValueID // a piece's members in order: last is kept on its root

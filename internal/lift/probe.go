@@ -81,7 +81,7 @@ func (l *Lifter) absorbs(v ir.ValueID, sign code.Sign) bool {
 // isFree reports whether every user of a sign absorbs it.
 func (l *Lifter) isFree(v ir.ValueID) bool {
 	in := &l.f.Instrs[v]
-	if operand := l.f.Operands(v)[0].Value; operand == ir.NoValue || l.f.Instrs[operand].Op.IsSign() {
+	if l.isDoubleSign(v) {
 		return false
 	}
 	for _, u := range l.usesOf(v) {
@@ -90,6 +90,12 @@ func (l *Lifter) isFree(v ir.ValueID) bool {
 		}
 	}
 	return true
+}
+
+// isDoubleSign reports whether a sign applies to another, or to a constant, so that it simply folds.
+func (l *Lifter) isDoubleSign(v ir.ValueID) bool {
+	operand := l.f.Operands(v)[0]
+	return operand.Value == ir.NoValue || l.signOf(operand) != 0
 }
 
 // hasCheaperOpposite reports whether the opposite of a constant operand is easier to come by.

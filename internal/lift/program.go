@@ -12,6 +12,17 @@ type builder struct {
 	constants []code.Ref // plus one, by constant
 }
 
+// OnlyNegates reports whether a piece grew from negations of floats alone. If none of them costs
+// anything, there is nothing to gain.
+func (l *Lifter) OnlyNegates(piece int) bool {
+	for v := l.pieces[piece]; v != ir.NoValue; v = l.values[v].next {
+		if l.values[v].prompted {
+			return false
+		}
+	}
+	return !l.Thorough
+}
+
 // Program states a piece as a program, which is valid until the next call. The caller must then
 // pass it, or the program that replaces it, to [Lifter.Keep].
 func (l *Lifter) Program(piece int) *code.Program {

@@ -117,7 +117,7 @@ func (l *Lifter) relation(first, second ir.ValueID) (signs code.Signs, related b
 		return code.Not.Set(), true
 	case predicate != a.Predicate: // logic may merge two tests of floats
 		return 0, a.Op == ir.FCmp
-	default:
-		return 0, (!crossed || a.Op.Is(ir.Commutative) || isCompare(a.Op)) && l.guide.Rules.Has(rules.ShareTwins)
+	default: // llc merges those that are alike to the letter
+		return 0, (crossed && (a.Op.Is(ir.Commutative) || isCompare(a.Op)) || !crossed && a.Flags != b.Flags) && l.guide.Rules.Has(rules.ShareTwins)
 	}
 }

@@ -24,6 +24,7 @@ type Job struct {
 
 	NewEngine func() Engine // called once for each goroutine; nil means saturation
 	Threads   int           // 0 means one for each processor
+	Thorough  bool          // see [lift.Lifter.Thorough]
 	// Selects, if set, says which functions to optimize. The others are not even read.
 	Selects func(*ir.Definition) bool
 	// Limit, if set, is how many pieces may be replaced, counted in the order of the text.
@@ -81,10 +82,13 @@ func (j *Job) Run(ctx context.Context) ([]Outcome, error) {
 }
 
 func (j *Job) newWorker() *worker {
+	w := &worker{Job: j, lifter: lift.Lifter{Thorough: j.Thorough}}
 	if j.NewEngine == nil {
-		return &worker{Job: j, engine: NewSaturation()}
+		w.engine = NewSaturation()
+	} else {
+		w.engine = j.NewEngine()
 	}
-	return &worker{Job: j, engine: j.NewEngine()}
+	return w
 }
 
 // guarded optimizes a function, and turns any failure that is not the input's into a Fault.

@@ -73,11 +73,15 @@ func (w *worker) optimize(ctx context.Context, index, limit int) (Outcome, error
 	}
 	model := w.Models.For(f.Attributes)
 	pieces, err := w.lifter.Lift(f, w.Guide, model)
-	outcome := Outcome{Name: f.Definition.Name, Pieces: pieces, Saturated: true, Optimal: true}
+	outcome := Outcome{Name: f.Definition.Name, Saturated: true, Optimal: true}
 	var edit *ir.Edit
 	for i := range pieces {
 		piece := Piece{Function: f, Program: w.lifter.Program(i), Rules: w.Guide.Rules, Model: model, Selector: &w.selector}
 		piece.Price = w.selector.Price(model, piece.Program)
+		if !w.selector.PaidForSign() && w.lifter.OnlyNegates(i) {
+			w.lifter.Keep(piece.Program)
+			continue
+		}
 		proposal := w.engine.Propose(ctx, &piece)
 		final, price := w.decide(&piece, proposal, outcome.Changes < limit)
 		if final != piece.Program {
@@ -122,6 +126,7 @@ func (w *worker) suitsEveryWitness(before, after *code.Program) bool {
 }
 
 func (o *Outcome) add(piece *Piece, proposal Proposal, price float64) {
+	o.Pieces++
 	o.Before, o.After, o.Bound = o.Before+piece.Price, o.After+price, o.Bound+min(proposal.Bound, price)
 	o.Saturated, o.Optimal = o.Saturated && proposal.Saturated, o.Optimal && proposal.Optimal
 }

@@ -49,7 +49,7 @@ func (p *parser) argument() {
 		p.metadata()
 	case isLabel:
 		p.label(true)
-	case p.tok != tComma && p.tok != tCloseParen || p.text[p.previous-1] != ')':
+	case p.tok != tComma && p.tok != tCloseParen || p.text[p.previous-1] != ')' || p.effect != obscures:
 		p.operand(t)
 	default: // what looked like an attribute was a constant of some later LLVM
 		start = p.previous

@@ -44,6 +44,7 @@ func TestMalformedBodiesAreRefused(t *testing.T) {
 		{"no width", "%y = add i0 0, 0", "2:10: an integer type has from 1 to 8388608 bits"},
 		{"bad predicate", "%y = icmp olt i8 %x, 0", "2:11: expected a predicate of icmp"},
 		{"missing operand", "%y = add i8 %x\nret i8 %y", "3:1: expected ','"},
+		{"attribute without its argument", "%y = call i8 @f(i8 range(i8 0, 1))", "2:34: expected a value"},
 		{"extra operand", "%y = add i8 %x, %x, %x", "2:21: expected metadata"},
 		{"named store", "%y = store i8 0, ptr null", "2:1: an instruction without a result cannot have a name"},
 		{"no terminator", "%y = add i8 %x, 1", "3:1: block %0 ends without a terminator such as ret or br"},

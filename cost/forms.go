@@ -47,11 +47,33 @@ func (c *cover) expandForm(g *goal) handle {
 	}
 	if direct != impossible {
 		c.addCopy(c.open(g), direct, 0)
-	} else if only := chains[0]; len(chains) == 1 && only.forms[0] == targets.Register && c.splitOf(g.class).price(only) == 0 {
+	} else if c.isRegisterOnly(g) {
 		return c.value(g.class, g.block, targets.Register)
 	}
 	c.addChains(g)
 	return g.result()
+}
+
+// isRegisterOnly reports whether the one chain that leads to a goal's form is a free one from a register.
+func (c *cover) isRegisterOnly(g *goal) (found bool) {
+	for _, in := range c.model.chains[g.form] {
+		switch price := c.chainPrice(in, g.class); {
+		case math.IsNaN(price):
+		case in.forms[0] == targets.Register && price == 0:
+			found = true
+		case in.forms[0] == targets.Register || c.directly(g.class, g.block, in.forms[0]) != impossible:
+			return false
+		}
+	}
+	return found
+}
+
+// chainPrice is NaN if a chain does not apply to a class.
+func (c *cover) chainPrice(in *instruction, class egraph.ID) float64 {
+	if !in.Scope.Types[0].Allows(c.graph.Pool.Type(c.graph.TypeOf(class))) {
+		return math.NaN()
+	}
+	return c.priceOf(in, c.splitOf(class))
 }
 
 func (c *cover) expandDirect(g *goal) handle {
@@ -75,8 +97,8 @@ func (c *cover) expandDirect(g *goal) handle {
 // addChains offers the instructions that make a goal's form from another form of the same class.
 func (c *cover) addChains(g *goal) {
 	for _, in := range c.model.chains[g.form] {
-		price := c.splitOf(g.class).price(in)
-		if math.IsNaN(price) || !in.Scope.Types[0].Allows(c.graph.Pool.Type(c.graph.TypeOf(g.class))) {
+		price := c.chainPrice(in, g.class)
+		if math.IsNaN(price) {
 			continue
 		}
 		var source handle

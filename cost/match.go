@@ -58,6 +58,14 @@ func (c *cover) splitOf(class egraph.ID) split {
 	return c.splits[id]
 }
 
+// priceOf is NaN if an instruction does not apply to a type, or is not tried in a search.
+func (c *cover) priceOf(in *instruction, s split) float64 {
+	if c.floating && in.Is(targets.Recombined) {
+		return math.NaN()
+	}
+	return s.price(in)
+}
+
 func (c *cover) weigh(price float64, block ir.BlockID) float64 {
 	return price * c.program.Weights[block] * c.unit
 }
@@ -72,12 +80,12 @@ func (c *cover) addInstructions(g *goal, n egraph.NodeID) {
 	// The two stages of a demand for a register share out the patterns that start with a floating sign.
 	staged, covered := g.form == targets.Register && c.floats(label), false
 	for _, in := range c.model.byRoot[g.form][label.Op] {
-		price := split.price(in)
+		price := c.priceOf(in, split)
 		if math.IsNaN(price) || staged && in.signs != g.signsOnly || compares && !in.Pattern.Predicate.Set.Has(label.Predicate()) {
 			continue
 		}
 		found := c.addOccurrences(g, in, c.finder.Find(c.graph, in.shape, n), price, 0)
-		if found && in.Forced {
+		if found && in.Is(targets.Forced) {
 			return
 		}
 		covered = covered || found && in.plain
@@ -99,7 +107,7 @@ func (c *cover) addConsumers(g *goal, consumer ir.Op, changes float64) (covered 
 		return false
 	}
 	for _, in := range c.model.byRoot[targets.Register][consumer] {
-		if price := c.splitOf(g.class).price(in); !math.IsNaN(price) {
+		if price := c.priceOf(in, c.splitOf(g.class)); !math.IsNaN(price) {
 			found := c.addOccurrences(g, in, c.finder.FindUse(c.graph, in.shape, g.class), price, changes)
 			covered = covered || found && in.plain
 		}
@@ -178,7 +186,7 @@ func (c *cover) fits(g *goal, in *instruction, nodes []egraph.NodeID, variables 
 			if set := in.sets[i]; set != nil && !c.isMember(set, code.ConstantID(c.graph.Data(n))) {
 				return false
 			}
-		case i > 0 || g.form != targets.Register && in.Sharing == targets.SharedNone:
+		case i > 0 || g.form != targets.Register && in.Is(targets.Sole):
 			if !c.mayAbsorb(g, in, n, i == 0) {
 				return false
 			}
@@ -206,7 +214,7 @@ func (c *cover) mayAbsorb(g *goal, in *instruction, n egraph.NodeID, isRoot bool
 	switch {
 	case site == forbidden:
 		return false
-	case site == anywhere, in.Sharing == targets.SharedAll, in.Sharing == targets.SharedSigns && label.Op.IsSign():
+	case site == anywhere, !isRoot && (in.Is(targets.Shared) || label.Op.IsSign() && !in.Is(targets.Unshared)):
 		return true
 	case !isRoot && g.form == targets.Register && c.floating && c.family(c.graph.ClassOf(n)) == c.family(g.class):
 		return true // it is the goal's own twin, and one computation serves both

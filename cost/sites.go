@@ -21,8 +21,11 @@ type survey struct {
 	held        blockTable[struct{}]  // by class that the program has in a block
 	refinements []refinementLink      // index 0 is unused
 	origins     []int32               // by value of the program: the site that it derives from
-	repeats     float64               // the weight of operations that repeat an earlier one in their block, commuted
+	repeats     float64               // what it costs that operations repeat earlier ones in their blocks, commuted
 }
+
+// repeatPrice is less than any instruction: llc merges repeats itself, so sharing them only breaks a tie.
+const repeatPrice = 1.0 / (2 * quarters)
 
 type classInfo struct {
 	family     egraph.ID
@@ -124,7 +127,7 @@ func (s *survey) noteValue(ref code.Ref) {
 	if index, added := s.original.ensure(uint32(s.graph.NodeOf(ref)), v.Block); added {
 		s.original.values[index] = s.program.Values[v.Args[0]].Class
 	} else if s.original.values[index] != s.program.Values[v.Args[0]].Class {
-		s.repeats += s.program.Weights[v.Block]
+		s.repeats = repeatPrice
 	}
 	s.held.ensure(uint32(v.Class), v.Block)
 	family := s.family(v.Class)

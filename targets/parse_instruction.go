@@ -7,7 +7,7 @@ import (
 	"github.com/eqsat-go/eqsat/pattern"
 )
 
-// instruction reads NAME: [FORM =] PATTERN [also OPERATORS] PRICE... [shared|sole] [forced] [if FEATURE...].
+// instruction reads NAME: [FORM =] PATTERN [also OPERATORS] PRICE... [MARK...] [if FEATURE...].
 func (p *parser) instruction(name string) (err error) {
 	in := &Instruction{Name: name, Offset: p.line.Offset()}
 	if ahead := *p.line; ahead.Word() != "(" && ahead.Peek() == "=" {
@@ -52,19 +52,18 @@ func (p *parser) pricing(in *Instruction) error {
 		}
 		in.Prices = append(in.Prices, price)
 	}
-	if p.line.Skip("shared") {
-		in.Sharing = SharedAll
-	} else if p.line.Skip("sole") {
-		in.Sharing = SharedNone
+	for marks[p.line.Peek()] != 0 {
+		in.Marks |= marks[p.line.Word()]
 	}
-	in.Forced = p.line.Skip("forced")
 	in.When = p.condition()
 	return nil
 }
 
+var marks = map[string]Marks{"shared": Shared, "unshared": Unshared, "sole": Sole, "forced": Forced, "recombined": Recombined}
+
 func (p *parser) atPrice() bool {
 	word := p.line.Peek()
-	return word != "" && word != "if" && word != "shared" && word != "sole" && word != "forced"
+	return word != "" && word != "if" && marks[word] == 0
 }
 
 // price reads TYPES=AMOUNT, or an amount alone for any type.

@@ -62,9 +62,7 @@ type Instruction struct {
 	Pattern *pattern.Term
 	Scope   pattern.Scope
 	Prices  []Price
-	Sharing Sharing
-	// Forced is set if llc selects it wherever it matches, whatever the later lines cost.
-	Forced bool
+	Marks   Marks
 	When   Condition
 	Offset int // in the file
 }
@@ -76,15 +74,27 @@ type Price struct {
 	Amount float64
 }
 
-// Sharing says which of a pattern's inner values may have other users.
-type Sharing uint8
+// Marks say when llc selects an instruction.
+type Marks uint8
 
-// The kinds of sharing.
+// The marks.
 const (
-	SharedSigns Sharing = iota // only negations and inversions
-	SharedAll                  // any: llc repeats the work
-	SharedNone
+	// Shared lets the inner values have other users: llc repeats the work. Without it, only
+	// negations and inversions may.
+	Shared Marks = 1 << iota
+	// Unshared lets no inner value have another user, not even a negation.
+	Unshared
+	// Sole gives a form only to a value that has one user.
+	Sole
+	// Forced selects it wherever it matches, whatever the later lines cost.
+	Forced
+	// Recombined is for a pattern that llc turns into another which the rules reach too. It prices
+	// code as it stands, and a search need not try it.
+	Recombined
 )
+
+// Is reports whether an instruction has a mark.
+func (in *Instruction) Is(mark Marks) bool { return in.Marks&mark != 0 }
 
 // Subject returns the term whose type selects the price: the whole pattern, unless its type says
 // less than its first operand's does.

@@ -5,6 +5,7 @@ package main
 import (
 	"bufio"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 )
 
@@ -13,7 +14,7 @@ type shape struct {
 	name  string
 	size  int // the full size; growth is measured from a tenth of it
 	write func(w text, size int)
-	// mayRefuse says that the module is past a stated limit, or holds nothing to optimize.
+	// mayRefuse says that the module may be refused, or passed through.
 	mayRefuse bool
 }
 
@@ -26,6 +27,9 @@ var shapes = []shape{
 	{name: "fneg-mixed", size: 100_000, write: chain("float", "fneg float %s", "fmul float %s, %%y", "fneg float %s", "fadd nsz float %s, %%z")},
 	{name: "neg-mixed", size: 100_000, write: chain("i32", "sub i32 0, %s", "mul i32 %s, %%y", "sub i32 0, %s", "add i32 %s, %%z")},
 	{name: "not-mixed", size: 100_000, write: chain("i32", "xor i32 %s, -1", "and i32 %s, %%y", "xor i32 %s, -1", "add i32 %s, %%z")},
+	{name: "not-and-neg", size: 100_000, write: chain("i32", "xor i32 %s, -1", "sub i32 %%y, %s", "sub i32 0, %s", "add i32 %s, 1", "xor i32 %s, %%z")},
+	{name: "float-tangle", size: 100_000, write: tangle("float", []string{"fneg float %s"}, "fadd fast", "fsub fast", "fmul fast")},
+	{name: "integer-tangle", size: 100_000, write: tangle("i32", []string{"xor i32 %s, -1", "sub i32 0, %s"}, "add", "sub", "mul", "and", "or", "xor")},
 	{name: "pieces", size: 20_000, write: pieces},
 	{name: "blocks", size: 20_000, write: blocks},
 	{name: "loops", size: 20_000, write: loops},
@@ -75,6 +79,24 @@ func chain(typ string, steps ...string) func(text, int) {
 			w.line("  %%v%d = "+steps[i%len(steps)], i+1, fmt.Sprintf("%%v%d", i))
 		}
 		w.line("  ret %s %%v%d\n}", typ, length)
+	}
+}
+
+// tangle returns a shape in which each operation takes the last value and a random recent one,
+// so that values are shared, and a third of the instructions are signs.
+func tangle(typ string, signs []string, operators ...string) func(text, int) {
+	const window = 8
+	return func(w text, length int) {
+		random := rand.New(rand.NewPCG(1, 2))
+		w.line("define %s @f(%[1]s %%v0, %[1]s %%v1) {", typ)
+		for i := 1; i <= length; i++ {
+			if random.IntN(3) == 0 {
+				w.line("  %%v%d = "+signs[random.IntN(len(signs))], i+1, fmt.Sprintf("%%v%d", i))
+			} else {
+				w.line("  %%v%d = %s %s %%v%d, %%v%d", i+1, operators[random.IntN(len(operators))], typ, i, max(0, i-1-random.IntN(window)))
+			}
+		}
+		w.line("  ret %s %%v%d\n}", typ, length+1)
 	}
 }
 

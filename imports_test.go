@@ -46,7 +46,8 @@ var mayImport = map[string]string{
 
 	"internal/greedy":  "code egraph ir pattern rules internal/pipeline",
 	"internal/compare": "code ir rules targets internal/greedy internal/lift internal/llvmtool internal/machine internal/pipeline",
-	"internal/report":  "internal/compare",
+	"internal/loops":   "code ir pattern rules targets internal/greedy internal/pipeline",
+	"internal/report":  "internal/loops internal/compare",
 
 	"internal/prove": "ir ir/sem pattern rules internal/llvmtool",
 

@@ -10,6 +10,7 @@ import (
 func ruleCommands() []command {
 	return []command{
 		{"prove", "prove each rule, or give a counterexample", runProve},
+		{"loops", "find rules that undo each other in a greedy combiner", runLoops},
 	}
 }
 

@@ -96,7 +96,7 @@ func (c *Combiner) placeSign(user, sign ref) bool {
 }
 
 // invertAllUsers computes a condition or a phi with the other sign, if that takes no extra effort,
-// and lets each of its users absorb the difference by one rule.
+// and lets each of its users absorb the difference by one rule. Of a condition's, at least one must.
 func (c *Combiner) invertAllUsers(v ref, sign code.Sign) bool {
 	d := &c.dag
 	clear(c.negations)
@@ -113,13 +113,14 @@ func (c *Combiner) invertAllUsers(v ref, sign code.Sign) bool {
 	restored.Block, restored.Source = d.nodes[v].Block, ir.NoValue
 	difference := d.add(node{Value: restored})
 	d.replace(v, difference)
-	for _, u := range slices.Clone(d.nodes[difference].users) {
+	users := slices.Clone(d.nodes[difference].users)
+	for _, u := range users {
 		if d.isLive(u.user) {
 			c.absorb(u.user, difference)
 		}
 	}
 	c.trial.simple = false
-	return true
+	return d.nodes[v].Op == ir.Phi || len(d.nodes[difference].users) < len(users)
 }
 
 // absorb rewrites a user of a sign so that it does without it, if some rule can.

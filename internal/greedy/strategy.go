@@ -88,10 +88,13 @@ func (s Settings) Check() error {
 	}
 }
 
-// NameOf names a rule as it is written, and with ".rev" the same rule from right to left.
+// Reversed ends the name of a rule that is applied from right to left.
+const Reversed = ".rev"
+
+// NameOf names one direction of a rule.
 func NameOf(r *rules.Rewrite) string {
 	if r.Reversed() {
-		return r.Name + ".rev"
+		return r.Name + Reversed
 	}
 	return r.Name
 }
@@ -146,7 +149,7 @@ func height(t *pattern.Term) (operations int) {
 	return operations
 }
 
-func (s *Strategy) rank() error {
+func (s *Strategy) rank() (err error) {
 	var known []string
 	for _, r := range s.set.Rewrites {
 		known = append(known, NameOf(r))
@@ -156,14 +159,17 @@ func (s *Strategy) rank() error {
 			known = append(known, step.Name)
 		}
 	}
+	isKnown, isNamed := setOf(known), setOf(s.settings.Order)
 	s.ranks = map[string]int{}
 	for _, word := range s.settings.Order {
-		names, err := expand(word, known)
-		if err != nil {
-			return err
+		names := []string{word}
+		if !isKnown[word] {
+			if names, err = expand(word, known); err != nil {
+				return err
+			}
 		}
 		for _, name := range names {
-			if _, ranked := s.ranks[name]; !ranked && (name == word || !slices.Contains(s.settings.Order, name)) {
+			if _, ranked := s.ranks[name]; !ranked && (name == word || !isNamed[name]) {
 				s.ranks[name] = len(s.ranks)
 			}
 		}
@@ -171,11 +177,16 @@ func (s *Strategy) rank() error {
 	return nil
 }
 
-// expand returns the names that one word of an order stands for.
-func expand(word string, known []string) ([]string, error) {
-	if slices.Contains(known, word) {
-		return []string{word}, nil
+func setOf(names []string) map[string]bool {
+	set := make(map[string]bool, len(names))
+	for _, name := range names {
+		set[name] = true
 	}
+	return set
+}
+
+// expand returns the names that a word of an order stands for, if it is not one itself.
+func expand(word string, known []string) ([]string, error) {
 	names := slices.Clone(known)
 	switch digits, shuffles := strings.CutPrefix(word, Shuffle); {
 	case word == Rest:

@@ -44,7 +44,7 @@ func (l Loop) String() string {
 // Every program is remembered only once a piece has taken more steps than it should need, since each
 // takes a pass over the whole piece.
 const (
-	stepsPerNode = 8
+	stepsPerNode = 4
 	watchedSteps = 64
 )
 

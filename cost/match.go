@@ -13,9 +13,10 @@ import (
 
 // A matcher is the memory that matching instructions reuses.
 type matcher struct {
-	finder  code.Finder
-	binding code.Binding
-	members map[membership]bool
+	finder      code.Finder
+	binding     code.Binding
+	lastOffered handle // the demand that last got an instruction
+	members     map[membership]bool
 }
 
 type membership struct {
@@ -147,14 +148,14 @@ func (c *cover) addOccurrence(g *goal, in *instruction, nodes []egraph.NodeID, v
 	if g.form == targets.Register && in.Pattern.IsConstant() && c.isHeld(g.class) {
 		price = 0
 	}
-	if c.repeatsLast(in, nodes, operands) {
+	if g.handle == c.lastOffered && c.repeatsLast(in, nodes, operands) {
 		return true
 	}
 	for _, n := range nodes {
 		changes += c.changes(n, g.block)
 	}
 	h, o := c.open(g), option{instruction: in, price: price, nodes: int32(len(c.matched)), operands: int32(len(c.operands))}
-	c.matched, c.operands = append(c.matched, nodes...), append(c.operands, operands...)
+	c.matched, c.operands, c.lastOffered = append(c.matched, nodes...), append(c.operands, operands...), h
 	c.addOption(h, o, c.weigh(price, g.block)+changes)
 	return true
 }

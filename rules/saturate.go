@@ -18,7 +18,9 @@ const reach = 1
 const (
 	maxIterations  = 24
 	baseNodes      = 2000
-	nodesPerValue  = 60
+	nodesPerValue  = 8  // enough for any float code
+	extraPerValue  = 52 // for sums of integers, which can be regrouped
+	extraValues    = 2000
 	matchesPerNode = 16
 )
 
@@ -60,7 +62,8 @@ func (s *Saturator) Saturate(ctx context.Context, g *code.Graph, set *Set) bool 
 		s.runner.AfterIteration = s.afterIteration
 	}
 	s.afterIteration(nil, 0)
-	nodes := baseNodes + nodesPerValue*len(g.Program.Values)
+	values := len(g.Program.Values)
+	nodes := baseNodes + nodesPerValue*values + extraPerValue*min(values, extraValues)
 	s.runner.Limits = egraph.Limits{Iterations: maxIterations, Nodes: nodes, Matches: matchesPerNode * nodes}
 	stop := s.runner.Run(ctx, g.Graph, set.compiled).Stop
 	if set.Has(ShareTwins) {

@@ -62,30 +62,39 @@ type use struct {
 
 // Lift finds a function's pieces and returns how many there are. The error is a fault in the function.
 func (l *Lifter) Lift(f *ir.Function, guide *Guide, model *cost.Model) (int, error) {
-	l.f, l.guide, l.model = f, guide, model
-	l.seeds, l.members, l.pieces, l.accuracies = l.seeds[:0], l.members[:0], l.pieces[:0], l.accuracies[:0]
+	l.start(f, guide, model)
 	if f.Attributes.OptNone || guide.Rules.IsEmpty() {
 		return 0, nil
 	}
 	if l.findSeeds(); len(l.seeds) == 0 || !f.Editable() {
 		return 0, nil
 	}
-	f.Flow(&l.flow)
-	if err := l.flow.Check(); err != nil {
+	if err := l.analyze(); err != nil {
 		return 0, err
+	}
+	if l.spread(); len(l.members) > 0 {
+		l.surround()
+		l.connect()
+		l.weighBlocks()
+	}
+	return len(l.pieces), nil
+}
+
+func (l *Lifter) start(f *ir.Function, guide *Guide, model *cost.Model) {
+	l.f, l.guide, l.model = f, guide, model
+	l.seeds, l.pairs, l.members, l.pieces, l.accuracies = l.seeds[:0], l.pairs[:0], l.members[:0], l.pieces[:0], l.accuracies[:0]
+	l.context.Pool, l.context.Flow = &l.pool, &l.flow
+}
+
+func (l *Lifter) analyze() error {
+	l.f.Flow(&l.flow)
+	if err := l.flow.Check(); err != nil {
+		return err
 	}
 	l.pool.ForgetTypes()
 	l.indexUses()
 	l.countConstants()
-	l.spread()
-	if len(l.members) == 0 {
-		return 0, nil
-	}
-	l.surround()
-	l.connect()
-	l.context.Pool, l.context.Flow = &l.pool, &l.flow
-	l.weighBlocks()
-	return len(l.pieces), nil
+	return nil
 }
 
 // Accuracy returns the !fpmath of the function that a label's accuracy stands for.

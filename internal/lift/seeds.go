@@ -26,7 +26,6 @@ const (
 )
 
 func (l *Lifter) findSeeds() {
-	l.pairs = l.pairs[:0]
 	l.twins = append(l.twins[:0], make([]twinSlot, 1<<bits.Len(uint(len(l.f.Instrs))))...)
 	for v := range ir.ValueID(len(l.f.Instrs)) {
 		op := l.f.Instrs[v].Op

@@ -3,6 +3,7 @@ package pipeline
 
 import (
 	"context"
+	"math"
 
 	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/cost"
@@ -105,7 +106,7 @@ func (w *worker) decide(piece *Piece, proposal Proposal, mayChange bool) (*code.
 	if proposal.Program != nil {
 		price = w.selector.Price(piece.Model, proposal.Program)
 	}
-	accepted := mayChange && price < piece.Price && w.suitsEveryWitness(piece.Program, proposal.Program) &&
+	accepted := mayChange && price < piece.Price && !math.IsInf(piece.Price, 1) && w.suitsEveryWitness(piece.Program, proposal.Program) &&
 		w.lowerer.Plan(piece.Function, piece.Program, proposal.Program)
 	if observer, ok := w.engine.(Observer); ok {
 		observer.Decided(piece, proposal, price, accepted)

@@ -22,6 +22,7 @@ linking, -O0, LTO or another compiler's, is run as it is. Flags for eqsat come b
 func runCC(ctx context.Context, args []string) error {
 	flags := newFlags("cc [flags] COMPILER [arguments]", aboutCC)
 	optimizer := addOptimizerFlags(flags)
+	optimizer.quiet = true // a configure script takes any message for a failure
 	if err := flags.Parse(args); err != nil {
 		return flags.explain(err)
 	}

@@ -63,13 +63,17 @@ func readModule(ctx context.Context, path string) (moduleFile, error) {
 
 // writeOutput writes a whole file or none of it, or standard output for "-".
 func writeOutput(path string, data []byte) error {
-	return streamOutput(context.Background(), path, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
+	return streamOutput(context.Background(), path, printer(data))
 }
 
-// streamOutput is like writeOutput, for what is too large to copy.
+func printer(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
+
+// streamOutput is like writeOutput, for what is too large to copy or to wait for.
 func streamOutput(ctx context.Context, path string, fill func(io.Writer) error) error {
 	switch path {
 	case "":

@@ -78,7 +78,7 @@ func (o *moduleOutput) write(ctx context.Context, input moduleFile, result *eqsa
 	case o.path == "-" && !o.force && isTerminal(os.Stdout):
 		return usagef("bitcode would garble the terminal; give -S for text, -o FILE, or -f to write it anyway")
 	case input.bitcode != nil && !result.Changed():
-		return writeOutput(o.path, input.bitcode)
+		return streamOutput(ctx, o.path, printer(input.bitcode))
 	}
 	release := cmp.Or(bitcode.Release(input.bitcode), result.LLVMVersion())
 	code, exact, err := bitcode.Assemble(ctx, result.Bytes(), release)
@@ -88,5 +88,5 @@ func (o *moduleOutput) write(ctx context.Context, input moduleFile, result *eqsa
 	if !exact {
 		printNote(fmt.Sprintf("llvm-as-%d is not installed; LLVM %[1]d cannot read bitcode from a later release", release))
 	}
-	return writeOutput(o.path, code)
+	return streamOutput(ctx, o.path, printer(code))
 }

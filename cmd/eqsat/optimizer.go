@@ -18,6 +18,7 @@ type optimizer struct {
 	stats       bool
 	checkLLC    bool
 	bisectLimit int
+	quiet       bool // leave out the optimizer's notices, except with -stats
 	options     eqsat.Options
 }
 
@@ -50,8 +51,10 @@ func (o *optimizer) run(ctx context.Context, module diag.File) (*eqsat.Result, m
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, notice := range result.Notices {
-		printNote(notice)
+	if o.stats || !o.quiet {
+		for _, notice := range result.Notices {
+			printNote(notice)
+		}
 	}
 	if o.flags.isSet("bisect-limit") {
 		printBisection(os.Stderr, result)

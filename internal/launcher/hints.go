@@ -28,9 +28,10 @@ func readHints(args []string) hints {
 }
 
 var (
-	// straightFlags ask for no machine code, or for a record of the very programs that the driver runs.
-	straightFlags    = []string{"-E", "-M", "-MM", "-fsyntax-only", "-emit-llvm", "--analyze", "-cc1", "-###", "-v", "--verbose"}
-	straightPrefixes = []string{"-MJ", "-gen-cdb-fragment-path", "-fproc-stat-report"}
+	// codelessWords ask for something other than machine code, or name a language that does not split.
+	codelessWords = []string{"-E", "-M", "-MM", "-fsyntax-only", "-emit-llvm", "-emit-pch", "--analyze", "c-header", "c++-header", "cuda", "hip"}
+	// driverFlags begin the flags that bypass the driver, or make it record the very programs that it runs.
+	driverFlags = []string{"-cc1", "-###", "-v", "--verbose", "-MJ", "-gen-cdb-fragment-path", "-fproc-stat-report"}
 
 	colorFlags       = []string{"-fcolor-diagnostics", "-fno-color-diagnostics", "-fdiagnostics-color", "-fno-diagnostics-color"}
 	sourceExtensions = []string{".c", ".i", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".ii", ".m", ".mm", ".mi", ".mii", ".ll", ".bc"}
@@ -38,7 +39,7 @@ var (
 
 // mayOptimize reports whether the command may optimize a source, and can be run more than once.
 func (h hints) mayOptimize() bool {
-	if h.has(straightFlags...) || h.hasPrefix(straightPrefixes...) || slices.ContainsFunc(h, isStream) || h.linksLate() {
+	if h.has(codelessWords...) || h.hasPrefix(driverFlags...) || slices.ContainsFunc(h, isStream) || h.linksLate() {
 		return false
 	}
 	return (h.optimizes() || h.hasPrefix("--config", "--optimize")) && (h.hasPrefix("-x", "--language") || slices.ContainsFunc(h, isSource))

@@ -33,10 +33,10 @@ var (
 		"-emit-llvm", "-emit-pch", "-emit-module", "-ast-", "-fsyntax-only", "-disable-llvm-passes", "-fthinlto-index",
 		// Each half would link or embed something.
 		"-mlink-", "-fembed-", "-ffat-lto-objects", "-fcuda-", "-fopenmp-is-", "-fopenmp-targets",
-		// The file reports on both halves together, or names the source.
-		"-opt-record-file", "-stats-file", "-stack-usage-file",
+		// The output reports on both halves together, or names the source or the job's own flags.
+		"-opt-record-file", "-stats-file", "-stack-usage-file", "-gcodeview",
 		// Some releases take these from the source language, and so ignore them for IR.
-		"-exception-model", "-mthread-model",
+		"-exception-model=sjlj", "-exception-model=dwarf", "-exception-model=wasm", "-mthread-model",
 	}
 
 	// sourceFlags, each with a value, name files that the first half writes and the second would overwrite.

@@ -97,7 +97,7 @@ func (s *session) runStraight(ctx context.Context) error {
 
 func (s *session) runSplit(ctx context.Context) (err error) {
 	if s.scratch, err = os.MkdirTemp("", "eqsat-cc-"); err != nil {
-		return err
+		return fmt.Errorf("making a temporary folder: %w", err)
 	}
 	defer os.RemoveAll(s.scratch)
 	if done, err := s.takeShortcut(ctx); done {

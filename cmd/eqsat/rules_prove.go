@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -85,7 +84,7 @@ func exportRules(dir string, all []*rules.Rule) error {
 	for _, rule := range all {
 		module, ok := prove.Export(rule)
 		if !ok {
-			continue // no types suit it, which the report says
+			continue // the report says why
 		}
 		if err := writeOutput(filepath.Join(dir, rule.Name+".ll"), module); err != nil {
 			return err
@@ -123,6 +122,7 @@ func printProofs(results []*prove.Result, hasZ3 bool) error {
 			fmt.Fprintf(&text, "%s = %s\n", method, method.Meaning())
 		}
 	}
+	fmt.Fprintln(&text, "A verdict covers the types listed, and vectors of them if the rule keeps to its lanes.")
 	if !hasZ3 {
 		fmt.Fprintln(&text, "Z3 was not used, so the wide types were only sampled.")
 	}
@@ -140,10 +140,7 @@ func printProofsAsJSON(results []*prove.Result, hasZ3 bool) error {
 	for i, result := range results {
 		entries[i] = entry{result.Rule.Name, result.Rule.Text, result}
 	}
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(struct {
+	return printJSON(struct {
 		Z3    bool    `json:"z3"`
 		Rules []entry `json:"rules"`
 	}{hasZ3, entries})

@@ -3,6 +3,7 @@ package prove
 import (
 	"fmt"
 	"iter"
+	"math/bits"
 	"slices"
 
 	"github.com/eqsat-go/eqsat/ir"
@@ -62,14 +63,37 @@ func objection(rule *rules.Rule) string {
 			return fmt.Sprintf("it gives %v to an %v that need not have had it", flag, op)
 		}
 	}
-	if slices.ContainsFunc(rule.Scope.Types, func(r pattern.Restriction) bool { return r.Element.Kind == ir.PPCFP128 }) {
-		return "no rule applies to ppc_fp128, whose arithmetic LLVM does not define"
-	}
 	if !hasPlainMasks(rule) {
 		return "a shuffle's mask must be 0, or a variable that is used for nothing else"
 	}
 	return ""
 }
+
+// beyondLimits says why a rule cannot be tried at all.
+func beyondLimits(rule *rules.Rule) string {
+	for _, r := range rule.Scope.Types {
+		if r.Element.Kind == ir.PPCFP128 {
+			return "the arithmetic of ppc_fp128 is not modelled"
+		}
+		if r.Element.Bits > maxWidth {
+			return fmt.Sprintf("%v is wider than the limit of %d bits", r.Element, maxWidth)
+		}
+	}
+	var carried ir.Flags
+	for t := range terms(rule) {
+		carried |= t.Carried
+	}
+	count := 1 << bits.OnesCount16(uint16(carried&^permissions))
+	for _, variable := range rule.Scope.Predicates {
+		count *= bits.OnesCount16(uint16(variable.Allowed))
+	}
+	if count > maxSettings {
+		return fmt.Sprintf("it has %d choices of predicates and optional flags, more than the limit of %d", count, maxSettings)
+	}
+	return ""
+}
+
+const maxSettings = 1 << 12
 
 // permissions are the flags that let later passes change a result by any amount.
 const permissions = ir.Reassoc | ir.ARcp | ir.Contract | ir.AFn

@@ -16,10 +16,15 @@ import (
 const maxExported = 128
 
 // Export writes a rule as a module for Alive2, at one small typing, with a src and a tgt function for
-// each direction, predicate and set of optional flags. It reports false if no types suit the rule.
+// each direction, predicate and set of optional flags. It reports false for a rule that cannot be tried.
 //
 // A constant is a noundef parameter, a condition is an assumption, and a mask is one example.
-func Export(rule *rules.Rule) ([]byte, bool) {
+func Export(rule *rules.Rule) ([]byte, bool) { return export(rule, maxExported) }
+
+func export(rule *rules.Rule, most int) ([]byte, bool) {
+	if beyondLimits(rule) != "" {
+		return nil, false
+	}
 	typings := slices.DeleteFunc(typingsOf(rule), func(types typing) bool {
 		return slices.ContainsFunc(types, func(t ir.Type) bool { return isFloat8(t) || t.Kind == ir.Pointer })
 	})
@@ -29,11 +34,11 @@ func Export(rule *rules.Rule) ([]byte, bool) {
 	e := exporter{program: lower(rule, sortedBy(typings, typing.awkwardness)[0])[0]}
 	settings := slices.DeleteFunc(settingsOf(e.program), func(s setting) bool { return s.environment != sem.Environment{} })
 	fmt.Fprintf(&e.text, "; %s: %s\n", rule.Name, strings.Join(strings.Fields(rule.Text), " "))
-	if len(settings) > maxExported {
-		fmt.Fprintf(&e.text, "; These are %d of its %d choices of predicates and flags.\n", maxExported, len(settings))
+	if len(settings) > most {
+		fmt.Fprintf(&e.text, "; These are %d of its %d choices of predicates and flags.\n", most, len(settings))
 	}
 	pairs := 0
-	for _, set := range spread(settings, maxExported) {
+	for _, set := range spread(settings, most) {
 		for _, c := range e.claims {
 			suffix := ""
 			if pairs++; pairs > 1 {
@@ -49,13 +54,13 @@ func Export(rule *rules.Rule) ([]byte, bool) {
 	return []byte(e.text.String()), true
 }
 
-// awkwardness is least for i8, half and vectors of two, which Alive2 decides quickly.
+// awkwardness is least for i8, bfloat and vectors of two, which Alive2 decides quickly.
 func (types typing) awkwardness() int {
 	sum := 0
 	for _, t := range types {
 		distance := bits.Len32(t.Bits) - bits.Len32(8)
 		sum += max(distance, -distance) + bits.OnesCount32(t.Bits)
-		if t.Kind == ir.BFloat || t.IsVector() && t.Lanes != 2 {
+		if t.Kind == ir.Half || t.IsVector() && t.Lanes != 2 {
 			sum += 4
 		}
 	}

@@ -23,7 +23,7 @@ func (p *Prover) Hints(rule *rules.Rule) []Hint {
 	for _, candidates := range []func(*rules.Rule, ir.Flags) iter.Seq2[string, *rules.Rule]{withoutFlag, keepingFlag} {
 		for flag := range eachFlag(ir.Poisoning | ir.FastMath) {
 			for message, candidate := range candidates(rule, flag) {
-				if candidate != nil && objection(candidate) == "" && p.Check(candidate).Verdict != Refuted {
+				if candidate != nil && objection(candidate)+beyondLimits(candidate) == "" && p.Check(candidate).Verdict != Refuted {
 					hints = append(hints, Hint{message, candidate.Text})
 					break
 				}

@@ -31,7 +31,7 @@ var (
 	// Quick takes milliseconds, and tries every input where there are at most two of 8 bits.
 	Quick = Effort{tabulated: 1 << 24, direct: 1 << 13, samples: 256, solver: 2_000_000}
 	// Thorough takes up to seconds, and tries three of 8 bits.
-	Thorough = Effort{tabulated: 1 << 28, direct: 1 << 18, samples: 1024, solver: 2_000_000}
+	Thorough = Effort{tabulated: 1 << 29, direct: 1 << 18, samples: 1024, solver: 2_000_000}
 )
 
 // A Prover checks rules, and keeps the tables of operators that it has worked out. The zero value
@@ -107,6 +107,10 @@ func (in *instance) isExact() bool { return in.programs[0].isExact() }
 // check does all that needs no solver, and returns the instances that it leaves unproved.
 func (p *Prover) check(ctx context.Context, rule *rules.Rule, effort Effort) (*Result, []*instance) {
 	result := &Result{Rule: rule, Axioms: axioms(rule), Reason: objection(rule)}
+	if reason := beyondLimits(rule); reason != "" {
+		result.Reason = reason
+		return result, nil
+	}
 	all := instances(result)
 	if len(all) == 0 && result.Reason == "" {
 		result.Reason = "no types suit both of its sides"

@@ -92,6 +92,8 @@ func TestWhatCannotBeCheckedIsRefused(t *testing.T) {
 		{"a computed mask", "(shuffle a b #m) => (shuffle a b (xor #m 0))", "mask"},
 		{"no types", "(bswap (bswap a:i8)) => a", "no types"},
 		{"ppc_fp128", "(fneg (fneg x:ppc_fp128)) => x", "ppc_fp128"},
+		{"too wide", "(not (not a:i2000)) => a", "wider than the limit"},
+		{"too many predicates", "(select* (fcmp.P x y) (fcmp.Q x y) (fcmp.R* x y)) => false", "more than the limit"},
 		{"conditions that never hold", "(add a:i8 #k) => a if (icmp.ult #k 0)", "never hold"},
 		{"only a wide type", "(not (not a:i32)) => a", "needs Z3"},
 		{"a stand-in", "(fneg (sin x)) => (sin (fneg x))", "only Z3 can show"},

@@ -12,7 +12,7 @@ func (m Method) Meaning() string {
 		Exhaustive: "proved by trying every input",
 		Solver:     "proved by Z3",
 		StandIn:    "not proved: every input was tried, with one function that meets the axiom",
-		GaveUp:     "not proved: sampled, and Z3 reached its limit there or at a smaller type",
+		GaveUp:     "not proved: sampled, and Z3 gave no answer there or at a smaller type",
 		Sampled:    "not proved: only some inputs were tried",
 		Vacuous:    "the rule never applies, or its left side is always poison",
 	}[m]

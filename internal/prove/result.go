@@ -108,7 +108,7 @@ func (r *Result) conclude() {
 	case count(StandIn) > 0:
 		r.Verdict = Tested
 	case count(GaveUp) > 0:
-		r.Verdict, r.Reason = Unproved, "it has too many inputs to try them all, and Z3 reached its limit"
+		r.Verdict, r.Reason = Unproved, "it has too many inputs to try them all, and Z3 gave no answer within its limit"
 	case count(Sampled) > 0:
 		r.Verdict, r.Reason = Unproved, "it has too many inputs to try them all, so it needs Z3"
 	default:

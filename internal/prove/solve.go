@@ -51,7 +51,7 @@ func (s *solver) solve(ctx context.Context, open []*instance) error {
 		for i, in := range batch {
 			s.note(in, answers[i])
 		}
-		open, gaveUp = open[len(batch):], slices.Contains(answers, undecided) || s.result.Reason != ""
+		open, gaveUp = open[len(batch):], slices.Max(answers) != holds
 	}
 	for _, in := range open {
 		s.note(in, undecided)
@@ -98,7 +98,7 @@ func (s *solver) goals(in *instance) []goal {
 }
 
 // seedSamples is how many cases a goal learns witnesses from before the solver is asked.
-const seedSamples = 256
+const seedSamples = 1024
 
 func (s *solver) seed(in *instance) {
 	for _, g := range s.goals(in) {

@@ -50,12 +50,7 @@ type sweeper struct {
 func (ts *tables) sweep(p *program, settings []setting, found *finding) {
 	ts.Lock()
 	defer ts.Unlock()
-	last := 0
-	for i := range p.inputs {
-		if p.laneValues(i) >= p.laneValues(last) {
-			last = i
-		}
-	}
+	last := p.innermostInput()
 	for i := 0; i < len(settings) && found.counterexample == nil; i++ {
 		s := sweeper{program: p, tables: ts, setting: &settings[i], last: last}
 		for i := range p.steps {
@@ -63,6 +58,32 @@ func (ts *tables) sweep(p *program, settings []setting, found *finding) {
 		}
 		s.run(found)
 	}
+}
+
+// innermostInput chooses the input to run along a column: one with the most values, and if it can,
+// one that walks a table of three operands in the order of its memory.
+func (p *program) innermostInput() int {
+	best := 0
+	consider := func(i int) {
+		if p.laneValues(i) >= p.laneValues(best) {
+			best = i
+		}
+	}
+	for i := range p.inputs {
+		consider(i)
+	}
+	for _, s := range p.steps {
+		if len(s.args) == maxOperands {
+			i := s.args[maxOperands-1]
+			for len(p.steps[i].args) > 0 {
+				i = p.steps[i].args[0]
+			}
+			if i < len(p.inputs) {
+				consider(i)
+			}
+		}
+	}
+	return best
 }
 
 func (s *sweeper) column(i int) *column {

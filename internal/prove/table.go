@@ -32,6 +32,13 @@ type tableKey struct {
 
 type operands [maxOperands]outcome // unknown beyond the arity
 
+type entry struct {
+	operands operands
+	result   outcome
+}
+
+const recentBits = 13
+
 // A table is a function from the outcomes of operands to that of a result, filled in as it is read.
 // It can be one because the operands make their choices apart.
 type table struct {
@@ -42,7 +49,7 @@ type table struct {
 
 	limits operands // what is below these is in dense
 	dense  []outcome
-	sparse map[operands]outcome
+	recent *[1 << recentBits]entry // some of the rest, by a hash
 
 	choices sem.Choices
 	machine *sem.Evaluator
@@ -78,7 +85,7 @@ func (ts *tables) table(key tableKey) *table {
 	if t, ok := ts.byKey[key]; ok {
 		return t
 	}
-	t := &table{tableKey: key, result: ts.domain(key.operation.Result), limits: operands{1, 1, 1}, sparse: map[operands]outcome{}}
+	t := &table{tableKey: key, result: ts.domain(key.operation.Result), limits: operands{1, 1, 1}}
 	t.machine = sem.NewEvaluator(sem.Environment{LateNSZ: key.lateNSZ}, t.choices.Decide)
 	for ; t.arity < maxOperands && key.operands[t.arity].Kind != ir.Void; t.arity++ {
 		t.domains[t.arity] = ts.domain(key.operands[t.arity])
@@ -97,18 +104,25 @@ func (ts *tables) table(key tableKey) *table {
 
 func (t *table) at(in operands) outcome {
 	if in[0] >= t.limits[0] || in[1] >= t.limits[1] || in[2] >= t.limits[2] {
-		result, ok := t.sparse[in]
-		if !ok {
-			result = t.compute(in)
-			t.sparse[in] = result
-		}
-		return result
+		return t.atSets(in)
 	}
-	entry := &t.dense[(in[0]*t.limits[1]+in[1])*t.limits[2]+in[2]]
-	if *entry == unknown {
-		*entry = t.compute(in)
+	result := &t.dense[(in[0]*t.limits[1]+in[1])*t.limits[2]+in[2]]
+	if *result == unknown {
+		*result = t.compute(in)
 	}
-	return *entry
+	return *result
+}
+
+func (t *table) atSets(in operands) outcome {
+	const multiplier = 0x9E3779B1 // 2^32 over the golden ratio
+	if t.recent == nil {
+		t.recent = new([1 << recentBits]entry)
+	}
+	e := &t.recent[((in[0]*multiplier+in[1])*multiplier+in[2])*multiplier>>(32-recentBits)]
+	if e.operands != in {
+		*e = entry{in, t.compute(in)}
+	}
+	return e.result
 }
 
 func (t *table) compute(in operands) outcome {

@@ -71,4 +71,12 @@ func (a topBitApart) Binary(op ir.Op, x, y sem.Term) sem.Term {
 	}
 }
 
+// Float orders operands that commute by their magnitudes' terms, so that x-y and y-x share arithmetic.
+func (a topBitApart) Float(op ir.Op, kind ir.Kind, x, y, z sem.Term) sem.Term {
+	if op.Is(ir.Commutative) && a.split(y).rest < a.split(x).rest {
+		x, y = y, x
+	}
+	return a.Symbolic.Float(op, kind, x, y, z)
+}
+
 //revive:enable:exported

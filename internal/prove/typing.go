@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -82,7 +83,7 @@ const (
 // one of its numbers starts to fit, to be positive, or to be a valid shift or index.
 func typesOfInterest(rule *rules.Rule) (types []ir.Type, lanes []uint32) {
 	for _, restriction := range rule.Scope.Types {
-		if restriction.Element.IsNumber() && restriction.Element.Kind != ir.PPCFP128 {
+		if restriction.Element.IsNumber() {
 			types = append(types, restriction.Element)
 		}
 	}
@@ -101,7 +102,7 @@ func typesOfInterest(rule *rules.Rule) (types []ir.Type, lanes []uint32) {
 			lanes = append(lanes, uint32(n)+1)
 		}
 	}
-	return slices.DeleteFunc(types, func(t ir.Type) bool { return t.Bits > maxWidth }), lanes
+	return types, lanes
 }
 
 // typingsOf returns the typings at which a rule is checked.
@@ -109,13 +110,16 @@ func typingsOf(rule *rules.Rule) []typing {
 	s := newTypeSearch(rule)
 	var all []typing
 	for _, f := range families(rule) {
-		for _, found := range s.within(f) {
-			if !slices.ContainsFunc(all, func(old typing) bool { return slices.Equal(old, found) }) {
-				all = append(all, found)
-			}
-		}
+		all = append(all, s.within(f)...)
 	}
-	return all
+	slices.SortFunc(all, func(a, b typing) int { return slices.CompareFunc(a, b, compareTypes) })
+	return slices.CompactFunc(all, slices.Equal)
+}
+
+// compareTypes is the order of a report.
+func compareTypes(a, b ir.Type) int {
+	sort := func(t ir.Type) ir.Kind { return min(t.Kind, ir.Half) }
+	return cmp.Or(cmp.Compare(sort(a), sort(b)), cmp.Compare(a.Bits, b.Bits), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Lanes, b.Lanes))
 }
 
 // A typeSearch assigns the type variables in turn, and tests each term once its types are known.

@@ -39,7 +39,8 @@ func answers[B, C any](m *sem.Machine[B, C], w witness, partners []int, built ma
 	}
 }
 
-// partners returns, for each step of the replaced side that makes choices, its like in the built side.
+// partners guesses which step of the built side each step of the replaced side should copy, by
+// pairing in order those that make choices. A bad guess costs time, and never gives a wrong proof.
 func (p *program) partners(c claim) []int {
 	choosers := func(s side) []int {
 		return slices.DeleteFunc(slices.Clone(s.steps), func(i int) bool {
@@ -49,8 +50,11 @@ func (p *program) partners(c claim) []int {
 	}
 	partners, built := make([]int, len(p.steps)), choosers(p.sides[c.to])
 	for rank, i := range choosers(p.sides[c.from]) {
-		if len(built) > 0 {
-			partners[i] = built[min(rank, len(built)-1)]
+		switch s := &p.steps[i]; {
+		case rank < len(built):
+			partners[i] = built[rank]
+		case len(built) > 0 && (s.op == ir.FMA || s.kind == fusionStep): // a pair that is fused into the last
+			partners[i] = built[len(built)-1]
 		}
 	}
 	return partners
@@ -138,20 +142,27 @@ func (l *learner) matches(w witness) bool {
 	return l.script.UB || slices.EqualFunc(result, l.wanted, l.script.Refines)
 }
 
-// search returns a witness with as few differences as it can. One that copies is tried first, as it
-// tends to match more cases.
+// search returns a witness with few differences. One that copies comes first, as it matches more
+// cases; but not if a NaN's payload has to differ, when the operands are in another order.
 func (l *learner) search() (witness, bool) {
-	choices, tries := slices.Clone(l.asked), 0
+	all := slices.Clone(l.asked)
+	butPayloads := slices.DeleteFunc(slices.Clone(all), func(c choice) bool { return c.kind == sem.NaNPayload })
+	if w, ok := l.smallest(true, butPayloads); ok {
+		return w, true
+	}
+	return l.smallest(false, all)
+}
+
+func (l *learner) smallest(copies bool, choices []choice) (witness, bool) {
+	tries := 0
 	for size := range min(maxDifferences, len(choices)) + 1 {
-		differs, chosen := make([]choice, size), make([]int, size)
-		for _, copies := range []bool{true, false} {
-			for subsets := combin.NewCombinationGenerator(len(choices), size); subsets.Next() && tries < maxWitnessTries; tries++ {
-				for i, at := range subsets.Combination(chosen) {
-					differs[i] = choices[at]
-				}
-				if w := (witness{copies, differs}); l.matches(w) {
-					return w, true
-				}
+		w, chosen := witness{copies, make([]choice, size)}, make([]int, size)
+		for subsets := combin.NewCombinationGenerator(len(choices), size); subsets.Next() && tries < maxWitnessTries; tries++ {
+			for i, at := range subsets.Combination(chosen) {
+				w.differs[i] = choices[at]
+			}
+			if l.matches(w) {
+				return w, true
 			}
 		}
 	}

@@ -55,7 +55,7 @@ var mayImport = map[string]string{
 	"internal/bitcode":  "internal/llvmtool",
 	"internal/launcher": "internal/llvmtool",
 	"internal/machine":  "targets internal/llvmtool",
-	"internal/llccheck": ". targets internal/llvmtool internal/machine",
+	"internal/llccheck": ". internal/llvmtool internal/machine",
 	"internal/remarks":  ". internal/llccheck",
 
 	".": "ir rules targets internal/greedy internal/lift internal/pipeline internal/prove internal/verify",

@@ -4,13 +4,10 @@ package llccheck
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/eqsat-go/eqsat"
 	"github.com/eqsat-go/eqsat/internal/llvmtool"
 	"github.com/eqsat-go/eqsat/internal/machine"
-	"github.com/eqsat-go/eqsat/targets"
 )
 
 // A Verdict is llc's on one function that the optimizer changed.
@@ -53,7 +50,7 @@ func Check(ctx context.Context, input []byte, result *eqsat.Result, options eqsa
 	if err != nil {
 		return nil, fmt.Errorf("-check-llc needs %w", err)
 	}
-	flags, err := llcFlags(options)
+	flags, err := machine.Flags(options.Target, options.CustomTarget, options.Triple, options.CPU, options.Features)
 	if err != nil || !result.Changed() {
 		return nil, err
 	}
@@ -74,30 +71,8 @@ func Check(ctx context.Context, input []byte, result *eqsat.Result, options eqsa
 	return verdicts, nil
 }
 
-// llcFlags describes the machine that the optimizer priced code for.
-func llcFlags(options eqsat.Options) (flags []string, err error) {
-	var named targets.Machine
-	if options.CustomTarget != nil {
-		named = options.CustomTarget.Machines[0]
-	} else if options.Target != "" {
-		_, named, err = targets.Named(options.Target)
-	}
-	flags = slices.Clone(named.LLC)
-	for _, given := range []string{"-mtriple=" + options.Triple, "-mcpu=" + options.CPU, "-mattr=" + options.Features} {
-		if !strings.HasSuffix(given, "=") {
-			flags = append(flags, given)
-		}
-	}
-	return flags, err
-}
-
 func compare(function string, before, after map[string]int) Verdict {
-	// A first byte of 1 asks LLVM to use the rest as it is, and a private symbol gets a prefix.
-	for _, symbol := range []string{strings.TrimPrefix(function, "\x01"), ".L" + function} {
-		old, wasCounted := before[symbol]
-		if count, isCounted := after[symbol]; wasCounted && isCounted {
-			return Verdict{Counted: true, Before: old, After: count}
-		}
-	}
-	return Verdict{}
+	old, wasCounted := machine.CountOf(before, function)
+	count, isCounted := machine.CountOf(after, function)
+	return Verdict{Counted: wasCounted && isCounted, Before: old, After: count}
 }

@@ -51,6 +51,7 @@ func TestMalformedBodiesAreRefused(t *testing.T) {
 		{"no instructions", "", "3:1: block %0 ends without a terminator such as ret or br"},
 		{"open bracket", "%y = call i8 @f(i8 %x\nret i8 %y", "3:1: expected ',' or ')'"},
 		{"crossed brackets", "%y = alloca [2 x i8)", "2:20: this ')' closes no matching bracket"},
+		{"junk in an aggregate", "store [1 x i8] [i8 ?], ptr null", "2:20: unexpected character U+003F '?'"},
 		{"bare letter", "%é = add i8 1, 2", "2:2: unexpected character U+00E9 'é'"},
 		{"own operand", "%y = add i8 %y, 1 ret i8 %y", "2:13: %y is used where its definition does not dominate"},
 		{"use beside its definition", "br i1 true, label %a, label %b a: %y = add i8 1, 2 ret i8 0 b: ret i8 %y", "2:71: %y is used where its definition does not dominate"},

@@ -74,7 +74,6 @@ func (f *Function) attachment(v ValueID, kind string) (attachment, bool) {
 
 // weights returns the numbers of a branch_weights node, or nil for any other.
 func (m *Module) weights(node Span) (weights []lexeme) {
-	defer catch(new(error)) // the inside of a node has not been scanned before
 	s := m.scan(node)
 	s.acceptWord("distinct")
 	if !s.accept(tBang) || !s.accept(tOpenBrace) || !s.accept(tBang) || !s.is(`"branch_weights"`) {

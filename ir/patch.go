@@ -145,11 +145,10 @@ func (r *renderer) patchFlags(in *Instr, flags Flags) {
 }
 
 func (r *renderer) dropAnnotations(v ValueID) {
-	// Operands and metadata are stepped over: their insides have not been scanned before.
 	operands := r.f.Operands(v)
 	for s := r.f.Module.scan(r.f.Instrs[v].Span); s.tok != tEOF; {
 		switch start := s.start; {
-		case len(operands) > 0 && uint32(start) == operands[0].Span.Start:
+		case len(operands) > 0 && uint32(start) == operands[0].Span.Start: // another patch may replace it
 			s.end, operands = int(operands[0].Span.End), operands[1:]
 			s.next()
 		case s.tok == tAttribute && s.word.effect == annotates:

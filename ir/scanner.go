@@ -156,8 +156,11 @@ func (s *scanner) scanRare(c byte) {
 		s.tok, s.end = tString, s.skipString(s.start)
 		s.number = notNumber
 		s.acceptColon()
-	case c == '$' && byteAt(s.text, nameBytes.skip(s.text, s.start)) != ':':
+	case c == '$' && byteAt(s.text, s.start+1) == '"':
 		s.scanName(tComdat)
+	case c == '$':
+		s.tok, s.number, s.end = tComdat, notNumber, nameBytes.skip(s.text, s.start)
+		s.acceptColon()
 	case nameBytes[c]:
 		s.scanWord()
 	default:

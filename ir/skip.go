@@ -56,24 +56,21 @@ func (s *scanner) skipOpaque(i int) int {
 }
 
 // skipGroup passes the opening bracket that is the token and all up to its partner. It does not
-// recurse, so any depth will do. It returns the mention of the highest metadata node inside.
+// recurse, so any depth will do. It refuses whatever the scanner would, so the inside may later be
+// scanned without a fault. It returns the mention of the highest metadata node inside.
 func (s *scanner) skipGroup() (highest node) {
-	text, open := s.text, make([]token, 0, 32)
-	for i := s.start; i < len(text); {
+	text, start, open := s.text, s.start, make([]token, 0, 32)
+	for i := start; i < len(text); i = plainBytes.skip(text, i) {
 		c := text[i]
-		if !groupBytes[c] {
-			i++
-			continue
-		}
 		switch t := punctuation[c]; {
-		case c == '!':
-			id, end := decimal(text, i+1)
-			if id != notNumber && id >= highest.id {
-				highest = node{id, Span{uint32(i), uint32(end)}}
-			}
-			i = end
+		case c == ';' || c == '/' && byteAt(text, i+1) == '*':
+			i = s.skipComment(i)
 		case t == tEOF:
-			i = s.skipOpaque(i)
+			s.end = i
+			if s.next(); s.tok == tNode && s.number != notNumber && s.number >= highest.id {
+				highest = node{s.number, s.span()}
+			}
+			i = s.end
 		case t.opens():
 			open = append(open, t)
 			i++
@@ -88,7 +85,7 @@ func (s *scanner) skipGroup() (highest node) {
 			i++
 		}
 	}
-	s.truncated(s.start, "these brackets")
+	s.truncated(start, "these brackets")
 	return highest
 }
 

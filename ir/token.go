@@ -68,16 +68,19 @@ func setOf(members string) (set byteSet) {
 	return set
 }
 
-const digits = "0123456789"
+const (
+	digits         = "0123456789"
+	nameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-$._" + digits
+)
 
 var (
-	nameBytes  = setOf("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-$._" + digits)
+	nameBytes  = setOf(nameCharacters)
 	digitBytes = setOf(digits)
 	hexBytes   = setOf("abcdefABCDEF" + digits)
 	blankBytes = setOf(" \t")
 	spaceBytes = setOf(" \t\r\n")
-	gapBytes   = setOf(" \t\r\n;/")     // those that begin a space or a comment
-	groupBytes = setOf("()[]{}<>\";/!") // those that matter while a group is skipped
+	gapBytes   = setOf(" \t\r\n;/")                      // those that begin a space or a comment
+	plainBytes = setOf(nameCharacters + " \t\r\n,=*|:+") // those that are never a fault, and open nothing
 )
 
 // skip returns the offset of the first byte from i on that is not in the set.

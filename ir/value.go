@@ -122,7 +122,7 @@ func (p *parser) numeral(t Type) bool {
 		p.require(t.IsInt() && !t.IsVector() && (text[0] <= '9' || hexBytes.spans(text[len("u0x"):])), t)
 	default:
 		p.require(t.IsFloat() && !t.IsVector() && floatNotationOf(text, t.Kind) != notFloat, t)
-		if bytes.HasSuffix(text, []byte("nan")) && byteAt(p.text, p.end) == '(' {
+		if bytes.HasSuffix(text, []byte("nan")) && hasPrefix(p.text[p.end:], "(0x") {
 			p.end = min(hexBytes.skip(p.text, p.end+len("(0x"))+1, len(p.text))
 			p.require(p.text[p.end-1] == ')', t)
 		}

@@ -23,7 +23,6 @@ func (r *reader) findVersion() {
 }
 
 func (m *Module) idents() (idents []string) {
-	defer catch(new(error)) // the inside of a node has not been scanned before
 	for list := m.scan(m.named["llvm.ident"]); list.tok != tEOF; list.next() {
 		if list.tok != tNode {
 			continue

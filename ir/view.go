@@ -9,7 +9,7 @@ import (
 
 // Tokens returns the tokens of a part of the module's text, without spaces and comments.
 func (m *Module) Tokens(span Span) (tokens []string) {
-	defer catch(new(error)) // the inside of a constant has not been scanned before
+	defer catch(new(error)) // the span may be of a body that was never parsed
 	for s := m.scan(span); s.tok != tEOF; s.next() {
 		tokens = append(tokens, string(s.bytes()))
 	}

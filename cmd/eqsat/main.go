@@ -17,6 +17,7 @@ func commands() []command {
 		{"cc", "run clang with eqsat between its optimizer and its code generator", runCC},
 		{"compare", "measure extraction against a greedy combiner and LLVM", runCompare},
 		{"rules", "prove and study rewrite rules", runRules},
+		{"verify", "check that one module may replace another", runVerify},
 		{"saturate", "run the rewrite rules of a workload on an e-graph", runSaturate},
 		{"extract", "choose the cheapest term of an e-graph in JSON", runExtract},
 		{"version", "print the version", runVersion},

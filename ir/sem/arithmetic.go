@@ -84,9 +84,8 @@ func scale(value *big.Float, exponent Bits) *big.Float {
 // wideFloat computes in the formats that float64 cannot hold.
 func (f *format) wideFloat(op ir.Op, x, y, z Bits) Bits {
 	var in [3]*big.Float
-	// Zeros, infinities and NaNs act on the signs of the other operands alone, so float64 can tell what they do.
+	// Whether the result is a NaN does not depend on the size of a finite operand, so float64 can tell.
 	var signs [3]Bits
-	special := false
 	for i, operand := range []Bits{x, y, z}[:op.Arity()] {
 		if in[i] = f.toBig(operand); in[i] == nil {
 			return f.preferredNaN
@@ -94,14 +93,11 @@ func (f *format) wideFloat(op ir.Op, x, y, z Bits) Bits {
 		sign := float64(in[i].Sign())
 		if in[i].IsInf() || sign == 0 {
 			sign, _ = in[i].Float64()
-			special = true
 		}
 		signs[i] = FromFloat64(ir.Double, sign)
 	}
-	if special || op == ir.Sqrt && x.negative() {
-		if math.IsNaN(ToFloat64(ir.Double, new(Concrete).Float(op, ir.Double, signs[0], signs[1], signs[2]))) {
-			return f.preferredNaN
-		}
+	if math.IsNaN(ToFloat64(ir.Double, new(Concrete).Float(op, ir.Double, signs[0], signs[1], signs[2]))) {
+		return f.preferredNaN
 	}
 	return f.fromBig(bigFloat(op, in[0], in[1], in[2]))
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // A format is the layout of a float: from the top, the sign, the exponent, x86_fp80's integer bit,
-// the fraction, and ppc_fp128's trailing double, which arithmetic here ignores.
+// the fraction, and ppc_fp128's trailing double.
 type format struct {
 	width, exponent, integer, fraction, padding uint32
 
@@ -49,7 +49,7 @@ func (f *format) bias() int { return 1<<(f.exponent-1) - 1 }
 func (f *format) leastExponent() int { return 1 - f.bias() - int(f.fraction) }
 
 // fitsDouble reports whether float64 holds every value.
-func (f *format) fitsDouble() bool { return f.fraction <= doubleFraction }
+func (f *format) fitsDouble() bool { return f.width <= wordBits }
 
 const doubleFraction = 52
 
@@ -62,7 +62,7 @@ func FromFloat64(kind ir.Kind, value float64) Bits {
 		return word(f.width, math.Float64bits(value))
 	case kind == ir.Float:
 		return word(f.width, uint64(math.Float32bits(float32(value))))
-	case f.width > wordBits:
+	case !f.fitsDouble():
 		return f.fromBig(big.NewFloat(value))
 	default:
 		return word(f.width, math.Float64bits(value)>>63<<(f.width-1)|f.narrow(math.Abs(value)))
@@ -92,7 +92,7 @@ func ToFloat64(kind ir.Kind, x Bits) float64 {
 		return math.Float64frombits(x.low)
 	case kind == ir.Float:
 		return float64(math.Float32frombits(uint32(x.low)))
-	case f.width > wordBits:
+	case !f.fitsDouble():
 		if exact := f.toBig(x); exact != nil {
 			value, _ := exact.Float64()
 			return value
@@ -133,6 +133,9 @@ func (f *format) toBig(x Bits) *big.Float {
 	if x.negative() {
 		value.Neg(value)
 	}
+	if trailing := math.Float64frombits(x.Uint64()); f.padding > 0 && trailing != 0 && trailing-trailing == 0 {
+		value.SetPrec(workingPrecision).Add(value, big.NewFloat(trailing))
+	}
 	return value
 }
 
@@ -150,6 +153,10 @@ func (f *format) fromBig(value *big.Float) Bits {
 		packed := roundMagnitude(ir.RoundEven, scaled.SetMantExp(scaled, -lastPlace))
 		packed.Add(packed, new(big.Int).Lsh(big.NewInt(int64(lastPlace-f.leastExponent())), uint(f.fraction)))
 		result = f.spread(FromBig(f.exponent+f.fraction, packed))
+		if leading := f.toBig(result); f.padding > 0 && !leading.IsInf() {
+			trailing, _ := scaled.Abs(value).Sub(scaled, leading).Float64()
+			result = new(Concrete).Binary(ir.Or, result, Uint(f.width, math.Float64bits(trailing)))
+		}
 	}
 	if value.Signbit() {
 		return new(Concrete).Binary(ir.Xor, result, f.sign)

@@ -120,6 +120,9 @@ func (s *Symbolic) Binary(op ir.Op, x, y Term) Term {
 	if a, b, ok := s.bothKnown(x, y); ok {
 		return s.Literal(s.concrete.Binary(op, a, b))
 	}
+	if mask, ok := s.literals[y]; ok && op == ir.And {
+		x = s.underMask(x, mask)
+	}
 	if op.Is(ir.Commutative) {
 		x, y = min(x, y), max(x, y)
 	}
@@ -227,6 +230,33 @@ func (s *Symbolic) Choose(kind Choice) Term {
 }
 
 //revive:enable:exported
+
+// underMask strips from x what cannot change the bits of a mask, so that the magnitudes of a float
+// and of its negative are one term.
+func (s *Symbolic) underMask(x Term, mask Bits) Term {
+	n := s.nodes[x]
+	if n.head == "ite" && s.withoutOperation(n.args[1], mask) == n.args[2] {
+		return s.underMask(n.args[2], mask)
+	}
+	if inner := s.withoutOperation(x, mask); inner != x {
+		return s.underMask(inner, mask)
+	}
+	return x
+}
+
+// withoutOperation returns the operand of an and or xor with a literal that leaves a mask's bits alone, or else x.
+func (s *Symbolic) withoutOperation(x Term, mask Bits) Term {
+	n := s.nodes[x]
+	for i, arg := range n.args[:2] {
+		if literal, ok := s.literals[arg]; ok && literal.width == mask.width {
+			kept := s.concrete.Binary(ir.And, literal, mask)
+			if n.head == "bvand" && kept.Equal(mask) || n.head == "bvxor" && kept.Equal(Uint(mask.width, 0)) {
+				return n.args[1-i]
+			}
+		}
+	}
+	return x
+}
 
 // connect builds an and or an or, given the constant that decides it.
 func (s *Symbolic) connect(head string, decisive, c, d Term) Term {

@@ -1,0 +1,154 @@
+package verify
+
+import (
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/ir/sem"
+)
+
+// compute applies a pure instruction, or a phi's flags, to one use of each operand.
+func (r *run) compute(in *instr, operands []value) []lane {
+	var args [3][]lane
+	for i, v := range operands {
+		args[i] = r.usePromised(v, &in.operands[i].promise, in.operands[i].Type)
+		if in.Op.Is(ir.MayTrap) {
+			r.risk |= taintOf(args[i])
+		}
+	}
+	result := r.allocate(sem.LaneCount(in.Result))
+	r.steps += len(result)
+	if in.isPhi() || in.Op.Info().Signature.Lanewise() {
+		for i := range result {
+			var x [3]lane
+			for j, arg := range args[:len(operands)] {
+				x[j] = arg[min(i, len(arg)-1)]
+			}
+			result[i] = r.computeLane(in, &x)
+		}
+	} else {
+		r.computeAcross(in, result, args[:len(operands)])
+	}
+	if in.promise.restricts() {
+		for i := range result {
+			result[i].Number = keep(r.m, &in.promise, in.Result, result[i].Number)
+		}
+	}
+	return result
+}
+
+func (r *run) computeLane(in *instr, x *[3]lane) lane {
+	r.beginLane()
+	if in.isPhi() {
+		number := r.m.Flagged(in.Flags, in.Result.Kind, x[0].Number)
+		return lane{Number: number, taint: r.touched | x[0].taint, product: x[0].product}
+	}
+	number := r.m.Scalar(&in.Operation, x[0].Number, x[1].Number, x[2].Number)
+	if in.Flags.Has(ir.Contract) && (in.Op == ir.FAdd || in.Op == ir.FSub) {
+		number = r.contract(in, x, number)
+	}
+	if in.approximate {
+		number.Bits = r.approximate(in, number.Bits)
+	}
+	if !in.Exact() && in.operands[0].Value == ir.NoValue && !r.strict {
+		r.touched |= guessed // the other function may hold the platform's value, folded
+	}
+	if in.Op == ir.Select { // the arm not taken matters only through the condition
+		x[1+x[0].Bits.Uint64()] = lane{}
+	}
+	return lane{Number: number, taint: r.touched | x[0].taint | x[1].taint | x[2].taint, product: r.productIn(in, x, number.Bits)}
+}
+
+// computeAcross runs an operator that moves or combines lanes.
+func (r *run) computeAcross(in *instr, result []lane, args [][]lane) {
+	apply := func(number func(operand int, l lane) sem.Number) []sem.Number {
+		operands, numbers := make([][]sem.Number, len(args)), make([]sem.Number, len(result))
+		for i, arg := range args {
+			operands[i] = make([]sem.Number, len(arg))
+			for j, l := range arg {
+				operands[i][j] = number(i, l)
+			}
+		}
+		r.m.Apply(&in.Operation, numbers, operands...)
+		return numbers
+	}
+	r.beginLane()
+	numbers, all := apply(func(_ int, l lane) sem.Number { return l.Number }), r.touched
+	for _, arg := range args {
+		all |= taintOf(arg)
+	}
+	for i, number := range numbers {
+		result[i] = lane{Number: number, taint: all}
+	}
+	if index := len(args) - 1; index > 0 && all != 0 && taintOf(args[index]) == 0 {
+		// A shuffle, insert or extract moves taints as it moves lanes.
+		for i, moved := range apply(func(operand int, l lane) sem.Number {
+			if operand == index {
+				return l.Number
+			}
+			return sem.Number{Bits: sem.Uint(64, uint64(l.taint))}
+		}) {
+			result[i].taint = taint(moved.Bits.Uint64())
+		}
+	}
+}
+
+// A product is what an fmul with the flag contract computed in one lane.
+type product struct {
+	by       ir.ValueID
+	negative bool
+	x, y     sem.Number
+}
+
+// productIn returns the product that a result is, up to its sign: an operand's, or a new one.
+func (r *run) productIn(in *instr, x *[3]lane, result sem.Bits) int32 {
+	for _, operand := range x {
+		if operand.product != 0 && r.code[r.products[operand.product-1].by].Result.Kind == in.Result.Kind &&
+			(operand.Bits.Equal(result) || operand.Bits.Equal(r.m.Negate(in.Result.Kind, result))) {
+			return operand.product
+		}
+	}
+	if in.Op != ir.FMul || !in.Flags.Has(ir.Contract) {
+		return 0
+	}
+	r.products = append(r.products, product{in.id, r.m.Negative(result), x[0].Number, x[1].Number})
+	return int32(len(r.products))
+}
+
+// contract lets a sum fuse with a product. The source may fuse however the product's sign was moved
+// on its way, and the target only with an fmul that is its operand. So a rewrite is never blamed
+// for removing what stood between the two.
+func (r *run) contract(in *instr, x *[3]lane, unfused sem.Number) sem.Number {
+	kind, terms := in.Result.Kind, [2]lane{x[0], x[1]}
+	if in.Op == ir.FSub {
+		terms[1].Bits = r.m.Negate(kind, terms[1].Bits)
+	}
+	for i, term := range terms {
+		if term.product == 0 {
+			continue
+		}
+		p := r.products[term.product-1]
+		if r.isTarget && p.by != in.operands[i].Value {
+			continue
+		}
+		if p.negative != r.m.Negative(term.Bits) {
+			p.x.Bits = r.m.Negate(kind, p.x.Bits)
+		}
+		if fused := r.m.Contract(kind, unfused, p.x, p.y, terms[1-i].Number); !fused.Bits.Equal(unfused.Bits) {
+			return r.m.Flagged(in.Flags, kind, fused)
+		}
+	}
+	return unfused
+}
+
+// approximate stands for what reassoc, arcp, afn and !fpmath allow. A blurred trial lets the last bit
+// of a result flip, which shows up a target that has gained such a licence.
+func (r *run) approximate(in *instr, x sem.Bits) sem.Bits {
+	if !r.strict {
+		r.touched |= guessed
+	}
+	kind := in.Result.Kind
+	special := r.m.IsNaN(kind, x) || r.m.IsInf(kind, x) || r.m.IsZero(kind, x) || r.m.IsDenormal(kind, x)
+	if r.blurred && !special && r.ask(2) == 1 {
+		return r.m.Binary(ir.Xor, x, sem.Uint(x.Width(), 1))
+	}
+	return x
+}

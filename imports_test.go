@@ -32,6 +32,8 @@ var mayImport = map[string]string{
 	"internal/llvmtool":          "",
 	"internal/llvmtool/tooltest": "internal/llvmtool",
 	"internal/verify":            "ir ir/sem internal/llvmtool",
+	"internal/fuzz/irgen":        "ir ir/sem",
+	"internal/fuzz":              ". ir targets internal/fuzz/irgen internal/llvmtool internal/verify",
 
 	"pattern": "ir",
 	"code":    "egraph ir ir/sem pattern",

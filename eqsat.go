@@ -67,6 +67,11 @@ func Optimize(ctx context.Context, text []byte, options Options) (*Result, error
 	if job.Models.Notice != "" {
 		result.Notices = append(result.Notices, job.Models.Notice)
 	}
+	if options.Verify {
+		if err := result.verify(ctx, options.LLVMVersion); err != nil {
+			return nil, err
+		}
+	}
 	return result, nil
 }
 

@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"math"
 	"math/big"
 	"strconv"
 	"strings"
@@ -22,7 +23,7 @@ const (
 type Literal struct {
 	kind    literalKind
 	integer int64
-	decimal float64
+	decimal uint64 // the bits of a float64, so that 0.0 and -0.0 compare unequal
 }
 
 var namedLiterals = map[string]Literal{
@@ -39,7 +40,7 @@ func ParseLiteral(word string) (Literal, bool) {
 	}
 	if strings.Contains(word, ".") {
 		value, err := strconv.ParseFloat(word, 64)
-		return Literal{kind: decimal, decimal: value}, err == nil
+		return Literal{kind: decimal, decimal: math.Float64bits(value)}, err == nil
 	}
 	value, err := strconv.ParseInt(word, 0, 64)
 	return Literal{integer: value}, err == nil
@@ -51,7 +52,7 @@ func (l Literal) IsFloat() bool { return l.kind == decimal }
 // Constant returns l in every lane of a type, unless the type cannot hold it exactly.
 func (l Literal) Constant(t ir.Type) (ir.Constant, bool) {
 	if l.kind == decimal && t.IsFloat() {
-		return ir.FloatConstant(t, l.decimal)
+		return ir.FloatConstant(t, math.Float64frombits(l.decimal))
 	}
 	if l.kind == decimal || !t.IsInt() {
 		return ir.Constant{}, false

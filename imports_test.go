@@ -48,6 +48,7 @@ var mayImport = map[string]string{
 
 	"internal/greedy":  "code egraph ir pattern rules internal/pipeline",
 	"internal/compare": "code ir rules targets internal/greedy internal/lift internal/llvmtool internal/machine internal/pipeline",
+	"examples/reviews": "",
 	"internal/loops":   "code ir pattern rules targets internal/greedy internal/pipeline",
 	"internal/report":  "internal/loops internal/compare",
 

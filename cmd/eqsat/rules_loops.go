@@ -42,14 +42,14 @@ func runLoops(ctx context.Context, args []string) error {
 		}{append([]loops.Loop{}, found...)})
 	case *with != "":
 		return printLoopFunctions(found, operands, "No loop was found with all of those rules.")
-	case len(operands) > 0:
-		added := slices.DeleteFunc(slices.Clone(found), func(l loops.Loop) bool { return !l.Added })
-		added = slices.CompactFunc(added, func(a, b loops.Loop) bool { return slices.Equal(a.Drivers(), b.Drivers()) })
-		if err := printLoopFunctions(added, operands, "No loop was found with the added rules. Among the built-in ones:\n"); err != nil {
-			return err
-		}
 	}
-	return report.Loops(os.Stdout, found)
+	if err := report.Loops(os.Stdout, found); err != nil || len(operands) == 0 {
+		return err
+	}
+	added := slices.DeleteFunc(found, func(l loops.Loop) bool { return !l.Added })
+	added = slices.CompactFunc(added, func(a, b loops.Loop) bool { return slices.Equal(a.Drivers(), b.Drivers()) })
+	fmt.Println()
+	return printLoopFunctions(added, operands, "No loop was found with the added rules.")
 }
 
 // findLoops returns the loops that have all the wanted rules.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/egraph"
-	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/pattern"
 	"github.com/eqsat-go/eqsat/rules"
 )
@@ -203,10 +202,10 @@ func (c *Combiner) termOf(class egraph.ID) *term {
 }
 
 // bypass notes the instructions that an occurrence looks through, and what the move saves by them.
-// The value at which it was found goes in any case, unless it is a sign that others use too.
+// The value at which it was found is taken to go in any case.
 func (c *Combiner) bypass(m *move, shape *code.Shape, nodes []egraph.NodeID) {
 	var stays [pattern.MaxTerms]bool
-	m.bypassed, m.saves = append(m.bypassed, m.place), effortOf(c.dag.nodes[m.place].Op)
+	m.bypassed, m.saves = append(m.bypassed, m.place), c.valueEffort(m.place)
 	for i := 1; i < len(nodes); i++ {
 		v := c.nodeOf(egraph.ID(nodes[i]))
 		if v == none || v == m.place || !c.dag.nodes[v].Op.Pure() {
@@ -216,39 +215,9 @@ func (c *Combiner) bypass(m *move, shape *code.Shape, nodes []egraph.NodeID) {
 		above, op := stays[shape.Nodes[i].Parent], c.dag.nodes[v].Op
 		switch stays[i] = above || len(c.dag.nodes[v].users) > 1; {
 		case !stays[i]:
-			m.saves += effortOf(op)
+			m.saves += c.valueEffort(v)
 		case op.IsSign() && !above:
 			m.saves += signUseEffort
 		}
 	}
-}
-
-// Effort ranks the ways to negate a value, before any is priced: a sign is worse than another
-// instruction, and to use a sign that exists anyway is not quite free.
-const (
-	signUseEffort     = 1
-	instructionEffort = 2
-)
-
-func effortOf(op ir.Op) int {
-	if op.IsSign() {
-		return instructionEffort + signUseEffort
-	}
-	return instructionEffort
-}
-
-// effort is below zero for a cheaper move, zero for a neutral one and above for an expensive one.
-func (m *move) effort() int { return m.result.effort() - m.saves }
-
-func (t *term) effort() (sum int) {
-	if t.move != nil {
-		return t.move.effort()
-	}
-	if t.value == none && t.label.Op.Pure() {
-		sum = effortOf(t.label.Op)
-	}
-	for _, arg := range t.args {
-		sum += arg.effort()
-	}
-	return sum
 }

@@ -47,7 +47,7 @@ func (c *Combiner) negateWhole(v ref, sign code.Sign, depth int) *move {
 	for _, m := range moves {
 		c.absorbSigns(m.result, depth-1)
 	}
-	return slices.MinFunc(moves, func(a, b *move) int { return cmp.Or(a.effort()-b.effort(), a.rank-b.rank) })
+	return slices.MinFunc(moves, func(a, b *move) int { return cmp.Or(c.effort(a)-c.effort(b), a.rank-b.rank) })
 }
 
 func (c *Combiner) negatePhi(phi ref, sign code.Sign, depth int) *move {
@@ -88,7 +88,7 @@ func (c *Combiner) absorbSigns(t *term, depth int) {
 		return
 	}
 	if t.label.IsBareSign() && t.args[0].move == nil && t.args[0].value != none {
-		if m := c.negate(t.args[0].value, code.SignOf(t.label.Op), depth); m != nil && m.effort() < t.effort() {
+		if m := c.negate(t.args[0].value, code.SignOf(t.label.Op), depth); m != nil && c.effort(m) < c.termEffort(t) {
 			t.move = m
 		}
 		return
@@ -105,7 +105,7 @@ func (c *Combiner) disguises(v ref) []disguise {
 		for _, sign := range c.signsOf(arg) {
 			negation := c.opposite(arg, sign)
 			if negation == nil && c.settings.Style == Recursive && c.dag.nodes[arg].Op != sign.Op() {
-				if m := c.negate(arg, sign, c.settings.Depth); m != nil && m.effort() <= 0 {
+				if m := c.negate(arg, sign, c.settings.Depth); m != nil && c.effort(m) <= 0 {
 					negation = &term{move: m}
 				}
 			}
@@ -136,7 +136,7 @@ func (c *Combiner) movesAt(v ref) []*move {
 	if n.IsBareSign() && (c.dag.nodes[n.Args[0]].Block != n.Block || c.dag.nodes[n.Args[0]].Op == ir.Phi) {
 		if m := c.negate(n.Args[0], code.SignOf(n.Op), c.depth()); m != nil {
 			inPlace := *m
-			inPlace.saves += effortOf(n.Op)
+			inPlace.saves += signEffort
 			moves = append(moves, &inPlace)
 		}
 	}
@@ -156,7 +156,7 @@ func (c *Combiner) depth() int {
 // needsOneUse is the one-use check: it reports whether a move adds instructions beside a shared one
 // that it looks through.
 func (c *Combiner) needsOneUse(m *move) bool {
-	return m.effort() > 0 && slices.ContainsFunc(m.bypassed[1:], func(v ref) bool {
+	return c.effort(m) > 0 && slices.ContainsFunc(m.bypassed[1:], func(v ref) bool {
 		return len(c.dag.nodes[v].users) > 1 && !c.dag.nodes[v].Op.IsSign()
 	})
 }

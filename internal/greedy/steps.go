@@ -41,7 +41,7 @@ func (c *Combiner) invertBranch(sink ref) bool {
 	}
 	d.addSink(d.nodes[branch.Args[0]].Args[0], branch.Block, branch.outside, !branch.inverted)
 	d.release(sink)
-	c.trial.rules, c.trial.simple, c.trial.rootUses = append(c.trial.rules, rules.InvertBranch.Name), true, 0
+	c.trial.rules, c.trial.single, c.trial.rootUses = append(c.trial.rules, rules.InvertBranch.Name), true, 0
 	return true
 }
 
@@ -101,7 +101,7 @@ func (c *Combiner) invertAllUsers(v ref, sign code.Sign) bool {
 	d := &c.dag
 	clear(c.negations)
 	negation := c.negateWhole(v, sign, c.depth())
-	if negation == nil || negation.effort() > 0 {
+	if negation == nil || c.effort(negation) > 0 {
 		return false
 	}
 	c.trial.root = v
@@ -119,7 +119,7 @@ func (c *Combiner) invertAllUsers(v ref, sign code.Sign) bool {
 			c.absorb(u.user, difference)
 		}
 	}
-	c.trial.simple = false
+	c.trial.single, c.trial.unmasks = false, false
 	return d.nodes[v].Op == ir.Phi || len(d.nodes[difference].users) < len(users)
 }
 
@@ -129,8 +129,8 @@ func (c *Combiner) absorb(user, sign ref) {
 		c.invertBranch(user)
 		return
 	}
-	moves := slices.DeleteFunc(c.movesAt(user), func(m *move) bool { return m.effort() >= 0 || !slices.Contains(m.bypassed, sign) })
-	if len(moves) > 0 && !c.apply(user, slices.MinFunc(moves, func(a, b *move) int { return a.effort() - b.effort() })) {
+	moves := slices.DeleteFunc(c.movesAt(user), func(m *move) bool { return c.effort(m) >= 0 || !slices.Contains(m.bypassed, sign) })
+	if len(moves) > 0 && !c.apply(user, slices.MinFunc(moves, func(a, b *move) int { return c.effort(a) - c.effort(b) })) {
 		c.trial.void = true
 	}
 }

@@ -33,7 +33,7 @@ type Accept string
 const (
 	Cheaper   Accept = "cheaper"   // the price falls
 	Canonical Accept = "canonical" // it stays, but an instruction goes or a sign moves towards its users
-	Neutral   Accept = "neutral"   // it stays; this may loop
+	Neutral   Accept = "neutral"   // it stays, and no instruction is added; this may loop
 	Uphill    Accept = "uphill"    // whatever matches
 )
 

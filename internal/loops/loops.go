@@ -8,6 +8,7 @@ package loops
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -87,13 +88,13 @@ func NewSearch(added []*rules.Rule) (*Search, error) {
 	return s, nil
 }
 
-// Loops returns what has been found: those of added rules first, then those with more drivers.
+// Loops returns what has been found: those of added rules first, then those with fewer drivers.
 // Loops with the same drivers are together, the smallest first.
 func (s *Search) Loops() []Loop {
 	var added, builtin []Loop
 	for _, loop := range slices.SortedStableFunc(slices.Values(s.found), func(a, b Loop) int {
 		first, second := a.Drivers(), b.Drivers()
-		return cmp.Or(len(second)-len(first), slices.Compare(first, second), len(a.Rules)-len(b.Rules), len(a.Term)-len(b.Term))
+		return cmp.Or(prominence(first)-prominence(second), slices.Compare(first, second), len(a.Rules)-len(b.Rules), len(a.Term)-len(b.Term))
 	}) {
 		if loop.Added {
 			added = append(added, loop)
@@ -102,6 +103,14 @@ func (s *Search) Loops() []Loop {
 		}
 	}
 	return append(added, builtin...)
+}
+
+// prominence puts last a rule that only undoes itself, which surprises no one.
+func prominence(drivers []string) int {
+	if len(drivers) == 1 {
+		return math.MaxInt32
+	}
+	return len(drivers)
 }
 
 // From looks for the loops that a fold takes part in.

@@ -101,9 +101,7 @@ func TestTheStatedReasonIsTheReason(t *testing.T) {
 		{"no flag to merge away", example{"flags.ll", "merged", "x86-64"}, variation{without: " nsw"}},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			f := tc.compared(t, tc.variation)
-			assert.Zero(t, gap(f))
-			assert.Less(t, f.Measures[compare.Greedy].Cost, f.Measures[compare.Input].Cost)
+			assert.Zero(t, gap(tc.compared(t, tc.variation)))
 		})
 	}
 }

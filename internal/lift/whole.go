@@ -7,19 +7,20 @@ import (
 
 // PriceAll returns the price of all the pure code in a function, and not only of what rules can
 // reach. Two versions of a function can be compared by it, whatever made one from the other.
-func (l *Lifter) PriceAll(f *ir.Function, guide *Guide, model *cost.Model) (total float64, err error) {
+func (l *Lifter) PriceAll(f *ir.Function, guide *Guide, model *cost.Model) (float64, error) {
 	l.start(f, guide, model)
 	if err := l.analyze(); err != nil {
 		return 0, err
 	}
 	for v := range ir.ValueID(len(f.Instrs)) {
-		l.join(v)
+		if l.join(v) { // as one piece, so that what they share is paid for once
+			l.pairs = append(l.pairs, [2]ir.ValueID{v, l.members[0]})
+		}
+	}
+	if len(l.members) == 0 {
+		return 0, nil
 	}
 	l.connect()
 	l.weighBlocks()
-	// The last piece to use a constant pays for it, once the others have let go of it.
-	for piece := range l.pieces {
-		total += l.selector.Price(model, l.Program(piece))
-	}
-	return total, nil
+	return l.selector.Price(model, l.Program(0)), nil
 }

@@ -57,6 +57,7 @@ var mayImport = map[string]string{
 	"internal/outfile":  "",
 	"internal/bitcode":  "internal/llvmtool",
 	"internal/launcher": "internal/llvmtool",
+	"internal/instance": "code ir pattern",
 	"internal/machine":  "targets internal/llvmtool",
 	"internal/llccheck": ". internal/llvmtool internal/machine",
 	"internal/remarks":  ". internal/llccheck",

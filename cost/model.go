@@ -7,6 +7,7 @@ package cost
 
 import (
 	"math"
+	"slices"
 
 	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/ir"
@@ -71,7 +72,14 @@ func (m *Model) prepare(source *targets.Instruction) *instruction {
 	in := &instruction{Instruction: source, prices: make([]float64, len(m.legal)+1)}
 	in.shape = code.NewShape(in.Pattern, &in.Scope, func(a, b *pattern.Term) bool { return interchangeable(in.Pattern, a, b) })
 	for i := range in.prices {
-		in.prices[i] = m.priceAt(source, i)
+		var t ir.Type // in no list, so only a price for any type covers it
+		if i < len(m.legal) {
+			t = m.legal[i]
+		}
+		var priced bool
+		if in.prices[i], priced = source.PriceOn(t); !priced {
+			in.prices[i] = math.NaN()
+		}
 	}
 	for _, v := range in.shape.Variables {
 		in.forms = append(in.forms, uint8(m.Target.FormNamed(v.Form)))
@@ -88,20 +96,8 @@ func (m *Model) prepare(source *targets.Instruction) *instruction {
 	return in
 }
 
-// priceAt returns the first of an instruction's prices that covers a legal type.
-func (m *Model) priceAt(in *targets.Instruction, legal int) float64 {
-	for _, price := range in.Prices {
-		if price.Types == nil {
-			return price.Amount
-		}
-		for _, t := range price.Types {
-			if legal < len(m.legal) && t == m.legal[legal] {
-				return price.Amount
-			}
-		}
-	}
-	return math.NaN()
-}
+// Legal returns the types that fit one register.
+func (m *Model) Legal() []ir.Type { return slices.Clone(m.legal) }
 
 // interchangeable reports whether swapping two terms of a pattern would only rename its variables.
 func interchangeable(whole, a, b *pattern.Term) bool {

@@ -74,6 +74,16 @@ type Price struct {
 	Amount float64
 }
 
+// PriceOn returns the first of an instruction's prices that covers a type.
+func (in *Instruction) PriceOn(t ir.Type) (amount float64, ok bool) {
+	for _, price := range in.Prices {
+		if price.Types == nil || slices.Contains(price.Types, t) {
+			return price.Amount, true
+		}
+	}
+	return 0, false
+}
+
 // Marks say when llc selects an instruction.
 type Marks uint8
 

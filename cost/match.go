@@ -136,10 +136,13 @@ func (c *cover) addOccurrence(g *goal, in *instruction, nodes []egraph.NodeID, v
 	operands := buffer[:0]
 	for i, class := range variables {
 		var operand handle
-		if g.signsOnly && in.forms[i] == targets.Register {
-			operand = c.twinOf(class, code.SignOf(c.graph.Label(nodes[0]).Op), g.block)
-		} else {
+		switch {
+		case in.forms[i] != targets.Register || !in.signed[i]:
 			operand = c.value(class, g.block, in.forms[i])
+		case g.signsOnly:
+			operand = c.twinOf(class, code.SignOf(c.graph.Label(nodes[0]).Op), g.block)
+		default: // llc would fold two signs into each other before it fused either
+			operand = c.unsigned(class, g.block)
 		}
 		if operands = append(operands, operand); operand == impossible {
 			return false

@@ -33,6 +33,7 @@ type instruction struct {
 	shape  *code.Shape
 	prices []float64              // by legal type, then for any other; NaN where it does not apply
 	forms  []uint8                // by variable of the shape
+	signed []bool                 // by variable: it is the operand of a sign
 	sets   []*targets.ConstantSet // by node of the shape
 	binds  bool                   // an occurrence needs more checks than its operators
 	plain  bool                   // it covers one operation, whatever the operands
@@ -83,6 +84,7 @@ func (m *Model) prepare(source *targets.Instruction) *instruction {
 	}
 	for _, v := range in.shape.Variables {
 		in.forms = append(in.forms, uint8(m.Target.FormNamed(v.Form)))
+		in.signed = append(in.signed, slices.ContainsFunc(in.shape.Nodes, func(n code.ShapeNode) bool { return n.IsSign() && n.Args[0] == v }))
 	}
 	for _, n := range in.shape.Nodes {
 		in.sets = append(in.sets, m.Target.Constants[n.Form])

@@ -61,14 +61,15 @@ type generator struct {
 
 const inputs = 6
 
-// generate returns a module of functions with negations and inversions strewn over their operands.
-func generate(seed uint64, count int) []byte {
+// generate returns a module of functions of up to size operations, with negations and inversions
+// strewn over their operands.
+func generate(seed uint64, count, size int) []byte {
 	var module strings.Builder
 	for i := range count {
 		g := generator{Rand: rand.New(rand.NewPCG(seed, uint64(i))), style: styles[i%len(styles)], used: map[string]bool{}}
 		g.of, _ = pattern.ParseType(pick(g.Rand, strings.Fields(g.types)))
 		g.flags = pick(g.Rand, g.style.flags)
-		module.WriteString(g.function(fmt.Sprint("f", i)))
+		module.WriteString(g.function(fmt.Sprint("f", i), size/4+g.IntN(size-size/4)+1))
 	}
 	module.WriteString("!0 = distinct !{!0, !1}\n!1 = !{!\"llvm.loop.disable_nonforced\"}\n")
 	return []byte(module.String())
@@ -76,7 +77,7 @@ func generate(seed uint64, count int) []byte {
 
 func pick[Element any](r *rand.Rand, from []Element) Element { return from[r.IntN(len(from))] }
 
-func (g *generator) function(name string) string {
+func (g *generator) function(name string, size int) string {
 	parameters := "ptr noalias %out, ptr noalias %in, i64 %n"
 	for i := range inputs {
 		if g.loads {
@@ -86,7 +87,7 @@ func (g *generator) function(name string) string {
 			parameters += fmt.Sprintf(", %v noundef %%a%d", g.of, i)
 		}
 	}
-	if size := 4 + g.IntN(14); g.IntN(5) == 0 {
+	if g.IntN(5) == 0 {
 		g.loop(size)
 	} else {
 		g.operations(size)

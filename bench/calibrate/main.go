@@ -24,9 +24,9 @@ import (
 )
 
 type settings struct {
-	functions, worst int
-	seed             uint64
-	files            []string
+	functions, size, worst int
+	seed                   uint64
+	files                  []string
 }
 
 func main() {
@@ -34,15 +34,18 @@ func main() {
 	names := flag.String("target", strings.Join(compilable(), ","), "the `machines`, by name or file")
 	cpu := flag.String("mcpu", "", "use this `cpu` instead of each machine's own")
 	flag.IntVar(&s.functions, "functions", 2000, "how many functions to generate for fitting, and again for checking")
+	flag.IntVar(&s.size, "size", 16, "the most operations in each, besides signs")
 	flag.Uint64Var(&s.seed, "seed", 1, "of the functions for fitting; the next seed gives those for checking")
 	flag.IntVar(&s.worst, "worst", 5, "how many disagreements of each kind to list")
 	printOnly := flag.Bool("print", false, "only print the functions of the seed")
 	flag.Parse()
+	if log.SetFlags(0); s.size < 1 {
+		log.Fatal("calibrate: -size takes a number above zero")
+	}
 	if s.files = flag.Args(); *printOnly {
-		fmt.Print(string(generate(s.seed, s.functions)))
+		fmt.Print(string(generate(s.seed, s.functions, s.size)))
 		return
 	}
-	log.SetFlags(0)
 	for name := range strings.SplitSeq(*names, ",") {
 		fmt.Println(name)
 		subject, err := load(name, *cpu)
@@ -65,7 +68,7 @@ func (s settings) report(ctx context.Context, w io.Writer, subject *subject) err
 		return err
 	}
 	s.reportPatterns(w, subject.model.Target.File, probes)
-	training, err := subject.checkGenerated(ctx, s.seed, s.functions)
+	training, err := subject.checkGenerated(ctx, s.seed, s.functions, s.size)
 	if err != nil {
 		return err
 	}
@@ -87,7 +90,7 @@ func (s settings) report(ctx context.Context, w io.Writer, subject *subject) err
 // unseen returns the rewrites of functions that took no part in fitting.
 func (s settings) unseen(ctx context.Context, subject *subject) (all []rewrite, err error) {
 	if len(s.files) == 0 {
-		return subject.checkGenerated(ctx, s.seed+1, s.functions)
+		return subject.checkGenerated(ctx, s.seed+1, s.functions, s.size)
 	}
 	for _, path := range s.files {
 		text, err := os.ReadFile(path)

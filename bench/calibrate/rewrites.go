@@ -115,8 +115,8 @@ func (s *subject) optimize(ctx context.Context, module *ir.Module, engine pipeli
 
 // checkGenerated is checkRewrites on generated functions that have been through opt -O2, as the
 // optimizer's input has.
-func (s *subject) checkGenerated(ctx context.Context, seed uint64, count int) ([]rewrite, error) {
-	text, err := s.opt.Run(ctx, generate(seed, count), append([]string{"-O2", "-S"}, s.compiler.Flags...)...)
+func (s *subject) checkGenerated(ctx context.Context, seed uint64, count, size int) ([]rewrite, error) {
+	text, err := s.opt.Run(ctx, generate(seed, count, size), append([]string{"-O2", "-S"}, s.compiler.Flags...)...)
 	if err != nil {
 		return nil, err
 	}

@@ -81,7 +81,7 @@ func (c *cover) expandDirect(g *goal) handle {
 		c.addInstructions(g, n)
 		return g.result()
 	}
-	if c.model.Target.Forms[g.form].Crosses && c.workSite(g.class, g.block) == 0 {
+	if c.model.Target.Forms[g.form].Crosses && !c.isFloatingSign(g.class) && c.workSite(g.class, g.block) == 0 {
 		if above := c.workAbove(c.family(g.class), g.block); above != 0 {
 			return c.directly(g.class, c.sites.values[above].block, g.form)
 		}
@@ -92,6 +92,11 @@ func (c *cover) expandDirect(g *goal) handle {
 		}
 	}
 	return g.result()
+}
+
+// isFloatingSign reports whether a class is a float that the search may sign in its user's block.
+func (c *cover) isFloatingSign(class egraph.ID) bool {
+	return c.classes[class].signs != 0 && c.isFloat(class)
 }
 
 // addChains offers the instructions that make a goal's form from another form of the same class.

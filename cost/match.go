@@ -133,16 +133,18 @@ func (c *cover) addOccurrences(g *goal, in *instruction, count int, price, chang
 
 func (c *cover) addOccurrence(g *goal, in *instruction, nodes []egraph.NodeID, variables []egraph.ID, price, changes float64) bool {
 	var buffer [8]handle
-	operands := buffer[:0]
+	operands, refolded := buffer[:0], c.isRefolded(g, nodes[0])
 	for i, class := range variables {
 		var operand handle
 		switch {
-		case in.forms[i] != targets.Register || !in.signed[i]:
-			operand = c.value(class, g.block, in.forms[i])
-		case g.signsOnly:
+		case g.signsOnly && in.forms[i] == targets.Register:
 			operand = c.twinOf(class, code.SignOf(c.graph.Label(nodes[0]).Op), g.block)
-		default: // llc would fold two signs into each other before it fused either
+		case c.graph.ConstantOf(class) != 0:
+			operand = c.value(class, g.block, in.forms[i])
+		case in.unsigned[i], refolded && c.classes[class].signs != 0 && !c.classes[class].isLoad && c.isFactor(nodes[0], class):
 			operand = c.unsigned(class, g.block)
+		default:
+			operand = c.value(class, g.block, in.forms[i])
 		}
 		if operands = append(operands, operand); operand == impossible {
 			return false
@@ -161,6 +163,22 @@ func (c *cover) addOccurrence(g *goal, in *instruction, nodes []egraph.NodeID, v
 	c.matched, c.operands, c.lastOffered = append(c.matched, nodes...), append(c.operands, operands...), h
 	c.addOption(h, o, c.weigh(price, g.block)+changes)
 	return true
+}
+
+// isRefolded reports whether a node is a new operation on a constant, into which llc would move
+// any sign from the other operand. Giving that operand a sign would only undo the rewrite.
+func (c *cover) isRefolded(g *goal, n egraph.NodeID) bool {
+	if !c.floating || n == 0 || !c.model.refolds[c.graph.Op(n)] || c.original.find(uint32(n), g.block) != 0 {
+		return false
+	}
+	operands := c.graph.Operands(n)
+	return slices.ContainsFunc(operands[:min(len(operands), 2)], func(class egraph.ID) bool { return c.graph.ConstantOf(class) != 0 })
+}
+
+// isFactor reports whether a class is one of a node's first two operands, and so not an addend.
+func (c *cover) isFactor(n egraph.NodeID, class egraph.ID) bool {
+	operands := c.graph.Operands(n)
+	return operands[0] == class || operands[1] == class
 }
 
 // isHeld reports whether a class is a constant that the rest of the function loads anyway.

@@ -24,20 +24,21 @@ type Model struct {
 	byRoot   [targets.MaxForms][ir.NumOps][]*instruction // by the result's form and the root's operator
 	chains   [targets.MaxForms][]*instruction            // those that make the form from another
 	fuses    [ir.NumOps][ir.NumOps]bool
+	refolds  [ir.NumOps]bool
 	fallback [code.MaxOperands + 1]*instruction // by arity
 }
 
 // An instruction is a [targets.Instruction], prepared for matching.
 type instruction struct {
 	*targets.Instruction
-	shape  *code.Shape
-	prices []float64              // by legal type, then for any other; NaN where it does not apply
-	forms  []uint8                // by variable of the shape
-	signed []bool                 // by variable: it is the operand of a sign
-	sets   []*targets.ConstantSet // by node of the shape
-	binds  bool                   // an occurrence needs more checks than its operators
-	plain  bool                   // it covers one operation, whatever the operands
-	signs  bool                   // it only applies a sign to a variable
+	shape    *code.Shape
+	prices   []float64              // by legal type, then for any other; NaN where it does not apply
+	forms    []uint8                // by variable of the shape
+	unsigned []bool                 // by variable: see [targets.Unsigned]
+	sets     []*targets.ConstantSet // by node of the shape
+	binds    bool                   // an occurrence needs more checks than its operators
+	plain    bool                   // it covers one operation, whatever the operands
+	signs    bool                   // it only applies a sign to a variable
 }
 
 // NewModel selects a target's instructions for a set of features.
@@ -65,6 +66,9 @@ func NewModel(target *targets.Target, features targets.Features) *Model {
 		}
 		m.fallback[arity] = m.prepare(&targets.Instruction{Name: "other", Pattern: term, Prices: []targets.Price{{Amount: target.Otherwise}}})
 	}
+	for _, op := range target.Refolds {
+		m.refolds[op] = true
+	}
 	m.findFusions()
 	return m
 }
@@ -84,7 +88,9 @@ func (m *Model) prepare(source *targets.Instruction) *instruction {
 	}
 	for _, v := range in.shape.Variables {
 		in.forms = append(in.forms, uint8(m.Target.FormNamed(v.Form)))
-		in.signed = append(in.signed, slices.ContainsFunc(in.shape.Nodes, func(n code.ShapeNode) bool { return n.IsSign() && n.Args[0] == v }))
+		isUnderSign := slices.ContainsFunc(in.shape.Nodes, func(n code.ShapeNode) bool { return n.IsSign() && n.Args[0] == v })
+		// llc folds two signs into each other before it fuses either.
+		in.unsigned = append(in.unsigned, v.Form == targets.Unsigned || v.Form == "" && isUnderSign)
 	}
 	for _, n := range in.shape.Nodes {
 		in.sets = append(in.sets, m.Target.Constants[n.Form])

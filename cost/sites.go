@@ -32,7 +32,8 @@ type classInfo struct {
 	input      egraph.NodeID // a leaf that costs nothing
 	signs      code.Signs    // of its bare sign nodes, where signs float
 	hasWork    bool          // it has some other node, or a refinement
-	refinement int32         // the first link
+	isLoad     bool
+	refinement int32 // the first link
 
 	// These are kept on the class that names the family.
 	firstSite, lastSite int32
@@ -85,7 +86,7 @@ func (s *survey) noteNode(n egraph.NodeID) {
 	case label.Op == code.Input:
 		info.input = n
 	case !s.floats(label):
-		info.hasWork = true
+		info.hasWork, info.isLoad = true, info.isLoad || label.Op == ir.Load
 	case s.graph.Operands(n)[0] != class:
 		info.signs |= code.SignOf(label.Op).Set()
 		a, b := s.family(class), s.family(s.graph.Operands(n)[0])

@@ -46,7 +46,7 @@ func Parse(file diag.File) (*Target, error) {
 	return p.Target, nil
 }
 
-var directives = []string{"machine", "llc", "architectures", "implies", "types", "legal", "form", "constants", "otherwise"}
+var directives = []string{"machine", "llc", "architectures", "implies", "types", "legal", "form", "constants", "refolds", "otherwise"}
 
 func (p *parser) directive() (err error) {
 	if isHeader, err := p.Header.read(p.line); isHeader {
@@ -65,6 +65,10 @@ func (p *parser) directive() (err error) {
 		return p.form()
 	case "constants":
 		return p.constants()
+	case "refolds":
+		ops, err := p.operators()
+		p.Refolds = append(p.Refolds, ops...)
+		return err
 	case "otherwise":
 		p.Otherwise, err = p.amount(p.line.Word())
 		return err
@@ -182,8 +186,11 @@ func (p *parser) form() error {
 	return err
 }
 
-// FormNamed returns the index of a form, or -1. The empty name is that of [Register].
+// FormNamed returns the index of a form, or -1. The empty name and [Unsigned] give [Register].
 func (t *Target) FormNamed(name string) int {
+	if name == Unsigned {
+		return Register
+	}
 	return slices.IndexFunc(t.Forms, func(f Form) bool { return f.Name == name })
 }
 

@@ -19,6 +19,7 @@ type Target struct {
 	Forms        []Form // Forms[Register] is a value in a register
 	Constants    map[string]*ConstantSet
 	Instructions []*Instruction
+	Refolds      []ir.Op // llc moves a sign on one operand of these into a constant on another
 	Otherwise    float64 // the price of an operation that no instruction computes
 }
 
@@ -52,8 +53,12 @@ type Form struct {
 // Register indexes the form that every value has unless a pattern says otherwise.
 const Register = 0
 
+// Unsigned stands where a form may. It asks for a register whose value is not just a sign applied
+// to another: llc might fuse that sign instead of the one that the pattern names.
+const Unsigned = "unsigned"
+
 // MaxForms is the most forms of a target, [Register] included.
-const MaxForms = 8
+const MaxForms = 10
 
 // An Instruction is a pattern that the machine computes for a price.
 type Instruction struct {
@@ -63,8 +68,8 @@ type Instruction struct {
 	Scope   pattern.Scope
 	Prices  []Price
 	Marks   Marks
-	When   Condition
-	Offset int // in the file
+	When    Condition
+	Offset  int // in the file
 }
 
 // A Price is what an instruction costs on some legal types, in machine instructions.

@@ -18,11 +18,11 @@ func (p *parser) variants(whole *pattern.Term) ([]*pattern.Term, error) {
 	if !p.line.Skip("also") {
 		return patterns, nil
 	}
-	for name := range strings.SplitSeq(p.line.Word(), ",") {
-		op, known := pattern.OperatorNamed(name)
-		if !known || !op.Pure() {
-			return nil, p.line.Errorf("unknown operator %q", name)
-		}
+	ops, err := p.operators()
+	if err != nil {
+		return nil, err
+	}
+	for _, op := range ops {
 		old := outermostLike(whole, op)
 		if old == nil {
 			return nil, p.line.Errorf("the pattern has no operator with the operands and flags of %v", op)
@@ -37,6 +37,18 @@ func (p *parser) variants(whole *pattern.Term) ([]*pattern.Term, error) {
 		}
 	}
 	return patterns, nil
+}
+
+// operators reads a list of pure operators, joined by commas.
+func (p *parser) operators() (ops []ir.Op, err error) {
+	for name := range strings.SplitSeq(p.line.Word(), ",") {
+		op, known := pattern.OperatorNamed(name)
+		if !known || !op.Pure() {
+			return nil, p.line.Errorf("unknown operator %q", name)
+		}
+		ops = append(ops, op)
+	}
+	return ops, nil
 }
 
 func outermostLike(whole *pattern.Term, op ir.Op) *pattern.Term {

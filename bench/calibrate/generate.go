@@ -78,13 +78,13 @@ func generate(seed uint64, count, size int) []byte {
 func pick[Element any](r *rand.Rand, from []Element) Element { return from[r.IntN(len(from))] }
 
 func (g *generator) function(name string, size int) string {
-	parameters := "ptr noalias %out, ptr noalias %in, i64 %n"
+	var parameters string
 	for i := range inputs {
 		if g.loads {
 			g.values = append(g.values, g.emit("load %v, ptr %s", g.of, g.address("%in", i)))
 		} else {
 			g.values = append(g.values, fmt.Sprint("%a", i))
-			parameters += fmt.Sprintf(", %v noundef %%a%d", g.of, i)
+			parameters += fmt.Sprintf("%v noundef %%a%d, ", g.of, i)
 		}
 	}
 	if g.IntN(5) == 0 {
@@ -97,7 +97,7 @@ func (g *generator) function(name string, size int) string {
 			fmt.Fprintf(&g.body, "  store %v %s, ptr %s\n", g.of, g.signed(v), g.address("%out", i))
 		}
 	}
-	return fmt.Sprintf("define void @%s(%s) nounwind {\nentry:\n%s  ret void\n}\n", name, parameters, &g.body)
+	return fmt.Sprintf("define void @%s(%sptr noalias %%out, ptr noalias %%in, i64 %%n) nounwind {\nentry:\n%s  ret void\n}\n", name, parameters, &g.body)
 }
 
 // address leaves gaps, so that neither opt nor llc merges the accesses.

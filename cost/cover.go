@@ -85,9 +85,13 @@ func (c *cover) build(g *code.Graph, m *Model, floating bool, freedom Freedom) b
 		}
 	}
 	for i := 0; i < len(c.pending); i++ {
-		if h := c.pending[i]; c.demands[h-1].first {
+		h := c.pending[i]
+		switch d := c.demands[h-1]; {
+		case c.graph.ConstantOf(d.class) != 0:
+			c.addInstructions(&goal{demand: d, handle: h}, c.graph.ConstantNode(d.class))
+		case d.first:
 			c.expandFirst(h)
-		} else {
+		default:
 			c.expandFinal(h)
 		}
 	}
@@ -101,15 +105,25 @@ func (c *cover) newDemand(d demand) handle {
 
 // value returns the demand for a class in a block and a form.
 func (c *cover) value(class egraph.ID, block ir.BlockID, form uint8) handle {
-	if c.graph.ConstantOf(class) != 0 {
-		block = 0 // llc loads a constant once, outside any loop
-	} else if form == targets.Register && c.classes[class].signs != 0 && c.classes[class].input == 0 {
+	switch info := &c.classes[class]; {
+	case form != targets.Register:
+		return c.inForm(class, block, form)
+	case c.graph.ConstantOf(class) != 0:
+		return c.constant(class, block)
+	case info.signs != 0 && info.input == 0:
 		return c.queue(demand{class, block, false})
-	}
-	if form == targets.Register {
+	default:
 		return c.unsigned(class, block)
 	}
-	return c.inForm(class, block, form)
+}
+
+// constant returns the demand for a constant in a register. The uses that the program has share one
+// load. A use in another block pays for its own, since llc shares a constant between blocks only at times.
+func (c *cover) constant(class egraph.ID, block ir.BlockID) handle {
+	if c.held.find(uint32(class), block) != 0 {
+		return c.queue(demand{class, 0, true})
+	}
+	return c.queue(demand{class, block, false})
 }
 
 // unsigned returns the demand for a class in a register, by any means but a sign in this block.
@@ -200,10 +214,6 @@ func (c *cover) signedByItsTwin(class egraph.ID) bool {
 func (c *cover) expandFirst(h handle) {
 	d := c.demands[h-1]
 	g := goal{demand: d, handle: h}
-	if constant := c.graph.ConstantOf(d.class); constant != 0 {
-		c.addInstructions(&g, c.graph.ConstantNode(d.class))
-		return
-	}
 	c.eachAbove(c.family(d.class), d.block, func(index int32) {
 		c.addCopy(h, c.fromAbove(d, c.sites.values[index].block), 0)
 	})

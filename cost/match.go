@@ -150,8 +150,12 @@ func (c *cover) addOccurrence(g *goal, in *instruction, nodes []egraph.NodeID, v
 			return false
 		}
 	}
-	if g.form == targets.Register && in.Pattern.IsConstant() && c.isHeld(g.class) {
-		price = 0
+	weight := c.program.Weights[g.block]
+	if in.constant {
+		weight = min(weight, 1) // llc loads a constant outside any loop
+		if g.form == targets.Register && g.first && c.isHeld(g.class) {
+			price = 0
+		}
 	}
 	if g.handle == c.lastOffered && c.repeatsLast(in, nodes, operands) {
 		return true
@@ -161,7 +165,7 @@ func (c *cover) addOccurrence(g *goal, in *instruction, nodes []egraph.NodeID, v
 	}
 	h, o := c.open(g), option{instruction: in, price: price, nodes: int32(len(c.matched)), operands: int32(len(c.operands))}
 	c.matched, c.operands, c.lastOffered = append(c.matched, nodes...), append(c.operands, operands...), h
-	c.addOption(h, o, c.weigh(price, g.block)+changes)
+	c.addOption(h, o, price*weight*c.unit+changes)
 	return true
 }
 

@@ -37,6 +37,7 @@ type instruction struct {
 	unsigned []bool                 // by variable: see [targets.Unsigned]
 	sets     []*targets.ConstantSet // by node of the shape
 	binds    bool                   // an occurrence needs more checks than its operators
+	constant bool                   // it loads one
 	plain    bool                   // it covers one operation, whatever the operands
 	signs    bool                   // it only applies a sign to a variable
 }
@@ -99,6 +100,7 @@ func (m *Model) prepare(source *targets.Instruction) *instruction {
 	for _, restriction := range in.Scope.Types {
 		in.binds = in.binds || restriction.Element != ir.Type{} || restriction.Is&^(pattern.Integral|pattern.Floating) != 0
 	}
+	in.constant = in.Pattern.IsConstant()
 	in.plain = len(in.shape.Nodes) == 1 && len(in.shape.Variables) == len(in.Pattern.Args)
 	in.signs = in.plain && in.Pattern.IsSign()
 	return in

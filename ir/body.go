@@ -167,7 +167,7 @@ func (p *parser) instruction() bool {
 		p.define(name, valueMeaning(v), start)
 	}
 	ends := opcode.ends || !isKnown && (p.tok == tLabel || p.tok == tCloseBrace)
-	if !ends && len(f.labels) > labels && f.labels[labels].edge {
+	if !ends && len(f.labels) > labels && f.labels[len(f.labels)-1].edge {
 		// Whether control may leave from here is anyone's guess.
 		f.labels, f.ambiguous = f.labels[:labels], true
 	}

@@ -69,6 +69,7 @@ var instructionCases = []struct{ name, text, want string }{
 	{"flag of another operator", "and nsw i8 %x, %x", "unknown nsw (%x, %x) i8"},
 	{"unknown metadata", "xor i8 %x, -1, !novel !0", "unknown (%x, -1) i8"},
 	{"unknown clause", "add i8 %x, 1, novel(i1 %c)", "unknown (%x, 1, %c) i8"},
+	{"clause with a value", "load i8, ptr %p if i1 %c", "unknown (%p, %c) i8"},
 	{"unknown opcode", "novel %T undef, %x, [%c]", "unknown (undef, %x, %c) opaque"},
 	{"unknown type", "load b8, ptr %p", "load (%p) b8"},
 

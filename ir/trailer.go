@@ -13,14 +13,24 @@ func (p *parser) trailer() {
 		case !afterComma && p.endsInstruction():
 			return
 		case p.tok == tWord || p.tok == tKeyword || p.tok == tAttribute:
-			p.effect = obscures
-			p.looseItem()
-			p.looseItems()
+			p.clause()
 		case afterComma:
 			p.expected("metadata")
 		default:
 			p.expected("the end of the instruction")
 		}
+	}
+}
+
+// clause reads words that the reader has no grammar for. Only a call has room for the values and
+// labels that may be among them.
+func (p *parser) clause() {
+	uses := len(p.f.operands) + len(p.f.labels)
+	p.effect = obscures
+	p.looseItem()
+	p.looseItems()
+	if in := p.in; len(p.f.operands)+len(p.f.labels) > uses && in.Op != Call && in.Op != Invoke {
+		in.Op = Unknown
 	}
 }
 

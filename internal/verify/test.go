@@ -170,7 +170,7 @@ func (t *tester) summary() Result {
 	case doubted >= 0:
 		return Result{Verdict: Unsupported, Detail: t.source.quote(t.changed[doubted]) + " mostly differs, but too many open choices might explain it"}
 	case missed >= 0:
-		return Result{Verdict: Unsupported, Detail: "no input gets to " + t.source.quote(t.changed[missed])}
+		return Result{Verdict: Unsupported, Detail: "no input gets to " + t.source.quote(t.changed[missed]) + " without undefined behaviour"}
 	case len(t.changed) == 0:
 		return Result{Verdict: Unsupported, Detail: "it has no effect to compare"}
 	default:

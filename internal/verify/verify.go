@@ -67,14 +67,19 @@ type Tally struct {
 	Unchanged int
 }
 
+// Add counts one result.
+func (t *Tally) Add(r Result) {
+	if r.Unchanged {
+		t.Unchanged++
+	} else {
+		t.Verdicts[r.Verdict]++
+	}
+}
+
 // Count tallies results.
 func Count(results []Result) (t Tally) {
 	for _, r := range results {
-		if r.Unchanged {
-			t.Unchanged++
-		} else {
-			t.Verdicts[r.Verdict]++
-		}
+		t.Add(r)
 	}
 	return t
 }

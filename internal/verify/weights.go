@@ -12,7 +12,7 @@ import (
 func (p *pair) misweighted() ir.ValueID {
 	for in := range p.target.reachable {
 		lean := p.target.lean(in)
-		if lean == 0 {
+		if lean == 0 || in.Op == ir.Select && in.operands[1].Value == in.operands[2].Value && in.operands[1].text == in.operands[2].text {
 			continue
 		}
 		var leans []int // of the source's instructions that choose between the same two, in the target's order

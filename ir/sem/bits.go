@@ -34,10 +34,13 @@ func Int(width uint32, value int64) Bits {
 	return word(width, uint64(value))
 }
 
-// FromBig returns a value modulo 2^width.
+// FromBig returns a value modulo 2^width. The value must not be changed afterwards.
 func FromBig(width uint32, value *big.Int) Bits {
 	if width <= wordBits && value.IsUint64() {
 		return word(width, value.Uint64())
+	}
+	if width > wordBits && value.Sign() >= 0 && value.BitLen() <= int(width) {
+		return Bits{wide: value, width: width}
 	}
 	kept := powerOfTwo(width)
 	kept.And(kept.Sub(kept, big.NewInt(1)), value)

@@ -45,6 +45,7 @@ type generator struct {
 	arguments []id
 	scope     []id // the instructions that dominate the end of the block
 	used      map[id]bool
+	taken     id  // the last operand, before its negation
 	left      int // operations
 }
 

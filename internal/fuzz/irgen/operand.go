@@ -15,7 +15,7 @@ func (g *generator) operand(t ir.Type) id {
 		return g.constant(t)
 	}
 	for _, v := range slices.Backward(g.scope) {
-		if g.nodes[v].typ == t && (g.oneIn(3) || !g.used[v]) {
+		if g.nodes[v].typ == t && (g.oneIn(4) || !g.used[v]) && g.fresh(v) {
 			return g.signed(v)
 		}
 	}
@@ -31,11 +31,17 @@ func (g *generator) operand(t ir.Type) id {
 		return g.signed(g.emit(node{op: ir.Load, typ: t, operands: []id{g.argument(pointer)}}))
 	}
 	for _, v := range g.arguments {
-		if g.nodes[v].typ == t && g.oneIn(3) {
+		if g.nodes[v].typ == t && g.oneIn(3) && g.fresh(v) {
 			return g.signed(v)
 		}
 	}
 	return g.signed(g.argument(t))
+}
+
+// fresh mostly refuses the value that was just taken, or its negation: x - x and the like should be rare.
+func (g *generator) fresh(v id) bool {
+	n := &g.nodes[v]
+	return g.oneIn(8) || v != g.taken && !(n.op.IsSign() && n.operands[0] == g.taken)
 }
 
 func (g *generator) argument(t ir.Type) id {
@@ -48,7 +54,7 @@ func (g *generator) argument(t ir.Type) id {
 }
 
 func (g *generator) signed(v id) id {
-	if g.IntN(5) < 2 {
+	if g.taken = v; g.IntN(5) < 2 {
 		return g.negated(v)
 	}
 	return v

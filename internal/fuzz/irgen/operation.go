@@ -143,8 +143,10 @@ func (g *generator) lastOperand(op ir.Op, types []ir.Type) id {
 		return g.integer(t, int64(pick(g, int(t.Bits)-1, g.IntN(int(t.Bits)))))
 	case op.Is(ir.MayTrap) && g.Runnable:
 		return g.integer(t, pick[int64](g, 1, 3, -3, 5, 7, -7)|int64(min(t.Bits-1, 1))*2)
-	case op.Is(ir.MayTrap):
+	case op.Is(ir.MayTrap) && g.oneIn(8):
 		return g.constant(t)
+	case op.Is(ir.MayTrap):
+		return g.integer(t, pick[int64](g, 1, -1, 3, -3, 5, 2, -4, 6, -6))
 	}
 	return g.operand(t)
 }

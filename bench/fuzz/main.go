@@ -1,0 +1,137 @@
+// Fuzz runs the differential fuzzer for as long as asked, and prints each failure, shrunk.
+//
+//	go run ./bench/fuzz -n 1000000
+//	go run ./bench/fuzz -n 20000 -write DIR
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/fuzz"
+	"github.com/eqsat-go/eqsat/internal/llvmtool"
+	"github.com/eqsat-go/eqsat/internal/verify"
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+var (
+	count   = flag.Uint64("n", 100_000, "how many functions to try; with -write, how many changed ones to write")
+	seed    = flag.Uint64("seed", 0, "the first seed")
+	size    = flag.Int("size", 12, "the most operations in a function")
+	trials  = flag.Int("trials", 32, "how many inputs each changed function is tested on")
+	folder  = flag.String("write", "", "generate functions that can be compiled and run, and write the changed ones to `dir`/N-before.ll and N-after.ll")
+	verbose = flag.Bool("v", false, "list the changed functions that are unsupported")
+)
+
+func main() {
+	log.SetFlags(0)
+	flag.Parse()
+	opt, err := llvmtool.Find("opt")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fuzzer := &fuzz.Fuzzer{Trials: *trials, Opt: opt, Optimize: fuzz.Optimize}
+	fuzzer.Generate.Size, fuzzer.Generate.Runnable = *size, *folder != ""
+	var c campaign
+	for next := *seed; c.done() < *count && err == nil; {
+		next, err = c.round(fuzzer, next)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%d functions, %.1f%% changed: %v; %d failures\n", c.functions, 100*float64(c.changed())/float64(c.functions), c.tally, c.failures)
+	if c.failures > 0 {
+		os.Exit(1)
+	}
+}
+
+type campaign struct {
+	tally               verify.Tally
+	functions, failures uint64
+}
+
+func (c *campaign) changed() (sum uint64) {
+	for _, n := range c.tally.Verdicts {
+		sum += uint64(n)
+	}
+	return sum
+}
+
+func (c *campaign) done() uint64 {
+	if *folder != "" {
+		return c.changed() + c.failures
+	}
+	return c.functions
+}
+
+// round runs a few batches for each processor and records them in order. It returns the next seed.
+func (c *campaign) round(fuzzer *fuzz.Fuzzer, next uint64) (uint64, error) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	batches, starts := make([]fuzz.Batch, 4*runtime.GOMAXPROCS(0)), []uint64{next}
+	for i := range batches {
+		end := (next/fuzz.BatchSize + 1) * fuzz.BatchSize
+		if *folder == "" {
+			end = min(end, *seed+*count)
+		}
+		if first := next; first < end {
+			group.Go(func() (err error) {
+				batches[i], err = fuzzer.Run(context.Background(), first, end-first)
+				return err
+			})
+			next, starts = end, append(starts, end)
+		}
+	}
+	err := group.Wait()
+	for i := 0; i+1 < len(starts) && c.done() < *count && err == nil; i++ {
+		c.functions += starts[i+1] - starts[i]
+		err = c.record(batches[i], starts[i])
+	}
+	return next, err
+}
+
+func (c *campaign) record(batch fuzz.Batch, first uint64) error {
+	for _, failure := range batch.Failures {
+		c.failures++
+		fmt.Println(failure)
+	}
+	var changed []int
+	for i, result := range batch.Results {
+		if c.tally.Add(result); !result.Unchanged {
+			changed = append(changed, i)
+		}
+		if *verbose && result.Verdict == verify.Unsupported {
+			fmt.Println(result)
+		}
+	}
+	if *folder == "" || changed == nil {
+		return nil
+	}
+	if err := write(fmt.Sprint(first, "-before.ll"), batch.Before, changed); err != nil {
+		return err
+	}
+	return write(fmt.Sprint(first, "-after.ll"), batch.After, changed)
+}
+
+// write saves some functions of a module.
+func write(name string, text []byte, chosen []int) error {
+	m, err := ir.Parse(diag.File{Name: name, Text: text})
+	if err != nil {
+		return err
+	}
+	if text, err = m.Extract(chosen...); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(*folder, 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(*folder, name), text, 0o666)
+}

@@ -31,6 +31,7 @@ type builder struct {
 	sorter sorter
 	mark   []int32 // by class of the problem or graph: the last stamp that it got
 	stamp  int32
+	loops int // classes that are looping
 	rivals []uint64 // by node kept in the current class: a summary of its edges
 }
 
@@ -56,7 +57,7 @@ func (b *builder) build() bool {
 	}
 	b.place = filled(b.place, len(p.newest), unplaced)
 	b.settled = filled(b.settled, len(p.newest), None)
-	b.mark, b.stamp = zeroed(b.mark, 2*len(p.newest)), 0
+	b.mark, b.stamp, b.loops = zeroed(b.mark, 2*len(p.newest)), 0, 0
 	for _, c := range b.sorter.sort(p, b.dropped) {
 		b.addClass(c)
 	}
@@ -108,6 +109,9 @@ func (b *builder) addClass(c Class) {
 		g.nodes, g.edges = g.nodes[:start], g.edges[:edges]
 		return
 	}
+	if b.place[c] == looping {
+		b.loops--
+	}
 	b.place[c] = int32(g.classes())
 	g.first = append(g.first, int32(len(g.nodes)))
 	g.hollow = g.hollow || len(g.nodes) == start
@@ -153,6 +157,9 @@ func (b *builder) addNode(n Node) {
 		g.edges = g.edges[:lo]
 		return
 	}
+	if b.loops == 0 { // no cycle passes this way, and an operand gives better bounds than a need
+		mid = len(g.edges)
+	}
 	g.nodes = append(g.nodes, node{
 		cost: from.cost, source: n, class: int32(g.classes()), group: from.group,
 		lo: int32(lo), mid: int32(mid), hi: int32(len(g.edges)),
@@ -171,6 +178,9 @@ func (b *builder) addEdge(c Class) bool {
 	case unplaced, looping:
 		if b.barren[c] {
 			return false
+		}
+		if to == unplaced {
+			b.loops++
 		}
 		b.place[c], to = looping, ^int32(c)
 		b.graph.looped = true

@@ -33,9 +33,9 @@ type annealer struct {
 }
 
 // start takes up a choice that has a node for every class and no cycle.
-func (a *annealer) start(g *graph, choice []int32, base float64) {
+func (a *annealer) start(g *graph, choice []int32) {
 	a.choice = append(a.choice[:0], choice...)
-	a.graph, a.cost, a.excess = g, base, 0
+	a.graph, a.cost, a.excess = g, 0, 0
 	a.refs, a.loads = zeroed(a.refs, g.classes()), zeroed(a.loads, g.groups)
 	a.movable, a.listed = a.movable[:0], zeroed(a.listed, g.classes())
 	a.count(g.roots, 1)

@@ -26,31 +26,20 @@ type ascent struct {
 	freed   []int32
 }
 
-// start sets the bound that needs no search: a class gains at most what its cheapest node does.
-func (a *ascent) start(g *graph, base float64) {
-	a.bound, a.reduced = base, zeroed(a.reduced, len(g.nodes))
+// start sets the bound that needs no search: what is due, less the most that each class may gain.
+func (a *ascent) start(g *graph, s *shifter) {
+	a.bound, a.reduced = s.base, zeroed(a.reduced, len(g.nodes))
 	for n := range g.nodes {
-		a.reduced[n] = g.nodes[n].cost
+		a.reduced[n] = g.nodes[n].cost - s.due[g.nodes[n].item]
 	}
-	if !g.negative {
-		return
-	}
-	for c := range int32(g.classes()) {
-		gain := g.gain(c)
+	for c := 0; c < g.classes() && g.negative; c++ {
+		reduced := a.reduced[g.first[c]:g.first[c+1]]
+		gain := max(0, -slices.Min(reduced))
 		a.bound -= gain
-		for n := g.first[c]; n < g.first[c+1]; n++ {
-			a.reduced[n] += gain
+		for n := range reduced {
+			reduced[n] += gain
 		}
 	}
-}
-
-// gain returns the most that using c can take off the cost.
-func (g *graph) gain(c int32) float64 {
-	least := 0.0
-	for n := g.first[c]; n < g.first[c+1]; n++ {
-		least = min(least, g.nodes[n].cost)
-	}
-	return -least
 }
 
 // raise lifts the bound until no cut is left or it has taken allowance steps, and returns the steps.

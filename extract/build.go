@@ -20,32 +20,17 @@ const maxRivals = 64
 // matter: unreachable classes, unusable and dominated nodes, and classes that
 // are costless or only another name for their operand.
 type builder struct {
-	problem *Problem
+	view
 	graph   *graph
-	dropped []bool  // by node of the problem: known to be in no choice of interest
-	barren  []bool  // by class of the problem: likewise
 	place   []int32 // by class of the problem: its class in the graph, or a constant above
 	settled []Node  // by class of the problem: its node, if the graph leaves it out
 	blocked Class   // the root that made build fail
 
 	sorter sorter
-	mark   []int32 // by class of the problem or graph: the last stamp that it got
+	loops  int     // classes that are looping
+	mark   []int32 // by edge value, offset to be positive: the last stamp that it got
 	stamp  int32
-	loops int // classes that are looping
 	rivals []uint64 // by node kept in the current class: a summary of its edges
-}
-
-func (b *builder) reset(p *Problem, g *graph) {
-	b.problem, b.graph = p, g
-	b.dropped = zeroed(b.dropped, len(p.nodes))
-	b.barren = zeroed(b.barren, len(p.newest))
-}
-
-func (b *builder) dropClass(c Class) {
-	b.barren[c] = true
-	for n := b.problem.newest[c]; n != None; n = b.problem.nodes[n].older {
-		b.dropped[n] = true
-	}
 }
 
 // build fills the graph, and reports whether every root may have a node.
@@ -58,7 +43,7 @@ func (b *builder) build() bool {
 	b.place = filled(b.place, len(p.newest), unplaced)
 	b.settled = filled(b.settled, len(p.newest), None)
 	b.mark, b.stamp, b.loops = zeroed(b.mark, 2*len(p.newest)), 0, 0
-	for _, c := range b.sorter.sort(p, b.dropped) {
+	for _, c := range b.sorter.sort(&b.view) {
 		b.addClass(c)
 	}
 	for _, root := range p.roots {
@@ -145,7 +130,7 @@ func (b *builder) addNode(n Node) {
 	lo := len(g.edges)
 	b.stamp++
 	usable := true
-	for _, c := range p.operands[from.lo:from.hi] {
+	for _, c := range b.operands(n) {
 		usable = usable && c != from.class && b.addEdge(c)
 	}
 	mid := len(g.edges)

@@ -28,10 +28,10 @@ func (d *deriver) derive(g *graph, price func(n int) float64) (steps int) {
 	}
 	for len(d.queue) > 0 {
 		next := d.queue.pop()
-		if next.value > d.value[next.class] {
+		if next.value > d.value[next.index] {
 			continue
 		}
-		for _, n := range g.usersOf(next.class) {
+		for _, n := range g.usersOf(next.index) {
 			if n < 0 {
 				continue
 			}
@@ -65,7 +65,7 @@ type queue []entry
 
 type entry struct {
 	value float64
-	class int32
+	index int32
 }
 
 func (q *queue) push(e entry) {

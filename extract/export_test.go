@@ -4,6 +4,7 @@ package extract
 var Methods = map[string]func(*Solver){
 	"narrow sweep": func(s *Solver) { s.sweep(1) },
 	"wide sweep":   func(s *Solver) { s.sweep(1 << 12) },
+	"eliminate":    func(s *Solver) { s.eliminate(s.steps) },
 	"branch":       func(s *Solver) { s.branch(s.steps) },
 	"anneal":       func(s *Solver) { s.anneal(200 * s.graph.size()) },
 	"tighten":      func(s *Solver) { s.greedy(); s.tighten() },
@@ -20,5 +21,5 @@ func (s *Solver) RunAlone(p *Problem, method func(*Solver)) (cost, bound float64
 	return s.limit, min(s.bound, s.limit)
 }
 
-// Looped reports whether the last problem kept a cycle of any kind.
-func (s *Solver) Looped() bool { return s.graph.looped }
+// Relaxed reports whether the last problem was one that a sweep or an elimination cannot always settle.
+func (s *Solver) Relaxed() bool { return s.graph.cyclic || s.graph.negative }

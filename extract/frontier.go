@@ -3,7 +3,7 @@ package extract
 // A frontier lays out the states of a sweep, which decides the classes from last to first.
 //
 // A state is a set of bits: one for each class that may be needed but is not
-// yet decided, and one for each group that more than one class may draw on.
+// yet decided, and one for each item that more than one class may draw on.
 // A bit is reused once nothing later refers to it, so a state is as small as
 // the graph is narrow.
 type frontier struct {
@@ -21,7 +21,7 @@ type frontier struct {
 
 func (f *frontier) layOut(g *graph, required []bool) {
 	classes := int32(g.classes())
-	items := g.classes() + g.groups
+	items := len(required)
 	f.top, f.bottom = filled(f.top, items, absent), filled(f.bottom, items, classes)
 	f.certain = append(f.certain[:0], required[:classes]...)
 	for _, root := range g.roots {
@@ -32,18 +32,19 @@ func (f *frontier) layOut(g *graph, required []bool) {
 		for _, c := range g.edges[node.lo:node.hi] {
 			f.refer(c, node.class)
 		}
-		f.refer(g.item(node), node.class)
+		f.refer(node.item, node.class)
 	}
 	f.claim = filled(f.claim, g.classes(), absent)
 	for c := range classes {
 		f.refer(c, c)
 	}
 	for c := range classes {
-		if group := g.soleGroup(c); group != absent && !f.certain[c] && !f.guessed(c) {
-			if item := classes + int32(group); f.top[item] != f.bottom[item] {
-				f.claim[c] = item
-				f.refer(item, f.top[c])
-			}
+		if g.nodes[g.first[c]].group == absent || f.certain[c] || f.guessed(c) {
+			continue
+		}
+		if item := g.soleItem(c); item != absent && f.top[item] != f.bottom[item] {
+			f.claim[c] = item
+			f.refer(item, f.top[c])
 		}
 	}
 	f.assignSlots(g.classes(), items)
@@ -55,17 +56,6 @@ func (f *frontier) refer(item, from int32) {
 
 // guessed reports whether c is decided before one of its users, so that the sweep must try it both ways.
 func (f *frontier) guessed(c int32) bool { return f.bottom[c] < c }
-
-// soleGroup returns the group that holds every node of c, or absent.
-func (g *graph) soleGroup(c int32) Group {
-	group := g.nodes[g.first[c]].group
-	for n := g.first[c] + 1; n < g.first[c+1] && group != absent; n++ {
-		if g.nodes[n].group != group {
-			return absent
-		}
-	}
-	return group
-}
 
 func (f *frontier) assignSlots(classes, items int) {
 	f.slot = filled(f.slot, items, absent)

@@ -25,6 +25,7 @@ type node struct {
 	source      Node
 	class       int32
 	group       Group
+	item        int32 // see shifter
 	lo, mid, hi int32 // edges[lo:mid] are operands, edges[mid:hi] needs; none repeats
 }
 

@@ -48,7 +48,7 @@ func (s *Solver) priceFromBest(n int) float64 {
 func (s *Solver) restart(price func(n int) float64) {
 	g, a := &s.graph, &s.annealer
 	s.steps -= s.deriver.derive(g, price)
-	a.start(g, s.deriver.choice, s.shifter.base)
+	a.start(g, s.deriver.choice)
 	a.bestCost = s.limit
 }
 

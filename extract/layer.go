@@ -9,7 +9,7 @@ import (
 type state struct {
 	cost  float64 // of the nodes chosen
 	bound float64 // on any choice that completes it
-	ahead float64 // a guess at what the classes it needs will add
+	ahead float64 // a guess at what the classes it needs will add, less what it has paid of the shifter's base
 	trail int32   // its last recorded decision, in sweeper.trail
 	node  int32   // a decision still to be recorded, or absent
 }

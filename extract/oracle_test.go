@@ -132,7 +132,29 @@ var specs = rapid.Custom(func(t *rapid.T) *spec {
 			s.Nodes = append(s.Nodes, n)
 		}
 	}
+	s.addPairs(t, class(0))
 	s.Nodes = rapid.Permutation(s.Nodes).Draw(t, "order")
 	s.Roots = rapid.SliceOfN(class(0), 1, 3).Draw(t, "roots")
 	return s
 })
+
+// addPairs adds classes in the shape of a value and its negation, which the solver
+// treats specially and chance would seldom draw, and makes some nodes use them.
+func (s *spec) addPairs(t *rapid.T, class *rapid.Generator[extract.Class]) {
+	for range rapid.IntRange(0, 2).Draw(t, "pairs") {
+		first := extract.Class(s.Classes)
+		s.Classes += 2
+		for i := range s.Nodes {
+			if sign := rapid.IntRange(0, 7).Draw(t, "sign"); sign >= 6 {
+				s.Nodes[i].Operands = append(s.Nodes[i].Operands, first+extract.Class(sign-6))
+			}
+		}
+		work := rapid.SliceOfN(class, 2, 2).Draw(t, "work")
+		other := rapid.SampledFrom([][]extract.Class{{first + 1, first}, {work[1], work[0]}}).Draw(t, "negated")
+		for sign := range extract.Class(2) {
+			s.Nodes = append(s.Nodes,
+				specNode{Class: first + sign, Operands: []extract.Class{work[sign]}},
+				specNode{Class: first + sign, Operands: []extract.Class{other[sign]}, Cost: 1})
+		}
+	}
+}

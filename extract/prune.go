@@ -10,9 +10,12 @@ func (s *Solver) prepare() bool {
 			return false
 		}
 		s.steps -= 4 * g.size()
-		if !g.cyclic && !g.hollow || !s.dropInfinite() {
+		if changed := g.cyclic && s.builder.bypassPairs() || (g.cyclic || g.hollow) && s.dropInfinite(); !changed {
 			break
 		}
+	}
+	if s.effort == Exact && g.classes() > fewClasses && !g.cyclic {
+		s.steps -= s.arranger.arrange(g)
 	}
 	allowance := 8 * g.size()
 	if s.effort == Exact {
@@ -20,7 +23,7 @@ func (s *Solver) prepare() bool {
 	}
 	s.steps -= s.shifter.shift(g, allowance)
 	s.sweeper.prepare(g, &s.shifter)
-	s.ascent.start(g, s.shifter.base)
+	s.ascent.start(g, &s.shifter)
 	s.prove(s.ascent.bound)
 	return true
 }

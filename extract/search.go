@@ -1,7 +1,7 @@
 package extract
 
 const (
-	firstWidth = 32 // of the first sweep, which settles most small problems
+	firstWidth = 16 // of the first sweep, which settles most small problems
 	growth     = 4  // of each round's share of the budget
 	minority   = 8  // the methods that are not leading get this part of a share
 )
@@ -13,43 +13,62 @@ func (s *Solver) guess() {
 	}
 }
 
-// search takes turns among the methods, with ever larger shares of the budget.
-// Most of each share goes to whichever last improved the choice: sweeps on narrow
-// graphs, annealing on wide and cyclic ones.
+// A race says which methods deserve the budget: those that have gained most so far.
+// That is mostly sweeps on narrow graphs, and annealing on wide or cyclic ones.
+type race struct {
+	sweepsLead      bool
+	swept, annealed float64 // what each has taken off the cost
+}
+
+// search tries the methods that may settle a problem at once. Failing those, it
+// takes turns among the others, with ever larger shares of the budget.
 func (s *Solver) search() {
 	g, before := &s.graph, s.steps
 	if !g.cyclic && s.sweep(firstWidth) {
 		return
 	}
 	share := max(before-s.steps, 8*g.size())
-	sweepLeads := s.found || g.groups > 0
-	if !sweepLeads {
+	r := race{sweepsLead: !g.cyclic && s.sweeper.words <= maxWords}
+	if !r.sweepsLead {
 		s.greedy()
 	}
-	for s.tighten(); s.steps > 0 && !s.proved(); {
+	if s.tighten(); s.proved() || s.eliminate(s.steps) {
+		return
+	}
+	for s.steps > 0 && !s.proved() {
 		if share *= growth; 3*share > s.steps {
 			share = s.steps
 		}
-		sweepLeads = s.round(share, sweepLeads)
+		s.round(&r, share)
 	}
 }
 
-// round spends about share steps, and reports whether sweeps lead after it.
-func (s *Solver) round(share int, sweepLeads bool) bool {
+// round spends about share steps.
+func (s *Solver) round(r *race, share int) {
 	end, limit, allowance := s.steps-share, s.limit, share/minority
-	if sweepLeads {
+	if r.sweepsLead {
 		allowance = share - allowance
 	}
 	if s.sweep(allowance / s.sweeper.pace) {
-		return true
+		return
 	}
-	sweepLeads, limit = sweepLeads || s.limit < limit, s.limit
+	r.swept, limit = r.swept+gain(limit, s.limit), s.limit
 	if (s.graph.looped || s.sweeper.words > maxWords) && s.branch(min(share/minority, s.steps)) {
-		return s.prove(infinity)
+		s.prove(infinity)
+		return
 	}
-	if s.anneal(min(share-allowance, s.steps-end) + 1); s.limit < limit {
+	s.anneal(max(1, min(share-allowance, s.steps-end)))
+	if r.annealed += gain(limit, s.limit); r.swept != r.annealed {
+		r.sweepsLead = r.swept > r.annealed
+	}
+	if s.limit < limit {
 		s.tighten()
-		return false
 	}
-	return sweepLeads
+}
+
+func gain(before, after float64) float64 {
+	if before == infinity {
+		return 0
+	}
+	return before - after
 }

@@ -59,14 +59,16 @@ type Solver struct {
 	trial   []Node
 	bound   float64 // no choice of interest costs less
 
-	builder  builder
-	tracer   tracer
-	deriver  deriver
-	shifter  shifter
-	ascent   ascent
-	sweeper  sweeper
-	annealer annealer
-	brancher brancher
+	builder    builder
+	tracer     tracer
+	deriver    deriver
+	arranger   arranger
+	eliminator eliminator
+	shifter    shifter
+	ascent     ascent
+	sweeper    sweeper
+	annealer   annealer
+	brancher   brancher
 }
 
 // Solve finds the cheapest valid choice for p that it can. It does not change p.
@@ -102,7 +104,8 @@ func (s *Solver) reset(p *Problem, opts Options) {
 		s.limit = opts.Cutoff
 	}
 	s.annealer.random.Seed(1, 1)
-	s.builder.reset(p, &s.graph)
+	s.builder.reset(p)
+	s.builder.graph = &s.graph
 }
 
 func (s *Solver) proved() bool { return !s.wanted(s.bound) }
@@ -129,7 +132,7 @@ func (s *Solver) offer(choice []int32) {
 		}
 	}
 	s.steps -= len(s.trial)
-	cost := s.tracer.trace(s.problem, s.trial)
+	cost := s.tracer.trace(&s.builder.view, s.trial)
 	if !s.wanted(cost) {
 		return
 	}

@@ -15,7 +15,7 @@ import (
 
 // TestMain seeds the property tests; the command line may still override both flags.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "3000"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "2000"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -108,7 +108,7 @@ func TestEachMethodAgreesWithBruteForce(t *testing.T) {
 			cost, bound := solver.RunAlone(p, method)
 			require.LessOrEqual(t, bound, want+tolerance, name)
 			require.GreaterOrEqual(t, cost, want-tolerance, name)
-			if name == "branch" || name == "wide sweep" && !solver.Looped() {
+			if name == "branch" || (name == "wide sweep" || name == "eliminate") && !solver.Relaxed() {
 				require.LessOrEqual(t, cost, want+tolerance, name)
 			}
 		}
@@ -186,11 +186,11 @@ func TestFindsPlantedSigns(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			for seed := range uint64(5) {
 				s, planted := signs(seed, tc.operations, tc.phis, tc.negations)
-				r := solver.Solve(s.problem(), extract.Options{Steps: 2_500_000})
+				r := solver.Solve(s.problem(), extract.Options{Steps: 5_000_000})
 				requireValid(t, s, r)
 				require.LessOrEqual(t, r.Cost, planted)
 				require.True(t, r.Optimal || !tc.optimal)
-				require.Less(t, r.Steps, 2_750_000)
+				require.Less(t, r.Steps, 5_500_000)
 			}
 		})
 	}

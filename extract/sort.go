@@ -1,5 +1,7 @@
 package extract
 
+import "slices"
+
 // A sorter lists the classes that the roots reach, depth first, each after the
 // classes that it uses. That keeps a class close to its first user.
 //
@@ -26,39 +28,39 @@ type sortEntry struct {
 	next   Class // 1 + the next in the list that it is in
 }
 
-func (s *sorter) sort(p *Problem, dropped []bool) []Class {
+func (s *sorter) sort(v *view) []Class {
+	p := v.problem
 	s.order, s.entries = s.order[:0], zeroed(s.entries, len(p.newest))
 	s.fuel = 16 * (len(p.nodes) + len(p.operands) + len(p.needs))
 	for _, root := range p.roots {
 		for s.stack = append(s.stack, root); len(s.stack)+len(s.ready) > 0; {
 			if len(s.ready) > 0 {
-				s.open(p, dropped, pop(&s.ready))
+				s.open(v, pop(&s.ready))
 			} else if c := pop(&s.stack); c < 0 {
 				s.close(^c)
 			} else if s.entries[c].visit == unseen {
-				s.open(p, dropped, c)
+				s.open(v, c)
 			}
 		}
 	}
 	return s.order
 }
 
-func (s *sorter) open(p *Problem, dropped []bool, c Class) {
-	e := &s.entries[c]
+func (s *sorter) open(v *view, c Class) {
+	p, e := v.problem, &s.entries[c]
 	e.visit, e.depth = open, int32(len(s.path))
 	s.path, s.stack = append(s.path, c), append(s.stack, ^c)
 	hit := e.depth // the outermost open class without needs that c uses
 	for n := p.newest[c]; n != None; n = p.nodes[n].older {
-		if dropped[n] {
+		if v.dropped[n] {
 			continue
 		}
-		node := &p.nodes[n]
-		for i := node.need; i != absent; i = p.needs[i].next {
+		for i := p.nodes[n].need; i != absent; i = p.needs[i].next {
 			e.needy = true
 			hit = s.schedule(p.needs[i].class, hit)
 		}
-		for i := node.hi - 1; i >= node.lo; i-- {
-			hit = s.schedule(p.operands[i], hit)
+		for _, operand := range slices.Backward(v.operands(n)) {
+			hit = s.schedule(operand, hit)
 		}
 	}
 	if e.needy {

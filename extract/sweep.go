@@ -1,7 +1,5 @@
 package extract
 
-import "math"
-
 // A sweeper decides the classes in order, users first, by dynamic programming.
 //
 // What remains to be paid depends only on which undecided classes are needed and
@@ -65,7 +63,7 @@ func (s *Solver) decideAll(width int) (lost float64) {
 	w.trail, w.expired = w.trail[:0], zeroed(w.expired, w.words)
 	w.from.reset(1)
 	w.from.draft(w.expired)
-	w.from.commit(state{cost: s.shifter.base, bound: s.ascent.bound, trail: absent}, w.expired)
+	w.from.commit(state{bound: s.ascent.bound, trail: absent}, w.expired)
 	lost = infinity
 	for c := int32(s.graph.classes()) - 1; c >= 0 && len(w.from.states) > 0; c-- {
 		if s.decide(c); s.steps < 0 {
@@ -85,11 +83,11 @@ func (s *Solver) decideAll(width int) (lost float64) {
 func (s *Solver) decide(c int32) {
 	g, w := &s.graph, &s.sweeper
 	clear(w.expired)
-	due := int32(absent) // the bit of a group that every choice uses, and for which this is the last chance
+	last := int32(absent) // the bit of an item that every choice uses, and for which this is the last chance
 	for item := w.firstClose[c]; item != absent; item = w.nextClose[item] {
 		w.expired.add(w.slot[item])
 		if s.shifter.required[item] {
-			due = w.slot[item]
+			last = w.slot[item]
 		}
 	}
 	lo, hi := g.first[c], g.first[c+1]
@@ -102,7 +100,7 @@ func (s *Solver) decide(c int32) {
 		if slot != absent && bits.has(slot) {
 			st.ahead -= w.ahead[c]
 		} else if !certain {
-			if due == absent || bits.has(due) {
+			if last == absent || bits.has(last) {
 				w.next.draft(bits)
 				w.next.commit(st, w.expired)
 			}
@@ -124,8 +122,13 @@ func (s *Solver) extend(st state, bits bitset, n int32) {
 	g, w := &s.graph, &s.sweeper
 	node := &g.nodes[n]
 	c := node.class
-	if node.group != absent && w.claim[c] == absent && !w.take(bits, g.item(node)) {
+	switch due := s.shifter.due[node.item]; {
+	case node.item == c || w.claim[c] != absent || w.take(bits, node.item):
+		st.ahead -= due
+	case node.group != absent:
 		return
+	default: // its twin has paid what is due, and the bound counts that only once
+		st.bound += due
 	}
 	for _, used := range g.edges[node.lo:node.hi] {
 		slot := w.slot[used]
@@ -149,9 +152,9 @@ func (s *Solver) extend(st state, bits bitset, n int32) {
 	w.next.commit(st, w.expired)
 }
 
-// take uses up a group, and reports whether it was still free.
-func (w *sweeper) take(bits bitset, group int32) bool {
-	slot := w.slot[group]
+// take uses up an item, and reports whether it was still free.
+func (w *sweeper) take(bits bitset, item int32) bool {
+	slot := w.slot[item]
 	if slot == absent {
 		return true
 	}
@@ -191,9 +194,9 @@ func (w *sweeper) prepare(g *graph, sh *shifter) {
 // guess estimates what choosing n adds to the cost, now and further down.
 func (w *sweeper) guess(g *graph, sh *shifter, n int32) float64 {
 	node := &g.nodes[n]
-	if item := g.item(node); sh.required[item] {
-		// Its item is paid for, but a state that needs it by two routes will have to pay again.
-		return node.cost + math.Abs(sh.least[item])
+	if sh.required[node.item] {
+		// What it uses is mostly due in any case.
+		return node.cost
 	}
 	sum := 0.0
 	for _, used := range g.uses(n) {

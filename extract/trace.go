@@ -19,8 +19,9 @@ type tracer struct {
 	later  []Class // roots and needs not yet walked
 }
 
-// trace returns the cost of choice, or infinity if it is not valid.
-func (t *tracer) trace(p *Problem, choice []Node) float64 {
+// trace returns the cost of choice, or infinity if it is not valid. It fills in the classes that were bypassed.
+func (t *tracer) trace(v *view, choice []Node) float64 {
+	p := v.problem
 	t.visits = zeroed(t.visits, len(p.newest))
 	t.taken = zeroed(t.taken, p.groups)
 	t.order, t.stack = t.order[:0], t.stack[:0]
@@ -34,7 +35,7 @@ func (t *tracer) trace(p *Problem, choice []Node) float64 {
 				t.order = append(t.order, ^c)
 				cost += p.nodes[choice[^c]].cost
 			case t.visits[c] == closed:
-			case t.visits[c] == open || choice[c] == None || !t.enter(p, choice[c]):
+			case t.visits[c] == open || choice[c] == None || !t.enter(v, choice, choice[c]):
 				return infinity
 			}
 		}
@@ -43,8 +44,11 @@ func (t *tracer) trace(p *Problem, choice []Node) float64 {
 }
 
 // enter opens the class of n, and reports whether the group of n was still free.
-func (t *tracer) enter(p *Problem, n Node) bool {
-	node := &p.nodes[n]
+func (t *tracer) enter(v *view, choice []Node, n Node) bool {
+	p, node := v.problem, &v.problem.nodes[n]
+	if m := v.bypass[n]; m != None && t.visits[p.nodes[m].class] == unseen {
+		choice[p.nodes[m].class] = m
+	}
 	if node.group != absent {
 		if t.taken[node.group] {
 			return false

@@ -1,0 +1,29 @@
+package extract
+
+// A view is a problem and what the solver has learnt about it, which outlasts any one graph.
+type view struct {
+	problem *Problem
+	dropped []bool // by node: it is in no choice of interest
+	barren  []bool // by class: likewise
+	bypass  []Node // by node: the node that its one operand must take, or None; see bypassPairs
+}
+
+func (v *view) reset(p *Problem) {
+	v.problem = p
+	v.dropped, v.barren = zeroed(v.dropped, len(p.nodes)), zeroed(v.barren, len(p.newest))
+	v.bypass = filled(v.bypass, len(p.nodes), None)
+}
+
+func (v *view) dropClass(c Class) {
+	v.barren[c] = true
+	for n := v.problem.newest[c]; n != None; n = v.problem.nodes[n].older {
+		v.dropped[n] = true
+	}
+}
+
+func (v *view) operands(n Node) []Class {
+	if v.bypass[n] != None {
+		n = v.bypass[n]
+	}
+	return v.problem.Operands(n)
+}

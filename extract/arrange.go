@@ -82,7 +82,8 @@ func (a *arranger) score(c int32) (score float64) {
 			score--
 		}
 	}
-	return score
+	// A slight pull to the top keeps it from starting on a second front.
+	return score + float64(c)/800
 }
 
 func (a *arranger) renumber(g *graph) {

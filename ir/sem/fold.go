@@ -49,7 +49,12 @@ func foldable(o *Operation, operands []ir.Constant) bool {
 	}
 	// Hardware gives some x86_fp80 encodings no value at all, so only their signs are touched.
 	readsFP80 := o.Operand.Kind == ir.X86FP80 && (o.Op.Is(ir.Arithmetic) || o.Op == ir.FCmp || signature == ir.FloatToInt)
-	return o.Op.Pure() && signature.Accepts(o.Result, types...) && affordable(o.Result) && o.Exact() && !readsFP80
+	return o.Op.Pure() && signature.Accepts(o.Result, types...) && affordable(o.Result) && o.Exact() && !readsFP80 && !o.makesAnyFP80()
+}
+
+// makesAnyFP80 reports whether the result may be an encoding that LLVM would not keep in a constant.
+func (o *Operation) makesAnyFP80() bool {
+	return o.Result.Kind == ir.X86FP80 && (o.Op == ir.BitCast || o.Op == ir.Recast)
 }
 
 func foldLanes(o *Operation, operands []ir.Constant, bigEndian bool) ([]ir.Lane, bool) {

@@ -109,21 +109,12 @@ func (c *cover) value(class egraph.ID, block ir.BlockID, form uint8) handle {
 	case form != targets.Register:
 		return c.inForm(class, block, form)
 	case c.graph.ConstantOf(class) != 0:
-		return c.constant(class, block)
+		return c.queue(demand{class, block, true})
 	case info.signs != 0 && info.input == 0:
 		return c.queue(demand{class, block, false})
 	default:
 		return c.unsigned(class, block)
 	}
-}
-
-// constant returns the demand for a constant in a register. The uses that the program has share one
-// load. A use in another block pays for its own, since llc shares a constant between blocks only at times.
-func (c *cover) constant(class egraph.ID, block ir.BlockID) handle {
-	if c.held.find(uint32(class), block) != 0 {
-		return c.queue(demand{class, 0, true})
-	}
-	return c.queue(demand{class, block, false})
 }
 
 // unsigned returns the demand for a class in a register, by any means but a sign in this block.

@@ -152,8 +152,8 @@ func (c *cover) addOccurrence(g *goal, in *instruction, nodes []egraph.NodeID, v
 	}
 	weight := c.program.Weights[g.block]
 	if in.constant {
-		weight = min(weight, 1) // llc loads a constant outside any loop
-		if g.form == targets.Register && g.first && c.isHeld(g.class) {
+		weight = min(weight, 1) // llc loads a constant once for each block that uses it, but outside any loop
+		if g.form == targets.Register && c.isHeld(g.class) {
 			price = 0
 		}
 	}
@@ -185,10 +185,11 @@ func (c *cover) isFactor(n egraph.NodeID, class egraph.ID) bool {
 	return operands[0] == class || operands[1] == class
 }
 
-// isHeld reports whether a class is a constant that the rest of the function loads anyway.
+// isHeld reports whether a class is a constant that the rest of its block loads anyway. The
+// program counts uses by function, which tells that only if there is no other block.
 func (c *cover) isHeld(class egraph.ID) bool {
 	constant := c.graph.ConstantOf(class)
-	return constant != 0 && int(constant) < len(c.program.Held) && c.program.Held[constant] > 0
+	return len(c.program.Weights) == 1 && int(constant) < len(c.program.Held) && c.program.Held[constant] > 0
 }
 
 // repeatsLast reports whether an option is the last one with two operands swapped to no effect.

@@ -77,12 +77,6 @@ func (s *survey) take(g *code.Graph, floating bool) {
 	for i := range s.program.Values {
 		s.noteValue(code.Ref(i))
 	}
-	for _, edge := range s.program.Edges {
-		s.noteConstant(edge.Value, edge.From)
-	}
-	for i := range s.program.Uses {
-		s.noteConstant(s.program.Uses[i].Value, s.program.Uses[i].Block)
-	}
 	s.program.EachUse(func(v code.Ref) { s.sites.values[s.origins[v]].uses++ })
 }
 
@@ -137,9 +131,6 @@ func (s *survey) noteValue(ref code.Ref) {
 		s.repeats = repeatPrice
 	}
 	s.held.ensure(uint32(v.Class), v.Block)
-	for _, arg := range v.Operands() {
-		s.noteConstant(arg, v.Block)
-	}
 	family := s.family(v.Class)
 	s.origins[ref] = s.addSite(family, v.Block)
 	if s.floats(v.Label) {
@@ -160,13 +151,6 @@ func (s *survey) noteValue(ref code.Ref) {
 	}
 	if here := &s.sites.values[s.origins[ref]]; !here.work {
 		here.work, here.near, s.classes[family].hasWorkSite = true, ref, true
-	}
-}
-
-// noteConstant records that a block uses a value, if that is a constant.
-func (s *survey) noteConstant(ref code.Ref, block ir.BlockID) {
-	if class := s.program.Values[ref].Class; s.graph.ConstantOf(class) != 0 {
-		s.held.ensure(uint32(class), block)
 	}
 }
 

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"context"
+	"os"
+	"strings"
+
+	"github.com/eqsat-go/eqsat/internal/explain"
+	"github.com/eqsat-go/eqsat/internal/pipeline"
+	"github.com/eqsat-go/eqsat/internal/report"
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+const aboutExplain = `For each function that optimize changes, prints a diff, the rules behind each change, and its cost
+before and after, by machine instruction. With -why-not, says instead why optimize did not choose
+the forms in another file.`
+
+func runExplain(ctx context.Context, args []string) error {
+	flags := newFlags("explain [flags] FILE", aboutExplain)
+	optionFlags := addOptionFlags(flags)
+	var options explain.Options
+	flags.StringVar(&options.Function, "func", "", "explain only the function with this `name`")
+	flags.BoolVar(&options.Alive, "alive", false, "print a src and tgt pair for Alive2 instead")
+	whyNot := flags.String("why-not", "", "say why the functions in `file` were not chosen")
+	asJSON := flags.Bool("json", false, "print JSON")
+	operands, err := flags.parse(args, 1, 1)
+	if err != nil {
+		return err
+	}
+	if *whyNot != "" && options.Alive {
+		return usagef("-why-not and -alive do not go together")
+	}
+	options.Function = strings.TrimPrefix(options.Function, "@")
+	settings, err := optionFlags.settings(ctx)
+	if err != nil {
+		return err
+	}
+	module, err := parseModule(ctx, operands[0])
+	if err != nil {
+		return err
+	}
+	if *whyNot != "" {
+		return explainWhyNot(ctx, module, *whyNot, settings, options.Function, *asJSON)
+	}
+	functions, notice, err := explain.Module(ctx, module, settings, options)
+	if notice != "" {
+		printNote(notice)
+	}
+	switch {
+	case err != nil:
+		return err
+	case *asJSON:
+		return printJSON(functions)
+	case options.Alive:
+		return report.AlivePairs(os.Stdout, functions)
+	default:
+		return report.Explanation(os.Stdout, functions)
+	}
+}
+
+func explainWhyNot(ctx context.Context, module *ir.Module, path string, settings pipeline.Settings, function string, asJSON bool) error {
+	other, err := parseModule(ctx, path)
+	if err != nil {
+		return err
+	}
+	answers, err := explain.WhyNot(ctx, module, other, settings, function)
+	switch {
+	case err != nil:
+		return err
+	case asJSON:
+		return printJSON(answers)
+	default:
+		return report.WhyNot(os.Stdout, answers)
+	}
+}

@@ -1,0 +1,127 @@
+// Package explain says why the optimizer changed a function as it did, or why it did not choose a
+// form that a user expected. It watches the real pipeline, and its results are plain data.
+package explain
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/pipeline"
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+// A Function is one that the optimizer changed.
+type Function struct {
+	Name    string   `json:"name"`
+	Before  string   `json:"before"`
+	After   string   `json:"after"`
+	Diff    string   `json:"diff"`
+	Changes []Change `json:"changes"`
+	Alive   string   `json:"alive,omitempty"`
+}
+
+// A Change is one piece of a function that was replaced.
+type Change struct {
+	Steps  []Step `json:"steps"`
+	Before Price  `json:"before"`
+	After  Price  `json:"after"`
+}
+
+// A Step is a rule that the new form rests on. Each comes after those that it needs.
+type Step struct {
+	Rule     string `json:"rule"`
+	Reversed bool   `json:"reversed,omitempty"` // it was used from right to left
+	Value    string `json:"value"`              // what it found another form of
+	Form     string `json:"form"`
+	OneWay   bool   `json:"oneWay,omitempty"`
+}
+
+// A Price is what a piece costs, by machine instruction.
+type Price struct {
+	Total        float64       `json:"total"`
+	Instructions []Instruction `json:"instructions"`
+}
+
+// An Instruction is one entry of a price. It counts Price times Weight.
+type Instruction struct {
+	Name   string  `json:"name"`
+	Value  string  `json:"value"`
+	Block  string  `json:"block"`
+	Price  float64 `json:"price"`
+	Weight float64 `json:"weight"`
+}
+
+// Options say what to explain.
+type Options struct {
+	Function string // if not all
+	Alive    bool   // fill in [Function.Alive]
+}
+
+// Module optimizes a module and explains each function that changed. The notice is the job's.
+func Module(ctx context.Context, module *ir.Module, settings pipeline.Settings, options Options) (functions []Function, notice string, err error) {
+	job, err := newJob(module, settings, options.Function)
+	if err != nil {
+		return nil, "", err
+	}
+	watcher := newWatcher()
+	job.NewEngine = func() pipeline.Engine { return watcher }
+	outcomes, err := job.Run(ctx)
+	if err != nil {
+		return nil, "", err
+	}
+	functions = []Function{}
+	for i, outcome := range outcomes {
+		if outcome.Text == nil {
+			continue
+		}
+		definition := &module.Definitions[i]
+		before, after := module.File.Text[definition.Span.Start:definition.Span.End], outcome.Text.Text
+		f := Function{Name: outcome.Name, Before: string(before), After: string(after), Diff: hunks(before, after), Changes: watcher.changes[definition.Span]}
+		functions = append(functions, f)
+	}
+	if options.Alive {
+		err = addAlivePairs(module, outcomes, functions)
+	}
+	return functions, job.Models.Notice, err
+}
+
+// newJob prepares a job on one thread, for one function or for all.
+func newJob(module *ir.Module, settings pipeline.Settings, function string) (*pipeline.Job, error) {
+	settings.Threads = 1
+	job, err := pipeline.NewJob(module, settings)
+	if err != nil || function == "" {
+		return job, err
+	}
+	job.Selects = func(d *ir.Definition) bool { return d.Name == function }
+	_, err = indexOf(module, function)
+	return job, err
+}
+
+func indexOf(module *ir.Module, function string) (int, error) {
+	var names []string
+	for i, d := range module.Definitions {
+		if d.Name == function {
+			return i, nil
+		}
+		names = append(names, d.Name)
+	}
+	return 0, fmt.Errorf("%s: %w", module.File.Name, diag.Unknown("function", function, names))
+}
+
+// hunks returns a unified diff without its three lines of file names.
+func hunks(before, after []byte) string {
+	asLines := func(text []byte) []byte { return append(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), '\n') }
+	parts := bytes.SplitN(diff.Diff("before", asLines(before), "after", asLines(after)), []byte("\n"), 4)
+	return string(parts[len(parts)-1])
+}
+
+// printed returns a module as the optimizer left it.
+func printed(module *ir.Module, outcomes []pipeline.Outcome) ([]byte, error) {
+	var text bytes.Buffer
+	err := module.Print(&text, pipeline.Texts(outcomes))
+	return text.Bytes(), err
+}

@@ -1,0 +1,85 @@
+package explain
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/eqsat-go/eqsat/code"
+	"github.com/eqsat-go/eqsat/egraph"
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+// names spells the classes of a settled graph by the function's own values.
+type names struct {
+	f     *ir.Function
+	graph *code.Graph
+	own   map[egraph.ID]string
+}
+
+func newNames(f *ir.Function, g *code.Graph) *names {
+	n := &names{f, g, map[egraph.ID]string{}}
+	for i := len(g.Program.Values) - 1; i >= 0; i-- { // so that the earliest name wins
+		if v := &g.Program.Values[i]; v.Op != code.Constant {
+			n.own[g.Find(v.Class)] = n.value(v)
+		}
+	}
+	return n
+}
+
+func (n *names) value(v *code.Value) string {
+	if v.Source == ir.NoValue {
+		return n.f.Text(v.Global.Span)
+	}
+	return n.f.Name(v.Source)
+}
+
+// maxNesting is how deep a class without a name is spelled out.
+const maxNesting = 3
+
+func (n *names) class(class egraph.ID) string { return n.classWithin(class, maxNesting) }
+
+func (n *names) classWithin(class egraph.ID, depth int) string {
+	g := n.graph
+	class = g.Find(class)
+	if constant := g.ConstantOf(class); constant != 0 {
+		return g.Pool.Constant(constant).String()
+	}
+	if name, ok := n.own[class]; ok {
+		return name
+	}
+	if depth == 0 {
+		return "..."
+	}
+	var plainest egraph.NodeID
+	for node := range g.Nodes(class) {
+		if g.Label(node).IsBareSign() && n.own[g.Operands(node)[0]] != "" {
+			return n.nodeWithin(node, depth)
+		}
+		if plainest == 0 || node < plainest {
+			plainest = node
+		}
+	}
+	return n.nodeWithin(plainest, depth)
+}
+
+func (n *names) node(node egraph.NodeID) string { return n.nodeWithin(node, maxNesting) }
+
+func (n *names) nodeWithin(node egraph.NodeID, depth int) string {
+	label := n.graph.Label(node)
+	if label.Op == code.Constant {
+		return n.class(n.graph.ClassOf(node))
+	}
+	if !label.Op.Pure() {
+		ref, sign, flipped := n.graph.Leaf(node)
+		name := n.value(&n.graph.Program.Values[ref])
+		if flipped {
+			return fmt.Sprintf("a phi of the %v of each input of %s", sign.Op(), name)
+		}
+		return name
+	}
+	parts := []string{label.String()}
+	for _, operand := range n.graph.Operands(node) {
+		parts = append(parts, n.classWithin(operand, depth-1))
+	}
+	return "(" + strings.Join(parts, " ") + ")"
+}

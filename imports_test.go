@@ -50,7 +50,9 @@ var mayImport = map[string]string{
 	"internal/compare": "code ir rules targets internal/greedy internal/lift internal/llvmtool internal/machine internal/pipeline",
 	"examples/reviews": "",
 	"internal/loops":   "code ir pattern rules targets internal/greedy internal/pipeline",
-	"internal/report":  "internal/loops internal/compare",
+	"internal/report":  "internal/explain internal/loops internal/compare",
+
+	"internal/explain": "code cost egraph ir rules internal/lift internal/pipeline internal/verify",
 
 	"internal/prove": "ir ir/sem pattern rules internal/llvmtool",
 

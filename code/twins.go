@@ -42,6 +42,17 @@ func (g *Graph) Offer(class egraph.ID, sign Sign, cancels bool) egraph.ID {
 	return twin
 }
 
+// ConfusesSigns reports whether a float was merged with its own negation, as x-x is under nsz. The
+// two can take the same values, but never at once, so nothing derived from them can be trusted.
+func (g *Graph) ConfusesSigns() bool {
+	for n := range g.AllNodes() {
+		if class := g.ClassOf(n); g.Op(n) == egraph.Op(ir.FNeg) && g.Operands(n)[0] == class && g.ConstantOf(class) == 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // FlipPhi records that a phi's twin is the phi of its inputs' twins, which must have been offered.
 // The phi is never merged with an input: it could then be chosen to compute itself.
 func (g *Graph) FlipPhi(phi Ref, sign Sign) {

@@ -44,6 +44,7 @@ type Set struct {
 	config     Config
 	disabled   map[string]bool
 	cancels    code.Signs // those that some rule says undo themselves
+	cancellers [code.NumSigns]string
 	compiled   *egraph.RuleSet
 	saturating []int // by compiled rule, its index among the rewrites
 }
@@ -63,7 +64,7 @@ func Compile(all []*Rule, config Config) (*Set, error) {
 				continue
 			}
 			if sign, ok := cancellation(d); ok {
-				s.cancels |= sign.Set()
+				s.cancels, s.cancellers[sign] = s.cancels|sign.Set(), rule.Name
 			}
 			s.Rewrites = append(s.Rewrites, newRewrite(d))
 		}
@@ -145,6 +146,9 @@ func (s *Set) disable(all []*Rule) error {
 
 // Has reports whether a step is in force.
 func (s *Set) Has(step Step) bool { return s.enabled(step.Name) }
+
+// Canceller names the rule by which a sign undoes itself, which saturation applies before all others.
+func (s *Set) Canceller(sign code.Sign) string { return s.cancellers[sign] }
 
 // IsEmpty reports whether no rule and no step is in force.
 func (s *Set) IsEmpty() bool { return len(s.Rewrites) == 0 && !slices.ContainsFunc(Steps(), s.Has) }

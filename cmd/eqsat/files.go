@@ -84,3 +84,12 @@ func streamOutput(ctx context.Context, path string, fill func(io.Writer) error) 
 		return outfile.Write(ctx, path, fill)
 	}
 }
+
+// parseModule reads a module's top level.
+func parseModule(ctx context.Context, path string) (*ir.Module, error) {
+	module, err := readModule(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return ir.Parse(module.File)
+}

@@ -15,6 +15,7 @@ func commands() []command {
 	return []command{
 		{"optimize", "shorten the machine code of a module of LLVM IR", runOptimize},
 		{"cc", "run clang with eqsat between its optimizer and its code generator", runCC},
+		{"explain", "show the rules and the prices behind each change", runExplain},
 		{"compare", "measure extraction against a greedy combiner and LLVM", runCompare},
 		{"rules", "prove and study rewrite rules", runRules},
 		{"verify", "check that one module may replace another", runVerify},

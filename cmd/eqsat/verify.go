@@ -40,11 +40,7 @@ func runVerify(ctx context.Context, args []string) error {
 	}
 	var modules [2]*ir.Module
 	for i, path := range paths {
-		file, err := readModule(ctx, path)
-		if err != nil {
-			return err
-		}
-		if modules[i], err = ir.Parse(file.File); err != nil {
+		if modules[i], err = parseModule(ctx, path); err != nil {
 			return err
 		}
 	}

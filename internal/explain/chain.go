@@ -42,7 +42,7 @@ func (c *chain) explain(chosen *code.Program) []Step {
 	}
 	for _, use := range chosen.Uses {
 		if use.Inverted {
-			c.last = append(c.last, Step{Rule: rules.InvertBranch.Name, Value: "the branch in " + c.f.BlockName(use.Block), Form: "on " + c.class(chosen.Values[use.Value].Class)})
+			c.last = append(c.last, Step{Rule: rules.InvertBranch.Name, Value: "the condition in " + c.f.BlockName(use.Block), OneWay: true, Form: c.class(chosen.Values[use.Value].Class)})
 		}
 	}
 	c.traceLifting()
@@ -50,7 +50,9 @@ func (c *chain) explain(chosen *code.Program) []Step {
 	var steps []Step
 	for i, a := range slices.Backward(c.applied) {
 		if c.needed[i] {
-			steps = append(steps, c.step(a))
+			if step := c.step(a); step.Value != step.Form {
+				steps = append(steps, step)
+			}
 			for _, node := range a.Matched {
 				c.traceNode(node)
 			}
@@ -155,9 +157,12 @@ func (c *chain) traceLifting() {
 func (c *chain) step(a application) Step {
 	s := Step{Rule: a.Rewrite.Name, Reversed: a.Rewrite.Reversed(), OneWay: !a.Equal}
 	s.Value, s.Form = c.class(c.graph.ClassOf(a.Matched[0])), c.class(a.Result)
-	if root := egraph.NodeID(a.Result); root >= a.FirstNew {
+	switch root := egraph.NodeID(a.Result); {
+	case root > a.FirstNew && a.Equal && c.graph.Label(root).IsBareSign(): // the news is what lies under the sign
+		s.Value, s.Form = c.class(c.graph.ClassOf(root-1)), c.node(root-1)
+	case root >= a.FirstNew:
 		s.Form = c.node(root)
-	} else if a.Equal {
+	case a.Equal:
 		s.Value = c.node(a.Matched[0])
 	}
 	return s

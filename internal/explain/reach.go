@@ -16,7 +16,9 @@ type search struct {
 	input, expected *ir.Function
 	counterpart     map[ir.ValueID]ir.ValueID // of each of the input's arguments and effects
 	graph           *code.Graph
+	refinements     map[egraph.ID][]egraph.ID
 	known           map[claim]bool
+	held            []claim // those known to hold, in order
 }
 
 // A claim is that a class holds a value of the expected function.
@@ -37,7 +39,11 @@ func (q *question) reach(ctx context.Context, input, expected *ir.Function, mode
 		p := q.lifter.Program(i)
 		s.graph.Load(p)
 		q.engine.Saturator.Saturate(ctx, s.graph, q.job.Guide.Rules)
-		s.known = map[claim]bool{}
+		s.known, s.held, s.refinements = map[claim]bool{}, nil, map[egraph.ID][]egraph.ID{}
+		for _, r := range s.graph.Refinements {
+			from := s.graph.Find(r.From)
+			s.refinements[from] = append(s.refinements[from], s.graph.Find(r.To))
+		}
 		for _, use := range p.Uses {
 			if covered[use.User] = true; !s.holdsUse(use) {
 				return Unreached, s.culprit(s.counterpart[use.User]), nil
@@ -106,25 +112,29 @@ func (s *search) holds(class egraph.ID, operand ir.Operand) bool {
 	if answer, asked := s.known[key]; asked && key.value != ir.NoValue {
 		return answer
 	}
-	// A phi that is met again round its loop is taken to hold; a cycle of refinements proves nothing.
-	assumed := operand.Value != ir.NoValue && s.expected.Instrs[operand.Value].Op == ir.Phi && s.hasPhi(class)
-	s.known[key] = assumed
-	answer := false
-	for n := range g.Nodes(class) {
-		answer = answer || s.isNode(n, operand)
+	// The expected function comes back to a value only round a loop, where the claim may be assumed.
+	assumedFrom := len(s.held)
+	s.known[key] = true
+	answer, classes := false, []egraph.ID{class}
+	for i := 0; i < len(classes) && !answer; i++ {
+		for n := range g.Nodes(classes[i]) {
+			answer = answer || s.isNode(n, operand)
+		}
+		for _, to := range s.refinements[classes[i]] {
+			if !slices.Contains(classes, to) {
+				classes = append(classes, to)
+			}
+		}
 	}
-	for _, r := range g.Refinements {
-		answer = answer || key.value != ir.NoValue && g.Find(r.From) == class && s.holds(g.Find(r.To), operand)
+	if answer {
+		s.held = append(s.held, key)
+		return true
 	}
-	if assumed && !answer {
-		maps.DeleteFunc(s.known, func(_ claim, held bool) bool { return held })
+	for _, since := range s.held[assumedFrom:] { // these may have rested on the assumption
+		delete(s.known, since)
 	}
-	s.known[key] = answer
-	return answer
-}
-
-func (s *search) hasPhi(class egraph.ID) bool {
-	return slices.ContainsFunc(slices.Collect(s.graph.Nodes(class)), func(n egraph.NodeID) bool { return s.graph.Label(n).Op == ir.Phi })
+	s.held, s.known[key] = s.held[:assumedFrom], false
+	return false
 }
 
 func (s *search) isNode(n egraph.NodeID, operand ir.Operand) bool {
@@ -145,6 +155,7 @@ func (s *search) isNode(n egraph.NodeID, operand ir.Operand) bool {
 	in, have, want := &s.expected.Instrs[operand.Value], slices.Clone(g.Operands(n)), s.expected.Operands(operand.Value)
 	// The expected form may lack flags, and a sign may keep those that lifting set aside.
 	if in.Op != label.Op || in.Predicate != label.Predicate() || !label.Flags().Has(in.Flags) && !in.Op.IsSign() ||
+		in.Accuracy != 0 && label.Accuracy() == 0 ||
 		in.Type.IsNumber() && in.Type != g.Pool.Type(label.Type()) {
 		return false
 	}

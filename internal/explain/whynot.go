@@ -94,13 +94,11 @@ func (q *question) answer(ctx context.Context, index, otherIndex int) (a Answer,
 	if a.Reason, a.Detail, err = q.reach(ctx, &input, &expected, model); err != nil {
 		return a, err
 	}
+	check, err := verify.Functions(ctx, &input, &expected, verify.Options{})
 	switch {
+	case check.Verdict == verify.Refuted:
+		a.Reason, a.Detail = Wrong, check.String()
 	case a.Reason != "":
-		check, err := verify.Functions(ctx, &input, &expected, verify.Options{})
-		if check.Verdict == verify.Refuted {
-			a.Reason, a.Detail = Wrong, check.String()
-		}
-		return a, err
 	case a.Expected > a.Chosen:
 		a.Reason = Dearer
 	case a.Expected == a.Chosen:
@@ -108,5 +106,5 @@ func (q *question) answer(ctx context.Context, index, otherIndex int) (a Answer,
 	default:
 		a.Reason = Passed
 	}
-	return a, nil
+	return a, err
 }

@@ -17,6 +17,8 @@ import (
 type Lifter struct {
 	// Thorough follows even the signs that cost nothing, which takes longer and rarely gains.
 	Thorough bool
+	// Whole lifts all of a function's pure code, and not only what a sign or a rule reaches.
+	Whole bool
 
 	f       *ir.Function
 	model   *cost.Model
@@ -66,13 +68,16 @@ func (l *Lifter) Lift(f *ir.Function, guide *Guide, model *cost.Model) (int, err
 	if f.Attributes.OptNone || guide.Rules.IsEmpty() {
 		return 0, nil
 	}
-	if l.findSeeds(); len(l.seeds) == 0 || !f.Editable() {
+	if l.findSeeds(); len(l.seeds) == 0 && !l.Whole || !f.Editable() {
 		return 0, nil
 	}
 	if err := l.analyze(); err != nil {
 		return 0, err
 	}
-	if l.spread(); len(l.members) > 0 {
+	if l.spread(); l.Whole {
+		l.joinAll()
+	}
+	if len(l.members) > 0 {
 		l.surround()
 		l.connect()
 		l.weighBlocks()

@@ -24,3 +24,9 @@ func (l *Lifter) PriceAll(f *ir.Function, guide *Guide, model *cost.Model) (floa
 	l.weighBlocks()
 	return l.selector.Price(model, l.Program(0)), nil
 }
+
+func (l *Lifter) joinAll() {
+	for v := range ir.ValueID(len(l.f.Instrs)) {
+		l.join(v)
+	}
+}

@@ -50,15 +50,23 @@ func isCompare(op ir.Op) bool { return op == ir.ICmp || op == ir.FCmp }
 // seedNegativeConstants treats a negative float as the negation of one that may be easier to load.
 func (l *Lifter) seedNegativeConstants(v ir.ValueID) {
 	for i, operand := range l.f.Operands(v) {
-		if operand.Value != ir.NoValue || !operand.Type.IsFloat() {
-			continue
-		}
-		if id := l.pool.Operand(l.f, operand); id != 0 {
-			if c := l.pool.Constant(id); c.IsSplat() && c.Lanes[0].Bits.Bit(int(c.Type.Bits)-1) == 1 {
-				l.seeds = append(l.seeds, seed{kind: constantSeed, value: v, other: ir.ValueID(i)})
-			}
+		if l.negativeConstant(operand) != 0 {
+			l.seeds = append(l.seeds, seed{kind: constantSeed, value: v, other: ir.ValueID(i)})
 		}
 	}
+}
+
+// negativeConstant returns the constant that an operand is, if that is a float with its sign set.
+func (l *Lifter) negativeConstant(operand ir.Operand) code.ConstantID {
+	if operand.Value != ir.NoValue || !operand.Type.IsFloat() {
+		return 0
+	}
+	if id := l.pool.Operand(l.f, operand); id != 0 {
+		if c := l.pool.Constant(id); c.IsSplat() && c.Lanes[0].Bits.Bit(int(c.Type.Bits)-1) == 1 {
+			return id
+		}
+	}
+	return 0
 }
 
 // seedCondition treats a comparison as the inverse of one that machines do have, where logic

@@ -48,14 +48,22 @@ func (l *Lifter) seedTwins(v ir.ValueID) {
 func (l *Lifter) twinKey(v ir.ValueID) (twinKey, bool) {
 	var ids [code.MaxOperands]int32
 	for i, operand := range l.f.Operands(v) {
-		if l.signOf(operand) != 0 {
-			operand = l.f.Operands(operand.Value)[0]
-		}
-		if ids[i] = l.identity(operand); ids[i] == 0 {
+		if ids[i], _ = l.unsigned(operand); ids[i] == 0 {
 			return twinKey{}, false
 		}
 	}
 	return twinKey{l.f.Instrs[v].Block, min(ids[0], ids[1]), max(ids[0], ids[1]), ids[2]}, true
+}
+
+// unsigned returns the identity of an operand without its sign, and that sign.
+func (l *Lifter) unsigned(operand ir.Operand) (int32, code.Signs) {
+	if sign := l.signOf(operand); sign != 0 {
+		return l.identity(l.f.Operands(operand.Value)[0]), sign
+	}
+	if constant := l.negativeConstant(operand); constant != 0 {
+		return -int32(l.pool.Opposite(constant, code.FNeg)), code.FNeg.Set()
+	}
+	return l.identity(operand), 0
 }
 
 // signOf returns the sign that an operand is, if any.
@@ -92,11 +100,12 @@ func (l *Lifter) pair(first, second ir.ValueID, key twinKey) bool {
 // relation says by which signs two instructions with one key may differ.
 func (l *Lifter) relation(first, second ir.ValueID) (signs code.Signs, related bool) {
 	a, b := &l.f.Instrs[first], &l.f.Instrs[second]
-	var own [2]code.Signs
+	var own code.Signs
 	var ids [2][code.MaxOperands]int32
 	for side, v := range [...]ir.ValueID{first, second} {
 		for i, operand := range l.f.Operands(v) {
-			own[side], ids[side][i] = own[side]|l.signOf(operand), l.identity(operand)
+			_, sign := l.unsigned(operand)
+			own, ids[side][i] = own|sign, l.identity(operand)
 		}
 	}
 	crossed, predicate := ids[0] != ids[1], b.Predicate
@@ -105,8 +114,8 @@ func (l *Lifter) relation(first, second ir.ValueID) (signs code.Signs, related b
 	}
 	switch {
 	case ids[0] != ids[1]: // a sum with another sign on one term is unrelated, and common
-		isSum := a.Op == ir.FMA || a.Op == ir.FMulAdd
-		return own[0] | own[1], a.Op.Info().Signature == b.Op.Info().Signature && (!isSum || a.Flags.Has(ir.NSZ))
+		isSum := a.Op == ir.FMA || a.Op == ir.FMulAdd || a.Op == b.Op && (a.Op == ir.FAdd || a.Op == ir.FSub)
+		return own, a.Op.Info().Signature == b.Op.Info().Signature && (!isSum || a.Flags.Has(ir.NSZ))
 	case a.Op != b.Op:
 		return 0, false
 	case crossed && a.Op == ir.Sub:

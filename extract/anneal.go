@@ -141,7 +141,7 @@ func (a *annealer) descend(steps int) {
 }
 
 func (a *annealer) remember() {
-	if a.excess == 0 && a.cost+math.Abs(a.cost)*rounding < a.bestCost {
+	if a.excess == 0 && below(a.cost, a.bestCost) {
 		a.best, a.bestCost = append(a.best[:0], a.choice...), a.cost
 		a.steps += len(a.best) / 16
 	}

@@ -224,7 +224,7 @@ func (s *Solver) eliminate(allowance int) bool {
 	}
 	bound := e.solve(g)
 	s.steps -= e.tables.work / workPerStep
-	if s.wanted(bound) {
+	if below(bound, s.cost) {
 		s.offer(e.choice)
 	}
 	return s.prove(bound)

@@ -49,7 +49,7 @@ func (s *Solver) restart(price func(n int) float64) {
 	g, a := &s.graph, &s.annealer
 	s.steps -= s.deriver.derive(g, price)
 	a.start(g, s.deriver.choice)
-	a.bestCost = s.limit
+	a.bestCost = s.cost
 }
 
 // harvest charges the annealer's steps, and offers what it found.
@@ -57,7 +57,7 @@ func (s *Solver) harvest() {
 	a := &s.annealer
 	s.steps -= a.steps
 	a.steps = 0
-	if s.wanted(a.bestCost) {
+	if below(a.bestCost, s.cost) {
 		s.offer(a.best)
 	}
 }

@@ -24,6 +24,10 @@ type Options struct {
 	// With HasCutoff, only choices that cost less than Cutoff are of interest.
 	Cutoff    float64
 	HasCutoff bool
+	// Grain, if positive, says that what a sum of costs has beyond a multiple of it
+	// only breaks ties. The search prefers the cheaper of such choices where it
+	// meets both, but does not look for it, and Optimal says nothing of it.
+	Grain float64
 }
 
 // A Result is the outcome of Solve. Its slices are valid until the Solver's next call.
@@ -52,7 +56,9 @@ type Solver struct {
 	effort  Effort
 	graph   graph
 	steps   int     // left to spend
-	limit   float64 // only cheaper choices are of interest: the cutoff, then the cost of best
+	limit   float64 // only cheaper choices are of interest: cost, without what only breaks ties
+	grain   float64
+	cost    float64 // of best, or the cutoff
 	found   bool
 	best    []Node
 	order   []Class // of best
@@ -92,7 +98,7 @@ func (s *Solver) Solve(p *Problem, opts Options) Result {
 		r.Bound = s.limit
 	}
 	if s.found {
-		r.Found, r.Choice, r.Order, r.Cost = true, s.best, s.order, s.limit
+		r.Found, r.Choice, r.Order, r.Cost = true, s.best, s.order, s.cost
 	}
 	return r
 }
@@ -103,6 +109,7 @@ func (s *Solver) reset(p *Problem, opts Options) {
 	if opts.HasCutoff {
 		s.limit = opts.Cutoff
 	}
+	s.cost, s.grain = s.limit, opts.Grain
 	s.annealer.random.Seed(1, 1)
 	s.builder.reset(p)
 	s.builder.graph = &s.graph
@@ -120,9 +127,11 @@ func (s *Solver) prove(bound float64) bool {
 const rounding = 0x1p-44
 
 // wanted reports whether a choice of this cost would be of interest.
-func (s *Solver) wanted(cost float64) bool { return cost+math.Abs(cost)*rounding < s.limit }
+func (s *Solver) wanted(cost float64) bool { return below(cost, s.limit) }
 
-// offer takes a choice for the graph as the best so far, if it is valid and of interest.
+func below(a, b float64) bool { return a+math.Abs(a)*rounding < b }
+
+// offer takes a choice for the graph as the best so far, if it is valid and cheaper.
 func (s *Solver) offer(choice []int32) {
 	s.trial = append(s.trial[:0], s.builder.settled...)
 	for _, n := range choice {
@@ -133,10 +142,13 @@ func (s *Solver) offer(choice []int32) {
 	}
 	s.steps -= len(s.trial)
 	cost := s.tracer.trace(&s.builder.view, s.trial)
-	if !s.wanted(cost) {
+	if !below(cost, s.cost) {
 		return
 	}
-	s.found, s.limit = true, cost
+	s.found, s.cost, s.limit = true, cost, cost
+	if s.grain > 0 {
+		s.limit = math.Floor(cost/s.grain) * s.grain
+	}
 	s.order = append(s.order[:0], s.tracer.order...)
 	s.best = filled(s.best, len(s.trial), None)
 	for _, c := range s.order {

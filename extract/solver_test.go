@@ -246,3 +246,19 @@ func BenchmarkSigns(b *testing.B) {
 		})
 	}
 }
+
+func TestGrainProvesTheWholePartOfTheCost(t *testing.T) {
+	var solver extract.Solver
+	rapid.Check(t, func(t *rapid.T) {
+		s := specs.Draw(t, "problem")
+		want, grain := s.bruteForce(), rapid.SampledFrom([]float64{4, 256}).Draw(t, "grain")
+		r := solver.Solve(s.problem(), extract.Options{Grain: grain})
+		require.True(t, r.Optimal)
+		require.Equal(t, !math.IsInf(want, 1), r.Found)
+		if r.Found {
+			requireValid(t, s, r)
+			require.InDelta(t, math.Floor(want/grain)*grain, r.Bound, 0)
+			require.Less(t, r.Cost, r.Bound+grain)
+		}
+	})
+}

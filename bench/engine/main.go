@@ -15,6 +15,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/eqsat-go/eqsat/bench/internal/process"
 )
 
 var (
@@ -52,9 +54,9 @@ func run() error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	eqsat := filepath.Join(dir, "eqsat")
-	if out, err := exec.Command("go", "build", "-o", eqsat, "./cmd/eqsat").CombinedOutput(); err != nil {
-		return fmt.Errorf("building eqsat: %w\n%s", err, out)
+	eqsat, err := process.Build(dir)
+	if err != nil {
+		return err
 	}
 	commands := [numEngines][]string{
 		ours:     {eqsat, "saturate", "-stats"},

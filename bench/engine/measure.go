@@ -6,9 +6,9 @@ import (
 	"bytes"
 	"fmt"
 	"os/exec"
-	"runtime"
 	"strings"
-	"syscall"
+
+	"github.com/eqsat-go/eqsat/bench/internal/process"
 )
 
 type engine int
@@ -84,10 +84,6 @@ func sampleOnce(command []string, path string) (sample, error) {
 		return sample{}, fmt.Errorf("reading %q: %w", &stdout, err)
 	}
 	_, _ = fmt.Sscanf(stderr.String(), "wall %g", &s.wall) // the peers print none
-	unit := 1024.0
-	if runtime.GOOS == "darwin" {
-		unit = 1
-	}
-	s.megabytes = float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) * unit / (1 << 20)
+	s.megabytes = process.UsageOf(cmd.ProcessState).Megabytes
 	return s, nil
 }

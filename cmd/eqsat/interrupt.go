@@ -25,10 +25,14 @@ func interruptibly(run func(context.Context) error) error {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	done := make(chan error, 1)
-	go func() { done <- run(ctx) }()
+	var err error
+	done := make(chan struct{})
+	go func() {
+		err = run(ctx)
+		close(done) // not deferred: a panic must not look like success
+	}()
 	select {
-	case err := <-done:
+	case <-done:
 		return err
 	case received := <-signals:
 		cancel()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/eqsat-go/eqsat"
 	"github.com/eqsat-go/eqsat/diag"
@@ -45,6 +46,7 @@ func (o *optimizer) load() (err error) {
 
 // run optimizes a module, and prints what the flags ask for.
 func (o *optimizer) run(ctx context.Context, module diag.File) (*eqsat.Result, map[int]llccheck.Verdict, error) {
+	restrainHeap(len(module.Text))
 	options := o.options
 	options.Name = module.Name
 	result, err := eqsat.Optimize(ctx, module.Text, options)
@@ -76,6 +78,15 @@ func (o *optimizer) run(ctx context.Context, module diag.File) (*eqsat.Result, m
 		printTally(os.Stderr, tally)
 	}
 	return result, verdicts, nil
+}
+
+// restrainHeap makes the collector work harder rather than let a large heap double. The aim is soft,
+// and stays above what a module needs even if every function of it changes.
+func restrainHeap(moduleSize int) {
+	const leastAim, bytesPerByte = 1536 << 20, 7
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(max(leastAim, bytesPerByte*int64(moduleSize)))
+	}
 }
 
 func printNote(text string) { fmt.Fprintln(os.Stderr, "eqsat: note:", text) }

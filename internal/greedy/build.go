@@ -12,7 +12,7 @@ func (c *Combiner) apply(v ref, m *move) bool {
 	t := &c.trial
 	t.root = v
 	result := c.buildMove(m)
-	if result == v || t.void {
+	if t.void {
 		return false
 	}
 	old, now := &c.dag.nodes[v], &c.dag.nodes[result]
@@ -46,7 +46,7 @@ func (c *Combiner) build(t *term, place ref) ref {
 	case t.move != nil:
 		return c.buildMove(t.move)
 	case t.value != none:
-		return t.value
+		return c.reuse(t.value)
 	case t.label.Op == code.Constant:
 		return d.constant(t.label, t.typ)
 	case t.label.Op == ir.Phi:
@@ -60,8 +60,7 @@ func (c *Combiner) build(t *term, place ref) ref {
 		return folded
 	}
 	if twin := d.existing(&v); twin != none {
-		c.trial.void = c.trial.void || twin == c.trial.root // nothing may be computed from what it replaces
-		return twin
+		return c.reuse(twin)
 	}
 	if v.IsBareSign() || !d.nodes[place].Op.Pure() {
 		v.Source = ir.NoValue // lowering then puts it just before its first user
@@ -70,6 +69,12 @@ func (c *Combiner) build(t *term, place ref) ref {
 	built := d.add(node{Value: v})
 	c.trial.hides = c.trial.hides || c.valueEffort(built) > signEffort
 	return built
+}
+
+// reuse returns a value that the dag already has. Nothing may be computed from what it replaces.
+func (c *Combiner) reuse(v ref) ref {
+	c.trial.void = c.trial.void || v == c.trial.root
+	return v
 }
 
 func (c *Combiner) buildPhi(t *term, old ref) ref {

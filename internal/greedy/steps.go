@@ -106,7 +106,7 @@ func (c *Combiner) invertAllUsers(v ref, sign code.Sign) bool {
 	}
 	c.trial.root = v
 	opposite := c.buildMove(negation)
-	if opposite == v || c.trial.void {
+	if c.trial.void {
 		return false
 	}
 	restored := signOn(opposite, sign, d.nodes[v].Type)

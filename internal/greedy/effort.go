@@ -20,45 +20,49 @@ func (c *Combiner) termEffort(t *term) (sum int) {
 	if t.move != nil {
 		return c.effort(t.move)
 	}
-	var arms [code.MaxOperands]code.Label
+	var operands [code.MaxOperands]code.Label
 	for i, arg := range t.args {
-		if sum += c.termEffort(arg); t.label.Op == ir.Select {
-			if arms[i] = arg.label; arg.value != none {
-				arms[i] = c.dag.nodes[arg.value].Label
-			}
+		sum += c.termEffort(arg)
+		switch {
+		case t.label.Op == ir.Phi:
+		case arg.value != none:
+			operands[i] = c.dag.nodes[arg.value].Label
+		default:
+			operands[i] = arg.label
 		}
 	}
 	if t.value == none && t.label.Op.Pure() {
-		sum += c.labelEffort(t.label, arms)
+		sum += c.labelEffort(t.label, operands)
 	}
 	return sum
 }
 
 func (c *Combiner) valueEffort(v ref) int {
-	var arms [code.MaxOperands]code.Label
+	var operands [code.MaxOperands]code.Label
 	for i, arg := range c.dag.nodes[v].Operands() {
-		arms[i] = c.dag.nodes[arg].Label
+		operands[i] = c.dag.nodes[arg].Label
 	}
-	return c.labelEffort(c.dag.nodes[v].Label, arms)
+	return c.labelEffort(c.dag.nodes[v].Label, operands)
 }
 
-// labelEffort follows LLVM in keeping a logical and or or in its usual form: a select with false first
-// or true last has only hidden the inversion of its condition.
+// labelEffort counts a sign that is only hidden. One is a subtraction from zero. The other, which LLVM
+// avoids too, is a logical and or or out of its usual form: a select with false first or true last.
 func (c *Combiner) labelEffort(label code.Label, operands [code.MaxOperands]code.Label) int {
 	switch {
 	case label.Op.IsSign():
 		return signEffort
-	case label.Op == ir.Select && (c.isTruth(operands[1], 0) || c.isTruth(operands[2], 1)):
+	case label.Op == ir.Sub && c.isSplat(operands[0], 0),
+		label.Op == ir.Select && c.dag.source.Pool.Type(label.Type()).Element() == ir.Bool && (c.isSplat(operands[1], 0) || c.isSplat(operands[2], 1)):
 		return instructionEffort + signEffort
 	default:
 		return instructionEffort
 	}
 }
 
-func (c *Combiner) isTruth(label code.Label, bit uint) bool {
-	if label.Op != code.Constant || label.Data == 0 {
+func (c *Combiner) isSplat(label code.Label, bits uint64) bool {
+	if label.Op != code.Constant || label.Data == 0 { // the zero label is that of a move's result
 		return false
 	}
 	constant := c.dag.source.Pool.Constant(code.ConstantID(label.Data))
-	return constant.Type.Element() == ir.Bool && constant.IsSplat() && constant.Lanes[0].Bits.Bit(0) == bit
+	return constant.IsSplat() && constant.Lanes[0].Bits.IsUint64() && constant.Lanes[0].Bits.Uint64() == bits
 }

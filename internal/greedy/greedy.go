@@ -18,7 +18,7 @@ import (
 
 // A Combiner is the greedy [pipeline.Engine]. It serves one goroutine.
 type Combiner struct {
-	// OnLoop, if set, is told of each loop. The combiner goes on from there with canonical steps only.
+	// OnLoop, if set, is told of each loop. The combiner goes on from there, accepting fewer steps.
 	OnLoop func(*pipeline.Piece, Loop)
 
 	*Strategy
@@ -122,7 +122,11 @@ func (c *Combiner) commit() {
 	if c.OnLoop != nil {
 		c.OnLoop(c.piece, loop)
 	}
-	c.stopped, c.accept = !c.accept.allows(neutral), Canonical
+	if c.stopped = c.accept == Cheaper; c.accept == Canonical {
+		c.accept = Cheaper
+	} else {
+		c.accept = Canonical
+	}
 }
 
 // signsOf returns the signs that a value's type has.

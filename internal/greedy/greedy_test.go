@@ -21,9 +21,10 @@ import (
 	"github.com/eqsat-go/eqsat/targets"
 )
 
-func parse(t require.TestingT, text string) *ir.Module {
+func parse(tb testing.TB, text string) *ir.Module {
+	tb.Helper()
 	module, err := ir.Parse(diag.File{Name: "test.ll", Text: []byte(text)})
-	require.NoError(t, err, text)
+	require.NoError(tb, err, text)
 	return module
 }
 
@@ -34,26 +35,28 @@ type run struct {
 	config rules.Config
 }
 
-func (r run) combine(t require.TestingT, tb testing.TB, text string) (string, map[string]greedy.Loop) {
-	module := parse(t, text)
+func (r run) combine(tb testing.TB, text string) (string, map[string]greedy.Loop) {
+	tb.Helper()
+	module := parse(tb, text)
 	machine := pipeline.Machine{Name: r.target}
 	if r.target == "" {
 		machine.Name = targets.Generic
 	}
 	job, err := pipeline.NewJob(module, pipeline.Settings{Machine: machine, Config: r.config})
-	require.NoError(t, err)
+	require.NoError(tb, err)
 	outcomes, loops, err := greedy.Run(tb.Context(), *job, r.Settings)
-	require.NoError(t, err, text)
+	require.NoError(tb, err, text)
 	var out bytes.Buffer
-	require.NoError(t, module.Print(&out, pipeline.Texts(outcomes)))
+	require.NoError(tb, module.Print(&out, pipeline.Texts(outcomes)))
 	return out.String(), loops
 }
 
-func requireRefines(t require.TestingT, tb testing.TB, before, after string) {
-	results, err := verify.Modules(tb.Context(), parse(t, before), parse(t, after), verify.Options{Trials: 100, Strict: true})
-	require.NoError(t, err, after)
+func requireRefines(tb testing.TB, before, after string) {
+	tb.Helper()
+	results, err := verify.Modules(tb.Context(), parse(tb, before), parse(tb, after), verify.Options{Trials: 100, Strict: true})
+	require.NoError(tb, err, after)
 	for _, result := range results {
-		require.NotEqual(t, verify.Refuted, result.Verdict, "%v\n%s\n%s", result, before, after)
+		require.NotEqual(tb, verify.Refuted, result.Verdict, "%v\n%s\n%s", result, before, after)
 	}
 }
 
@@ -149,7 +152,7 @@ func TestSteps(t *testing.T) {
 		{"or stay apart to keep them all", flaggedTwins, run{config: rules.Config{IgnoreFastMath: true}}, ""},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			got, loops := tc.combine(t, t, tc.input)
+			got, loops := tc.combine(t, tc.input)
 			assert.Empty(t, loops)
 			if tc.want == "" {
 				assert.Equal(t, tc.input, got)
@@ -157,7 +160,7 @@ func TestSteps(t *testing.T) {
 			}
 			assert.Regexp(t, regexp.MustCompile(tc.want), got)
 			assert.Zero(t, countSigns(t, got), got)
-			requireRefines(t, t, tc.input, got)
+			requireRefines(t, tc.input, got)
 		})
 	}
 }
@@ -171,19 +174,19 @@ func TestOrderChoosesBetweenEqualSteps(t *testing.T) {
   ret float %n
 }`
 	for order, want := range map[string]string{"...": "-3.0", "reverse": "-5.0", "fneg-fdivisor ...": "-5.0", "reverse fneg-fdivisor": "-3.0"} {
-		got, _ := run{Settings: greedy.Settings{Order: strings.Fields(order)}}.combine(t, t, input)
+		got, _ := run{Settings: greedy.Settings{Order: strings.Fields(order)}}.combine(t, input)
 		assert.Contains(t, got, want, order)
 	}
 }
 
 func TestALoopIsReportedAndLeft(t *testing.T) {
-	got, loops := run{Settings: greedy.Settings{Accept: greedy.Neutral, Order: []string{"icmp-swap", "..."}}}.combine(t, t, sharedCondition)
+	got, loops := run{Settings: greedy.Settings{Accept: greedy.Neutral, Order: []string{"icmp-swap", "..."}}}.combine(t, sharedCondition)
 	assert.Equal(t, "icmp-swap, then icmp-swap, and back", loops["f"].String())
 	assert.Zero(t, countSigns(t, got))
 }
 
 func TestGrowthWithoutEndIsStopped(t *testing.T) {
-	_, loops := run{Settings: greedy.Settings{Style: greedy.Worklist, Accept: greedy.Uphill, Order: []string{"fadd-fneg.rev", "fsub-fneg.rev"}}}.combine(t, t, sharedSign)
+	_, loops := run{Settings: greedy.Settings{Style: greedy.Worklist, Accept: greedy.Uphill, Order: []string{"fadd-fneg.rev", "fsub-fneg.rev"}}}.combine(t, sharedSign)
 	assert.True(t, loops["f"].Drifts)
 }
 
@@ -210,7 +213,7 @@ func TestRemovesAsManyNegationsAsInstCombine(t *testing.T) {
 	combined, err := tooltest.Need(t, "opt").Run(t.Context(), planted, "-S", "-passes=instcombine<no-verify-fixpoint>")
 	require.NoError(t, err)
 	for _, style := range []greedy.Style{greedy.Recursive, greedy.Worklist} {
-		got, loops := run{Settings: greedy.Settings{Style: style}}.combine(t, t, string(planted))
+		got, loops := run{Settings: greedy.Settings{Style: style}}.combine(t, string(planted))
 		assert.Empty(t, loops)
 		assert.LessOrEqual(t, countSigns(t, got), countSigns(t, string(combined)), style)
 	}
@@ -232,7 +235,7 @@ func BenchmarkCombine(b *testing.B) {
 			fmt.Fprintf(&text, "ret float %%v%d\n}\n", size)
 			b.Run(fmt.Sprintf("%s/%d", shape.name, size), func(b *testing.B) {
 				for b.Loop() {
-					run{target: "x86-64"}.combine(b, b, text.String())
+					run{target: "x86-64"}.combine(b, text.String())
 				}
 			})
 		}

@@ -26,7 +26,7 @@ type trial struct {
 	single   bool // it replaces one value
 	rootUses int  // how many more uses of signs there are only because that is now a sign, or no longer
 	unmasks  bool // it shows that value to be a sign on one of its operands
-	hides    bool // it takes a logical and or or out of its usual form
+	hides    bool // it hides a sign in another operation
 }
 
 // try makes a step and judges it. The caller must then commit it or roll it back.
@@ -50,7 +50,7 @@ func (c *Combiner) try(step func() bool) verdict {
 }
 
 // movesSignsDown reports whether a step leaves fewer signs among the operands, or as many and none on
-// the result. Signs then only ever move towards their users, so such steps come to an end.
+// the result. Signs then move towards their users, and not back.
 func (t *trial) movesSignsDown(moreUses int) bool {
 	return t.single && (moreUses < t.rootUses || moreUses == t.rootUses && moreUses < 0)
 }

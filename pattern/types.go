@@ -124,3 +124,9 @@ func roleRestriction(s ir.Signature, role int) Restriction {
 	}
 	return Restriction{}
 }
+
+// Meets reports whether some type suits both restrictions.
+func (r Restriction) Meets(other Restriction) bool {
+	_, ok := r.meet(other)
+	return ok
+}

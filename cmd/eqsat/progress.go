@@ -23,3 +23,16 @@ func (p progress) step() { _ = p.bar.Add(1) }
 
 // close erases the bar.
 func (p progress) close() { _ = p.bar.Clear() }
+
+// withProgress takes each of so many steps in turn, until one fails.
+func withProgress(what string, total int, take func(step int) error) error {
+	bar := newProgress(what, total)
+	defer bar.close()
+	for step := range total {
+		if err := take(step); err != nil {
+			return err
+		}
+		bar.step()
+	}
+	return nil
+}

@@ -13,10 +13,7 @@ import (
 
 // addAlivePairs gives each function a module of its own, with the old form as @src and the new as @tgt.
 func addAlivePairs(module *ir.Module, outcomes []pipeline.Outcome, functions []Function) error {
-	text, err := printed(module, outcomes)
-	if err != nil {
-		return err
-	}
+	text := pipeline.Print(module, outcomes)
 	// Copies are appended to the new module, which declares all that either form needs.
 	for i, f := range functions {
 		text = fmt.Appendf(text, "\n%s\n\n%s\n", renamed(f.Before, copyName("src", i)), renamed(f.After, copyName("tgt", i)))

@@ -64,28 +64,35 @@ func (c *chain) explain(chosen *code.Program) []Step {
 
 func (c *chain) traceValue(p *code.Program, v *code.Value) {
 	if v.Flipped {
-		for node := range c.graph.Nodes(v.Class) {
-			if c.graph.Label(node).Op != ir.Phi {
-				continue
-			}
-			if _, sign, flipped := c.graph.Leaf(node); flipped {
-				c.first = append(c.first, Step{Rule: rules.FlipPhi[sign].Name, Value: c.class(v.Class), Form: c.node(node)})
-			}
-		}
+		node := nodeOf(c.graph, p, v)
+		_, sign, _ := c.graph.Leaf(node)
+		c.first = append(c.first, Step{Rule: rules.FlipPhi[sign].Name, Value: c.class(v.Class), Form: c.node(node)})
 	}
 	if !v.Op.Pure() {
 		return
 	}
-	var args []egraph.ID
-	for _, arg := range v.Operands() {
-		args = append(args, p.Values[arg].Class)
-	}
-	c.traceNode(c.graph.LookupNode(egraph.Op(v.Op), v.Data, args...))
+	c.traceNode(nodeOf(c.graph, p, v))
 	elsewhere := func(old code.Value) bool { return old.Class == v.Class && old.Op == v.Op && old.Block != v.Block }
 	here := func(old code.Value) bool { return old.Class == v.Class && old.Block == v.Block }
 	if old := c.graph.Program.Values; v.IsBareSign() && slices.ContainsFunc(old, elsewhere) && !slices.ContainsFunc(old, here) {
 		c.last = append(c.last, Step{Rule: rules.PlaceSigns.Name, Value: c.class(v.Class), Form: "in " + c.f.BlockName(v.Block)})
 	}
+}
+
+// nodeOf returns the node that a value of a chosen program is.
+func nodeOf(g *code.Graph, p *code.Program, v *code.Value) egraph.NodeID {
+	if !v.Op.Pure() {
+		for node := range g.Nodes(v.Class) {
+			if g.Label(node).Op == v.Op {
+				return node
+			}
+		}
+	}
+	var args []egraph.ID
+	for _, arg := range v.Operands() {
+		args = append(args, p.Values[arg].Class)
+	}
+	return g.LookupNode(egraph.Op(v.Op), v.Data, args...)
 }
 
 func (c *chain) traceNode(node egraph.NodeID) {

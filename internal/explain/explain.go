@@ -29,6 +29,8 @@ type Change struct {
 	Steps  []Step `json:"steps"`
 	Before Price  `json:"before"`
 	After  Price  `json:"after"`
+	// Growth is the part of the e-graph around the change, before any rule and after each iteration.
+	Growth []Snapshot `json:"-"`
 }
 
 // A Step is a rule that the new form rests on. Each comes after those that it needs.
@@ -59,6 +61,7 @@ type Instruction struct {
 type Options struct {
 	Function string // if not all
 	Alive    bool   // fill in [Function.Alive]
+	Graphs   bool   // fill in [Change.Growth]
 }
 
 // Module optimizes a module and explains each function that changed. The notice is the job's.
@@ -67,12 +70,11 @@ func Module(ctx context.Context, module *ir.Module, settings pipeline.Settings, 
 	if err != nil {
 		return nil, "", err
 	}
-	watcher := newWatcher()
-	job.NewEngine = func() pipeline.Engine { return watcher }
-	outcomes, err := job.Run(ctx)
+	trace, err := Run(ctx, job, options.Graphs)
 	if err != nil {
 		return nil, "", err
 	}
+	outcomes := trace.Outcomes
 	functions = []Function{}
 	for i, outcome := range outcomes {
 		if outcome.Text == nil {
@@ -80,7 +82,7 @@ func Module(ctx context.Context, module *ir.Module, settings pipeline.Settings, 
 		}
 		definition := &module.Definitions[i]
 		before, after := module.File.Text[definition.Span.Start:definition.Span.End], outcome.Text.Text
-		f := Function{Name: outcome.Name, Before: string(before), After: string(after), Diff: hunks(before, after), Changes: watcher.changes[definition.Span]}
+		f := Function{Name: outcome.Name, Before: string(before), After: string(after), Diff: hunks(before, after), Changes: trace.Changes[outcome.Name]}
 		functions = append(functions, f)
 	}
 	if options.Alive {
@@ -89,9 +91,8 @@ func Module(ctx context.Context, module *ir.Module, settings pipeline.Settings, 
 	return functions, job.Models.Notice, err
 }
 
-// newJob prepares a job on one thread, for one function or for all.
+// newJob prepares a job for one function or for all.
 func newJob(module *ir.Module, settings pipeline.Settings, function string) (*pipeline.Job, error) {
-	settings.Threads = 1
 	job, err := pipeline.NewJob(module, settings)
 	if err != nil || function == "" {
 		return job, err
@@ -117,11 +118,4 @@ func hunks(before, after []byte) string {
 	asLines := func(text []byte) []byte { return append(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), '\n') }
 	parts := bytes.SplitN(diff.Diff("before", asLines(before), "after", asLines(after)), []byte("\n"), 4)
 	return string(parts[len(parts)-1])
-}
-
-// printed returns a module as the optimizer left it.
-func printed(module *ir.Module, outcomes []pipeline.Outcome) ([]byte, error) {
-	var text bytes.Buffer
-	err := module.Print(&text, pipeline.Texts(outcomes))
-	return text.Bytes(), err
 }

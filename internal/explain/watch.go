@@ -6,15 +6,23 @@ import (
 
 	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/internal/pipeline"
-	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
 )
+
+// A Trace is what a job did.
+type Trace struct {
+	Outcomes []pipeline.Outcome
+	Changes  map[string][]Change // by function
+	Matches  map[string]int      // by rule
+	Nodes    map[string]int      // that each rule made
+}
 
 // A watcher is the saturation engine, taking notes.
 type watcher struct {
 	*pipeline.Saturation
+	*Trace
 	applied []application
-	changes map[ir.Span][]Change // by definition
+	history []frame
 }
 
 // An application made the nodes from its FirstNew up to endNew.
@@ -23,18 +31,27 @@ type application struct {
 	endNew int
 }
 
-func newWatcher() *watcher {
-	w := &watcher{Saturation: pipeline.NewSaturation(), changes: map[ir.Span][]Change{}}
+// Run runs a job on one thread and watches it. With graphs, it also records how each e-graph grew.
+func Run(ctx context.Context, job *pipeline.Job, graphs bool) (trace *Trace, err error) {
+	trace = &Trace{Changes: map[string][]Change{}, Matches: map[string]int{}, Nodes: map[string]int{}}
+	w := &watcher{Saturation: pipeline.NewSaturation(), Trace: trace}
+	w.Saturator.OnMatch = func(rewrite int) { trace.Matches[job.Guide.Rules.Rewrites[rewrite].Name]++ }
 	w.Saturator.OnApply = func(a rules.Application) {
 		a.Matched = slices.Clone(a.Matched)
 		w.applied = append(w.applied, application{a, w.Graph.IDLimit()})
+		trace.Nodes[a.Rewrite.Name] += w.Graph.IDLimit() - int(a.FirstNew)
 	}
-	return w
+	if graphs {
+		w.Saturator.OnIteration = func(int) { w.history = append(w.history, newFrame(w.Graph)) }
+	}
+	job.Threads, job.NewEngine = 1, func() pipeline.Engine { return w }
+	trace.Outcomes, err = job.Run(ctx)
+	return trace, err
 }
 
 // Propose implements [pipeline.Engine].
 func (w *watcher) Propose(ctx context.Context, piece *pipeline.Piece) pipeline.Proposal {
-	w.applied = w.applied[:0]
+	w.applied, w.history = w.applied[:0], w.history[:0]
 	return w.Saturation.Propose(ctx, piece)
 }
 
@@ -44,8 +61,9 @@ func (w *watcher) Decided(piece *pipeline.Piece, proposal pipeline.Proposal, _ f
 		return
 	}
 	names := newNames(piece.Function, w.Graph)
-	span := piece.Function.Definition.Span
-	w.changes[span] = append(w.changes[span], Change{
+	function := piece.Function.Definition.Name
+	w.Changes[function] = append(w.Changes[function], Change{
+		Growth: growth(w.history, proposal.Program, names),
 		Steps:  newChain(names, piece.Rules, w.applied).explain(proposal.Program),
 		Before: itemize(piece, piece.Program, names),
 		After:  itemize(piece, proposal.Program, names),

@@ -45,10 +45,7 @@ func WhyNot(ctx context.Context, module, other *ir.Module, settings pipeline.Set
 		return nil, err
 	}
 	q := question{job: job, other: other, engine: pipeline.NewSaturation(), lifter: lift.Lifter{Thorough: true, Whole: true}}
-	text, err := printed(module, outcomes)
-	if err == nil {
-		q.chosen, err = ir.Parse(diag.File{Name: "<output>", Text: text})
-	}
+	q.chosen, err = ir.Parse(diag.File{Name: "<output>", Text: pipeline.Print(module, outcomes)})
 	expected := map[string]int{}
 	for i, d := range other.Definitions {
 		expected[d.Name] = i

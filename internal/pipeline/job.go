@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -117,4 +118,11 @@ func Texts(outcomes []Outcome) []*ir.FunctionText {
 		}
 	}
 	return texts
+}
+
+// Print returns the text of a module with its functions as a job left them.
+func Print(module *ir.Module, outcomes []Outcome) []byte {
+	var text bytes.Buffer
+	_ = module.Print(&text, Texts(outcomes)) // a buffer takes every write
+	return text.Bytes()
 }

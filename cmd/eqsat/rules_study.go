@@ -1,0 +1,114 @@
+package main
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"github.com/eqsat-go/eqsat/internal/report"
+	"github.com/eqsat-go/eqsat/internal/study"
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/rules"
+)
+
+func runList(_ context.Context, args []string) error {
+	flags := newFlags("rules list [flags] [FILE]", "Lists the built-in rules and steps, or the rules in FILE, with their conditions.")
+	asJSON := flags.Bool("json", false, "print JSON")
+	operands, err := flags.parse(args, 0, 1)
+	if err != nil {
+		return err
+	}
+	listed, err := rulesOrBuiltin(operands)
+	switch {
+	case err != nil:
+		return err
+	case *asJSON:
+		return printJSON(study.Catalog(listed))
+	default:
+		return report.Catalog(os.Stdout, study.Catalog(listed))
+	}
+}
+
+const aboutGraph = `Says which rule feeds, undoes or overlaps which, and lists the groups in which each rule feeds all
+the others. With FILE, shows only how its rules relate to the built-in ones and to each other.`
+
+func runGraph(_ context.Context, args []string) error {
+	flags := newFlags("rules graph [flags] [FILE]", aboutGraph)
+	asJSON := flags.Bool("json", false, "print JSON")
+	asDOT := flags.Bool("dot", false, "print the graph for Graphviz")
+	operands, err := flags.parse(args, 0, 1)
+	if err != nil {
+		return err
+	}
+	added, err := (&optionFlags{ruleFiles: operands}).load()
+	if err != nil {
+		return err
+	}
+	graph, err := study.Interactions(slices.Concat(rules.Builtin(), added.Rules), added.Rules)
+	switch {
+	case err != nil:
+		return err
+	case *asJSON:
+		return printJSON(graph)
+	case *asDOT:
+		return report.InteractionsDOT(os.Stdout, graph)
+	default:
+		return report.Interactions(os.Stdout, graph)
+	}
+}
+
+const aboutAblate = `Measures each rule on some modules: its matches, the nodes it adds, how often a chosen form rests on
+it, and what is lost without it. Also lists the pairs that pay only together, and the rules that
+others make redundant. A directory stands for the .ll and .bc files under it.`
+
+func runAblate(ctx context.Context, args []string) error {
+	flags := newFlags("rules ablate [flags] FILE...", aboutAblate)
+	optionFlags := addOptionFlags(flags)
+	asJSON := flags.Bool("json", false, "print JSON")
+	operands, err := flags.parse(args, 1, unlimited)
+	if err != nil {
+		return err
+	}
+	settings, err := optionFlags.settings(ctx)
+	if err != nil {
+		return err
+	}
+	ablation := study.NewAblation(study.Catalog(slices.Concat(rules.Builtin(), settings.Added)))
+	err = eachModule(ctx, "ablating", operands, func(module *ir.Module) error { return ablation.Add(ctx, module, settings) })
+	switch {
+	case err != nil:
+		return err
+	case *asJSON:
+		return printJSON(ablation.Findings())
+	default:
+		return report.Ablation(os.Stdout, ablation.Findings())
+	}
+}
+
+const aboutDiscover = `Enumerates small expressions with signs over the operator table, proves the identities among them,
+and prints those that the rules cannot derive, as a rule file.`
+
+func runDiscover(ctx context.Context, args []string) error {
+	flags := newFlags("rules discover [flags]", aboutDiscover)
+	optionFlags := addRuleFlags(flags)
+	asJSON := flags.Bool("json", false, "print JSON")
+	if _, err := flags.parse(args, 0, 0); err != nil {
+		return err
+	}
+	settings, err := optionFlags.settings(ctx)
+	if err != nil {
+		return err
+	}
+	discovery, err := study.NewDiscovery(slices.Concat(rules.Builtin(), settings.Added), settings.Config)
+	if err == nil {
+		err = withProgress("discovering", discovery.Groups(), func(group int) error { return discovery.Examine(ctx, group) })
+	}
+	switch {
+	case err != nil:
+		return err
+	case *asJSON:
+		return printJSON(discovery.Identities)
+	default:
+		return report.Identities(os.Stdout, discovery.Expressions, discovery.Identities)
+	}
+}

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/eqsat-go/eqsat/internal/llvmtool"
+	"github.com/eqsat-go/eqsat/internal/report"
+	"github.com/eqsat-go/eqsat/internal/scan"
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+const aboutScan = `Goes through the optimized .ll and .bc files under each DIR, and reports what LLVM missed: grouped by
+shape, cut down to a minimal function, confirmed by opt -O2 and llc where they are installed, and
+ranked by total saving.`
+
+func runScan(ctx context.Context, args []string) error {
+	flags := newFlags("scan [flags] DIR...", aboutScan)
+	optionFlags := addOptionFlags(flags)
+	asJSON := flags.Bool("json", false, "print JSON")
+	noLLVM := flags.Bool("no-llvm", false, "run neither opt nor llc")
+	operands, err := flags.parse(args, 1, unlimited)
+	if err != nil {
+		return err
+	}
+	settings, err := optionFlags.settings(ctx)
+	if err != nil {
+		return err
+	}
+	var tools *scan.LLVM
+	if !*noLLVM {
+		if tools, err = scan.FindLLVM(settings.Machine); errors.Is(err, llvmtool.ErrMissing) {
+			tools = nil
+			printNote("nothing is confirmed: " + err.Error())
+		} else if err != nil {
+			return err
+		}
+	}
+	s := scan.New(settings)
+	if err := eachModule(ctx, "scanning", operands, func(module *ir.Module) error { return s.Add(ctx, module) }); err != nil {
+		return err
+	}
+	misses := s.Misses()
+	if err := withProgress("confirming", len(misses), func(i int) error { return s.Finish(ctx, misses[i], tools) }); err != nil {
+		return err
+	}
+	if *asJSON {
+		return printJSON(misses)
+	}
+	return report.Misses(os.Stdout, misses, tools != nil)
+}
+
+// eachModule visits the modules that some files and directories hold, and shows progress.
+func eachModule(ctx context.Context, doing string, operands []string, visit func(*ir.Module) error) error {
+	paths, err := modulePaths(operands)
+	if err != nil {
+		return err
+	}
+	return withProgress(doing, len(paths), func(i int) error {
+		module, err := parseModule(ctx, paths[i])
+		if err != nil {
+			return err
+		}
+		return visit(module)
+	})
+}

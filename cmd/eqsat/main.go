@@ -17,6 +17,7 @@ func commands() []command {
 		{"cc", "run clang with eqsat between its optimizer and its code generator", runCC},
 		{"explain", "show the rules and the prices behind each change", runExplain},
 		{"compare", "measure extraction against a greedy combiner and LLVM", runCompare},
+		{"scan", "report what LLVM missed in a tree of IR", runScan},
 		{"rules", "prove and study rewrite rules", runRules},
 		{"verify", "check that one module may replace another", runVerify},
 		{"saturate", "run the rewrite rules of a workload on an e-graph", runSaturate},

@@ -21,12 +21,21 @@ type optionFlags struct {
 }
 
 func addOptionFlags(flags flagSet) *optionFlags {
-	o := new(optionFlags)
+	o := addRuleFlags(flags)
 	flags.StringVar(&o.Target, "target", "", "price code for the machine with this `name` ("+
 		strings.Join(targets.Names(), ", ")+"), or for the one in this file")
 	flags.StringVar(&o.Triple, "mtriple", "", "use this `triple` instead of the module's, as in llc")
 	flags.StringVar(&o.CPU, "mcpu", "", "the `cpu` of functions that name none, as in llc")
 	flags.StringVar(&o.Features, "mattr", "", "add or remove `features`, as in llc: +fma,-bmi")
+	flags.BoolVar(&o.IgnoreFastMath, "ignore-fast-math", false, "make no use of fast-math flags, and keep them in the output")
+	flags.IntVar(&o.LLVMVersion, "llvm-version", 0, "the major `version` of the LLVM that will read the output (default: the one that wrote the input)")
+	flags.IntVar(&o.Threads, "j", 0, "use at most `n` threads (default: one for each processor)")
+	return o
+}
+
+// addRuleFlags adds just the flags that choose the rules.
+func addRuleFlags(flags flagSet) *optionFlags {
+	o := new(optionFlags)
 	flags.Func("rules", "check the rules in `file` and add them; may be repeated", func(path string) error {
 		o.ruleFiles = append(o.ruleFiles, path)
 		return nil
@@ -35,9 +44,6 @@ func addOptionFlags(flags flagSet) *optionFlags {
 		o.Disable = append(o.Disable, strings.Fields(strings.ReplaceAll(list, ",", " "))...)
 		return nil
 	})
-	flags.BoolVar(&o.IgnoreFastMath, "ignore-fast-math", false, "make no use of fast-math flags, and keep them in the output")
-	flags.IntVar(&o.LLVMVersion, "llvm-version", 0, "the major `version` of the LLVM that will read the output (default: the one that wrote the input)")
-	flags.IntVar(&o.Threads, "j", 0, "use at most `n` threads (default: one for each processor)")
 	return o
 }
 

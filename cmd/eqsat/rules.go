@@ -9,8 +9,12 @@ import (
 
 func ruleCommands() []command {
 	return []command{
+		{"list", "list the rules with their conditions", runList},
 		{"prove", "prove each rule, or give a counterexample", runProve},
+		{"graph", "show which rule feeds, undoes or overlaps which", runGraph},
 		{"loops", "find rules that undo each other in a greedy combiner", runLoops},
+		{"ablate", "measure what each rule is worth on some modules", runAblate},
+		{"discover", "find true identities that the rules cannot derive", runDiscover},
 	}
 }
 

@@ -99,6 +99,10 @@ func (g *generator) typing(op ir.Op, t ir.Type) []ir.Type {
 }
 
 func (g *generator) sensible(op ir.Op, types []ir.Type) bool {
+	// Division of booleans always traps, and llc cannot compile the rarer operators on vectors of them.
+	if g.Runnable && types[1].Bits == 1 && !slices.Contains(commonBoolOps, op) {
+		return false
+	}
 	switch op {
 	case ir.BitCast, ir.Recast: // arbitrary bits may be a NaN, or no value at all
 		return types[0] != types[1] && !(types[0].IsFloat() && (g.Runnable || types[0].Kind == ir.X86FP80 || types[0].Kind == ir.PPCFP128))
@@ -142,7 +146,7 @@ func (g *generator) lastOperand(op ir.Op, types []ir.Type) id {
 	case op == ir.Shl || op == ir.LShr || op == ir.AShr:
 		return g.integer(t, int64(pick(g, int(t.Bits)-1, g.IntN(int(t.Bits)))))
 	case op.Is(ir.MayTrap) && g.Runnable:
-		return g.integer(t, pick[int64](g, 1, 3, -3, 5, 7, -7)|int64(min(t.Bits-1, 1))*2)
+		return g.integer(t, pick[int64](g, 1, 2, 3, -3, -4, 6))
 	case op.Is(ir.MayTrap) && g.oneIn(8):
 		return g.constant(t)
 	case op.Is(ir.MayTrap):

@@ -1,6 +1,9 @@
 package verify
 
 import (
+	"math"
+	"slices"
+
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/ir/sem"
 )
@@ -47,6 +50,9 @@ func (r *run) computeLane(in *instr, x *[3]lane) lane {
 	}
 	if in.approximate {
 		number.Bits = r.approximate(in, number.Bits)
+	}
+	if r.regroups && !r.strict && in.Op.Is(ir.Arithmetic) && (r.blurred || !unrounded(in, x, number.Bits)) {
+		r.touched |= guessed
 	}
 	if !in.Exact() && in.operands[0].Value == ir.NoValue && !r.strict {
 		r.touched |= guessed // the other function may hold the platform's value, folded
@@ -141,14 +147,23 @@ func (r *run) contract(in *instr, x *[3]lane, unfused sem.Number) sem.Number {
 
 // approximate stands for what reassoc, arcp, afn and !fpmath allow. A blurred trial lets the last bit
 // of a result flip, which shows up a target that has gained such a licence.
-func (r *run) approximate(in *instr, x sem.Bits) sem.Bits {
-	if !r.strict {
-		r.touched |= guessed
-	}
+func (r *run) approximate(in *instr, result sem.Bits) sem.Bits {
 	kind := in.Result.Kind
-	special := r.m.IsNaN(kind, x) || r.m.IsInf(kind, x) || r.m.IsZero(kind, x) || r.m.IsDenormal(kind, x)
+	special := r.m.IsNaN(kind, result) || r.m.IsInf(kind, result) || r.m.IsZero(kind, result) || r.m.IsDenormal(kind, result)
 	if r.blurred && !special && r.ask(2) == 1 {
-		return r.m.Binary(ir.Xor, x, sem.Uint(x.Width(), 1))
+		return r.m.Binary(ir.Xor, result, sem.Uint(result.Width(), 1))
 	}
-	return x
+	return result
+}
+
+// unrounded reports whether an operation's numbers are so short that it cannot have rounded. Where
+// nothing rounds, every regrouping gives the true value, so fast-math flags excuse no difference.
+func unrounded(in *instr, x *[3]lane, result sem.Bits) bool {
+	short := func(bits sem.Bits) bool {
+		const unit, limit = 0x1p-5, 0x1p6 // 11 bits, so that a float holds any product
+		value := sem.ToFloat64(in.Result.Kind, bits)
+		return math.Abs(value) <= limit && math.Mod(value, unit) == 0 && (value != 0 || in.Flags.Has(ir.NSZ))
+	}
+	return in.Exact() && in.Operand == in.Result && (in.Result.Kind == ir.Float || in.Result.Kind == ir.Double) &&
+		short(result) && !slices.ContainsFunc(x[:len(in.operands)], func(l lane) bool { return !short(l.Bits) })
 }

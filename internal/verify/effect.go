@@ -56,6 +56,9 @@ func (r *run) perform(in *instr, lanes []lane) []lane {
 		r.m.UB = true
 	case ir.Ret:
 	default:
+		if in.computes && !r.strict {
+			lanes = r.tainted(lanes, guessed)
+		}
 		result = r.unknownEffect(in, lanes)
 	}
 	r.values[in.id] = result
@@ -150,7 +153,7 @@ func (r *run) unknownEffect(in *instr, lanes []lane) value {
 	}
 	v := r.draw(mix(r.effects, resultKeys), in)
 	if !in.mayNotReturn {
-		v.lanes = r.tainted(v.lanes, r.unknown)
+		v.lanes = r.tainted(v.lanes, r.unknown|taintOf(lanes)&guessed)
 	}
 	return v
 }

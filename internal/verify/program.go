@@ -26,6 +26,7 @@ type program struct {
 	arguments int
 	signature string // its types
 	promises  string // what its header promises of the arguments and the result
+	regroups  bool   // some arithmetic is approximate, and may be regrouped with its neighbours
 	obstacle  string // why it cannot be run, if it cannot
 }
 
@@ -44,7 +45,9 @@ type instr struct {
 	exposed bool
 	// mayNotReturn is set for a call after which undefined behaviour need never happen.
 	mayNotReturn bool
-	assumes      bool // a call of llvm.assume
+	// computes is set for an intrinsic whose value other tools may know, though it has no row in the operator table.
+	computes bool
+	assumes  bool // a call of llvm.assume
 	// approximate is set for arithmetic that a flag or !fpmath allows to be less exact.
 	approximate bool
 	stride      uint64 // for a getelementptr, what its indices' scales are made up from
@@ -122,7 +125,7 @@ func (p *program) instruction(v ir.ValueID) *instr {
 		in.Operand = in.operands[0].Type
 	}
 	in.approximate = in.Op.Is(ir.Arithmetic) && (in.Flags&(ir.Reassoc|ir.ARcp|ir.AFn) != 0 || source.Accuracy != 0)
-	if in.isSite() {
+	if p.regroups = p.regroups || in.approximate; in.isSite() {
 		p.describeSite(in)
 	}
 	return in
@@ -161,7 +164,7 @@ func (p *program) operand(use ir.Operand) operand {
 // token makes up a value for a global, an aggregate or a constant expression.
 func (p *program) token(o *operand) ir.Constant {
 	switch o.text = strings.Join(p.Module.Tokens(o.Span), " "); {
-	case o.text == "poison":
+	case o.text == "poison" || o.text == "undef":
 		return ir.NewConstant(o.Type, ir.Lane{State: ir.Poison})
 	case o.text == "null":
 		return ir.Splat(o.Type, sem.Uint(64, 0).Big(false))
@@ -225,6 +228,7 @@ func (p *program) readCall(in *instr) error {
 	if in.isSite() {
 		arguments = arguments[1:]
 		in.mayNotReturn, in.assumes = !strings.HasPrefix(call.Name, "llvm."), call.Name == "llvm.assume"
+		in.computes = !in.mayNotReturn && in.Result.Kind != ir.Void && !call.Function.Has("strictfp")
 		in.shape += fmt.Sprint(call.Name, call.Function)
 	}
 	in.promise = promiseOf(call.Result)

@@ -10,37 +10,46 @@ import (
 // misweighted returns a branch or a select of the target whose profile favours the other way than
 // the source's does, or NoValue. No input could show that.
 func (p *pair) misweighted() ir.ValueID {
-	for in := range p.target.reachable {
-		lean := p.target.lean(in)
-		if lean == 0 || in.Op == ir.Select && in.operands[1].Value == in.operands[2].Value && in.operands[1].text == in.operands[2].text {
-			continue
+	expected := map[ir.ValueID][]int{} // by source condition: how its selects lean
+	for in := range p.source.reachable {
+		if condition, lean := p.source.conditionLean(in); lean != 0 {
+			expected[condition] = append(expected[condition], lean)
 		}
-		var leans []int // of the source's instructions that choose between the same two, in the target's order
-		for _, other := range p.source.filter(in.block, func(other *instr) bool { return other.Op == in.Op }) {
-			switch before, after := other.operands, in.operands; {
-			case in.Op == ir.Br && p.swapped(in.block):
-				leans = append(leans, -p.source.lean(other))
-			case in.Op == ir.Br || p.sameOperand(&before[1], &after[1]) && p.sameOperand(&before[2], &after[2]):
-				leans = append(leans, p.source.lean(other))
-			case p.sameOperand(&before[1], &after[2]) && p.sameOperand(&before[2], &after[1]):
-				leans = append(leans, -p.source.lean(other))
-			default:
-				leans = append(leans, 0) // it may be the one that was rewritten
+	}
+	for in := range p.target.reachable {
+		if condition, lean := p.target.conditionLean(in); lean != 0 {
+			if leans := expected[p.twin[condition]]; leans != nil && !slices.Contains(leans, lean) {
+				return in.id
 			}
 		}
-		if len(leans) > 0 && !slices.ContainsFunc(leans, func(other int) bool { return other != -lean }) {
-			return in.id
+		if in.Op == ir.Br {
+			agreement := p.target.lean(in) * p.source.lean(&p.source.code[p.twin[in.id]])
+			if agreement != 0 && p.swapped(in.block) == (agreement > 0) {
+				return in.id
+			}
 		}
 	}
 	return ir.NoValue
 }
 
+// conditionLean returns a select's condition without its inversions, and whether a profile expects it to be true.
+func (p *program) conditionLean(in *instr) (condition ir.ValueID, lean int) {
+	if in.Op != ir.Select {
+		return ir.NoValue, 0
+	}
+	for condition, lean = in.operands[0].Value, p.lean(in); condition != ir.NoValue; lean = -lean {
+		if p.code[condition].Op != ir.Not {
+			return condition, lean
+		}
+		condition = p.code[condition].operands[0].Value
+	}
+	return ir.NoValue, 0
+}
+
 // lean is 1 if a profile favours the first of two ways, -1 if the second, and otherwise 0.
 func (p *program) lean(in *instr) int {
-	if in.Op == ir.Br || in.Op == ir.Select {
-		if weights := p.BranchWeights(in.id); len(weights) == 2 {
-			return cmp.Compare(weights[0], weights[1])
-		}
+	if weights := p.BranchWeights(in.id); len(weights) == 2 {
+		return cmp.Compare(weights[0], weights[1])
 	}
 	return 0
 }

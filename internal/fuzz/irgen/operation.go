@@ -54,7 +54,7 @@ func (g *generator) operator(t ir.Type) ir.Op {
 func (g *generator) allows(op ir.Op) bool {
 	freeZeros := g.usual.Has(ir.NSZ) && !g.Forbid.Has(ir.NSZ)
 	switch op {
-	case ir.FPToSI, ir.FPToUI:
+	case ir.FPToSI, ir.FPToUI, ir.Canonicalize: // two are often poison, and llc 22 crashes on some vectors of the third
 		return !g.Runnable
 	case ir.CopySign, ir.BitCast, ir.Recast: // they show the sign of a zero
 		return !g.Runnable || !freeZeros

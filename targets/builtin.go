@@ -64,6 +64,26 @@ func Named(name string) (*Target, Machine, error) {
 	return nil, Machine{}, diag.Unknown("target", name, Names())
 }
 
+// Source returns the description of a built-in machine, as a file that names no other.
+func Source(name string) ([]byte, error) {
+	target, _, err := Named(name)
+	if err != nil {
+		return nil, err
+	}
+	var text []byte
+	var current string
+	for line := range strings.Lines(string(target.File.Text)) {
+		directive, operands, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if directive == "machine" {
+			current, _, _ = strings.Cut(operands, " ")
+		}
+		if directive != "machine" && directive != "llc" || current == name {
+			text = append(text, line...)
+		}
+	}
+	return text, nil
+}
+
 // ForTriple returns the built-in target that serves a triple, or nil if none does.
 func ForTriple(triple string) (*Target, error) {
 	architecture, _, _ := strings.Cut(triple, "-")

@@ -11,16 +11,23 @@ import (
 	"github.com/eqsat-go/eqsat/pattern"
 )
 
-// The limits of a target.
+// The limits of a target. They bound the work of preparing and matching its patterns.
 const (
-	MaxPrice        = 10_000 // of one instruction
-	MaxInstructions = 20_000 // with each operator after "also" counted
+	maxPrice        = 10_000
+	maxInstructions = 4096 // with each operator after "also" counted
+	maxOperators    = 6    // in one pattern
+	maxPrices       = 16   // of one instruction
+	maxTypes        = 64   // in one list, and legal in all
+	maxImplications = 4096
+	maxConstants    = 4096 // words that define them, in all sets
 )
 
 type parser struct {
 	*Target
 	line      *pattern.Line
 	typeLists map[string][]ir.Type
+
+	implications, legalTypes, constantWords int
 }
 
 // Parse reads the description of a target.
@@ -49,7 +56,7 @@ func Parse(file diag.File) (*Target, error) {
 var directives = []string{"machine", "llc", "architectures", "implies", "types", "legal", "form", "constants", "refolds", "otherwise"}
 
 func (p *parser) directive() (err error) {
-	if isHeader, err := p.Header.read(p.line); isHeader {
+	if isHeader, err := p.read(p.line); isHeader {
 		return err
 	}
 	switch word := p.line.Word(); word {
@@ -58,9 +65,7 @@ func (p *parser) directive() (err error) {
 	case "types":
 		return p.typeList()
 	case "legal":
-		types, err := p.types(p.line.Word())
-		p.Legal = append(p.Legal, LegalTypes{types, p.condition()})
-		return err
+		return p.legal()
 	case "form":
 		return p.form()
 	case "constants":
@@ -115,9 +120,21 @@ func (h *Header) readLLC(line *pattern.Line) error {
 func (p *parser) implies() error {
 	names, err := readName(p.line)
 	implied := rest(p.line)
+	if p.implications += (1 + strings.Count(names, ",")) * max(len(implied), 1); p.implications > maxImplications {
+		return p.line.Errorf("more than the limit of %d implications", maxImplications)
+	}
 	for name := range strings.SplitSeq(names, ",") {
 		p.Implies[name] = append(p.Implies[name], implied...)
 	}
+	return err
+}
+
+func (p *parser) legal() error {
+	types, err := p.types(p.line.Word())
+	if p.legalTypes += len(types); p.legalTypes > maxTypes {
+		return p.line.Errorf("more than the limit of %d legal types", maxTypes)
+	}
+	p.Legal = append(p.Legal, LegalTypes{types, p.condition()})
 	return err
 }
 
@@ -153,9 +170,6 @@ func (p *parser) typeList() error {
 	return err
 }
 
-// maxTypes bounds a list of types, which could otherwise double on each line.
-const maxTypes = 256
-
 // types reads a list, joined by commas, of types and names of lists.
 func (p *parser) types(list string) ([]ir.Type, error) {
 	if named, ok := p.typeLists[list]; ok {
@@ -179,11 +193,16 @@ func (p *parser) types(list string) ([]ir.Type, error) {
 
 func (p *parser) form() error {
 	name, err := readName(p.line)
-	if err == nil && (len(p.Forms) == MaxForms || p.FormNamed(name) >= 0) {
-		return p.line.Errorf("a target has at most %d forms, each with its own name", MaxForms-1)
+	switch {
+	case err != nil:
+		return err
+	case p.FormNamed(name) >= 0:
+		return p.line.Errorf("there is already a form %q", name)
+	case len(p.Forms) == MaxForms:
+		return p.line.Errorf("more than the limit of %d forms", MaxForms-1)
 	}
 	p.Forms = append(p.Forms, Form{name, p.line.Skip("crosses")})
-	return err
+	return nil
 }
 
 // FormNamed returns the index of a form, or -1. The empty name and [Unsigned] give [Register].
@@ -199,6 +218,9 @@ func (p *parser) constants() error {
 	if err != nil {
 		return err
 	}
+	if p.constantWords += len(strings.Fields(p.line.Rest())); p.constantWords > maxConstants {
+		return p.line.Errorf("more than the limit of %d words that define constants", maxConstants)
+	}
 	if p.Constants[name] == nil {
 		p.Constants[name] = &ConstantSet{Index: len(p.Constants)}
 	}
@@ -209,8 +231,8 @@ func (p *parser) constants() error {
 
 func (p *parser) amount(word string) (float64, error) {
 	amount, err := strconv.ParseFloat(word, 64)
-	if err != nil || amount < 0 || amount > MaxPrice || amount*4 != math.Trunc(amount*4) {
-		return 0, p.line.Errorf("expected a price: a multiple of 0.25 from 0 to %d", MaxPrice)
+	if err != nil || amount < 0 || amount > maxPrice || amount*4 != math.Trunc(amount*4) {
+		return 0, p.line.Errorf("expected a price: a multiple of 0.25 from 0 to %d", maxPrice)
 	}
 	return amount, nil
 }

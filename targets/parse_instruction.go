@@ -20,10 +20,8 @@ func (p *parser) instruction(name string) (err error) {
 		return err
 	}
 	in.Scope.Close(in.Pattern)
-	for t := range in.Pattern.All() {
-		if err := p.checkTerm(in, t); err != nil {
-			return err
-		}
+	if err := p.checkPattern(in); err != nil {
+		return err
 	}
 	patterns, err := p.variants(in.Pattern)
 	if err != nil {
@@ -37,8 +35,8 @@ func (p *parser) instruction(name string) (err error) {
 		variant.Pattern = term
 		p.Instructions = append(p.Instructions, &variant)
 	}
-	if len(p.Instructions) > MaxInstructions {
-		return p.File.Errorf(in.Offset, "more than the limit of %d instructions", MaxInstructions)
+	if len(p.Instructions) > maxInstructions {
+		return p.File.Errorf(in.Offset, "more than the limit of %d instructions", maxInstructions)
 	}
 	return nil
 }
@@ -50,7 +48,9 @@ func (p *parser) pricing(in *Instruction) error {
 		if err != nil {
 			return err
 		}
-		in.Prices = append(in.Prices, price)
+		if in.Prices = append(in.Prices, price); len(in.Prices) > maxPrices {
+			return p.line.Errorf("more than the limit of %d prices", maxPrices)
+		}
 	}
 	for marks[p.line.Peek()] != 0 {
 		in.Marks |= marks[p.line.Word()]
@@ -76,6 +76,22 @@ func (p *parser) price(word string) (price Price, err error) {
 	}
 	price.Amount, err = p.amount(word)
 	return price, err
+}
+
+func (p *parser) checkPattern(in *Instruction) error {
+	operators := 0
+	for t := range in.Pattern.All() {
+		if t.Kind == pattern.Operation {
+			operators++
+		}
+		if operators > maxOperators {
+			return p.line.ErrorAt(t, "more than the limit of %d operators in a pattern", maxOperators)
+		}
+		if err := p.checkTerm(in, t); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p *parser) checkTerm(in *Instruction, t *pattern.Term) error {

@@ -19,6 +19,7 @@ func commands() []command {
 		{"compare", "measure extraction against a greedy combiner and LLVM", runCompare},
 		{"scan", "report what LLVM missed in a tree of IR", runScan},
 		{"rules", "prove and study rewrite rules", runRules},
+		{"targets", "list the built-in machines, or print one as a file to edit", runTargets},
 		{"verify", "check that one module may replace another", runVerify},
 		{"saturate", "run the rewrite rules of a workload on an e-graph", runSaturate},
 		{"extract", "choose the cheapest term of an e-graph in JSON", runExtract},

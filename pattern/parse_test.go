@@ -96,7 +96,7 @@ func TestLiteralsFitExactlyOrNotAtAll(t *testing.T) {
 }
 
 var termFaults = []struct{ name, text, want string }{
-	{"an unknown operator", "(nto a)", `1:2: error: unknown operator "nto"`},
+	{"an unknown operator", "(nod a)", `1:2: error: unknown operator "nod"`},
 	{"no operator", "(", `1:2: error: unknown operator ""`},
 	{"an open parenthesis", "(not (neg a)", "1:1: error: this parenthesis is never closed"},
 	{"a closing parenthesis", ")", "1:1: error: expected a pattern"},

@@ -2,6 +2,7 @@ package prove
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"maps"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -78,16 +80,18 @@ func readVerdicts(t *testing.T) (comment string, verdicts map[string]string) {
 	return comment, verdicts
 }
 
-func TestRefutesEveryMutantThatAlive2Does(t *testing.T) {
+func refutedByAlive2(t *testing.T) []string {
+	t.Helper()
 	_, verdicts := readVerdicts(t)
-	count := 0
-	for text, verdict := range verdicts {
-		if verdict == "refuted" {
-			count++
-			assert.Equal(t, Refuted, shared.Check(parse(t, text)).Verdict, text)
-		}
+	maps.DeleteFunc(verdicts, func(_, verdict string) bool { return verdict != "refuted" })
+	require.Greater(t, len(verdicts), 400)
+	return slices.Sorted(maps.Keys(verdicts))
+}
+
+func TestRefutesEveryMutantThatAlive2Does(t *testing.T) {
+	for _, text := range refutedByAlive2(t) {
+		assert.Equal(t, Refuted, shared.Check(parse(t, text)).Verdict, text)
 	}
-	assert.Greater(t, count, 300)
 }
 
 // TestRecordAlive2 asks Alive2 about the mutants that have no verdict yet.
@@ -128,15 +132,17 @@ func askAlive2(t *testing.T, alive llvmtool.Tool, mutant *rules.Rule) string {
 	module, _ := export(mutant, settings)
 	path := filepath.Join(t.TempDir(), "mutant.ll")
 	require.NoError(t, os.WriteFile(path, module, 0o666))
-	args := []string{"--quiet", "--exit-on-error", "--smt-to=6000", path}
+	args := []string{"--quiet", "--exit-on-error", "--smt-to=10000", path}
 	if !repeatsVariable(mutant.Left) && !repeatsVariable(mutant.Right) {
 		args = append(args, "--disable-undef-input")
 	}
-	output, err := alive.Run(t.Context(), nil, args...)
+	ctx, cancel := context.WithTimeout(t.Context(), 15*time.Second)
+	defer cancel()
+	output, err := alive.Run(ctx, nil, args...)
 	switch {
 	case bytes.Contains(output, []byte("Transformation doesn't verify!\n\n")):
 		return "refuted"
-	case bytes.Contains(output, []byte("ERROR:")):
+	case ctx.Err() != nil || bytes.Contains(output, []byte("ERROR:")):
 		return "unknown"
 	default:
 		require.NoError(t, err)

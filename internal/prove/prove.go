@@ -104,6 +104,9 @@ func (in *instance) cases() float64 {
 
 func (in *instance) isExact() bool { return in.programs[0].isExact() }
 
+// A rule with fewer typings to sample than this gets as many samples in all.
+const fewTypings = 12
+
 // check does all that needs no solver, and returns the instances that it leaves unproved.
 func (p *Prover) check(ctx context.Context, rule *rules.Rule, effort Effort) (*Result, []*instance) {
 	result := &Result{Rule: rule, Axioms: axioms(rule), Reason: objection(rule)}
@@ -118,7 +121,7 @@ func (p *Prover) check(ctx context.Context, rule *rules.Rule, effort Effort) (*R
 	exhausted, sampled := plan(all, effort)
 	// Samples come first: they find most faults at once, and in a type that is easy to read.
 	for _, in := range sampled {
-		if ctx.Err() != nil || !result.record(in, Sampled, sampleInstance(in, effort)) {
+		if ctx.Err() != nil || !result.record(in, Sampled, sampleInstance(in, max(effort.samples, fewTypings*effort.samples/len(sampled)))) {
 			return result, nil
 		}
 	}

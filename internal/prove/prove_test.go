@@ -1,6 +1,8 @@
 package prove
 
 import (
+	"maps"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -26,39 +28,41 @@ func withZ3(t *testing.T) *Prover {
 	return &Prover{Z3: tooltest.Need(t, "z3")}
 }
 
+var wrongRules = map[string]string{
+	"a value":                        "(neg (sub a b)) => (sub a b)",
+	"the sign of a zero":             "(fneg (fsub x y)) => (fsub y x)",
+	"the sign of a NaN":              "(fneg x) => (fsub -0.0 x)",
+	"the payload of a NaN":           "(fabs x) => (fabs (fmul x 1.0))",
+	"only the reverse":               "(neg.nsw (neg a)) <=> a",
+	"a reverse that is never used":   "(and a 0) <=> 0",
+	"a carried flag":                 "(not (ashr.exact? a n)) <=> (ashr.exact? (not a) n)",
+	"one fast-math flag of a star":   "(fneg* (fdiv x y)) => (fdiv* (fneg x) y)",
+	"one predicate":                  "(icmp.P (neg a) (neg b)) => (icmp.~P a b)",
+	"only in i1":                     "(add.nsw? (not a) 1) <=> (neg.nsw? a)",
+	"only at an odd width":           "(fshl a b n) => (fshl a b (and n topbit))",
+	"poison that select hides":       "(select c p false) => (and c p)",
+	"a poison constant":              "(select c a #k) => (select c (add a (sub #k #k)) #k)",
+	"undefined behaviour":            "(srem a (neg b)) => (srem a b)",
+	"undefined behaviour in an arm":  "(select (icmp.eq a 0) 0 b) => (select (icmp.eq a 0) (udiv 0 a) b)",
+	"a second use of undef":          "(mul a 2) => (add a a)",
+	"undef between two vectors":      "(or a 0) => (smax a a)",
+	"the later meaning of nsz":       "(fneg (fsub.nsz x y)) => (fsub.nsz y x)",
+	"fusing without contract":        "(fadd.contract (fmul x y) z) => (fmuladd x y z)",
+	"provenance":                     "(select (icmp.eq p q) p q) => q",
+	"another lane":                   "(fneg (insert x y i)) => (insert x (fneg y) i)",
+	"a lane beyond the usual counts": "(extract a:int 20) => 0",
+	"the order of bytes":             "(trunc:i8 (recast:i16:scalar (insert v:i8 b 0))) => b",
+	"only in wide types":             "(lshr a 8) => 0",
+	"only beyond the usual widths":   "(shl a 200) => 0",
+	"a named wide type":              "(ashr a:i48 47) => (lshr a 47)",
+	"a wide literal":                 "(icmp.eq a 123456789) => false",
+	"a guard that only wide meets":   "(add a #k) => a if (icmp.ugt (cttz #k) 20)",
+	"a guard that is too weak":       "(neg (sdiv a #k)) => (sdiv a (neg #k)) if (icmp.ne #k signbit)",
+	"a libm function":                "(fneg (cos x)) => (cos (fneg x))",
+}
+
 func TestWrongRulesAreRefuted(t *testing.T) {
-	for name, text := range map[string]string{
-		"a value":                        "(neg (sub a b)) => (sub a b)",
-		"the sign of a zero":             "(fneg (fsub x y)) => (fsub y x)",
-		"the sign of a NaN":              "(fneg x) => (fsub -0.0 x)",
-		"the payload of a NaN":           "(fabs x) => (fabs (fmul x 1.0))",
-		"only the reverse":               "(neg.nsw (neg a)) <=> a",
-		"a reverse that is never used":   "(and a 0) <=> 0",
-		"a carried flag":                 "(not (ashr.exact? a n)) <=> (ashr.exact? (not a) n)",
-		"one fast-math flag of a star":   "(fneg* (fdiv x y)) => (fdiv* (fneg x) y)",
-		"one predicate":                  "(icmp.P (neg a) (neg b)) => (icmp.~P a b)",
-		"only in i1":                     "(add.nsw? (not a) 1) <=> (neg.nsw? a)",
-		"only at an odd width":           "(fshl a b n) => (fshl a b (and n topbit))",
-		"poison that select hides":       "(select c p false) => (and c p)",
-		"a poison constant":              "(select c a #k) => (select c (add a (sub #k #k)) #k)",
-		"undefined behaviour":            "(srem a (neg b)) => (srem a b)",
-		"undefined behaviour in an arm":  "(select (icmp.eq a 0) 0 b) => (select (icmp.eq a 0) (udiv 0 a) b)",
-		"a second use of undef":          "(mul a 2) => (add a a)",
-		"undef between two vectors":      "(or a 0) => (smax a a)",
-		"the later meaning of nsz":       "(fneg (fsub.nsz x y)) => (fsub.nsz y x)",
-		"fusing without contract":        "(fadd.contract (fmul x y) z) => (fmuladd x y z)",
-		"provenance":                     "(select (icmp.eq p q) p q) => q",
-		"another lane":                   "(fneg (insert x y i)) => (insert x (fneg y) i)",
-		"a lane beyond the usual counts": "(extract a:int 20) => 0",
-		"the order of bytes":             "(trunc:i8 (recast:i16:scalar (insert v:i8 b 0))) => b",
-		"only in wide types":             "(lshr a 8) => 0",
-		"only beyond the usual widths":   "(shl a 200) => 0",
-		"a named wide type":              "(ashr a:i48 47) => (lshr a 47)",
-		"a wide literal":                 "(icmp.eq a 123456789) => false",
-		"a guard that only wide meets":   "(add a #k) => a if (icmp.ugt (cttz #k) 20)",
-		"a guard that is too weak":       "(neg (sdiv a #k)) => (sdiv a (neg #k)) if (icmp.ne #k signbit)",
-		"a libm function":                "(fneg (cos x)) => (cos (fneg x))",
-	} {
+	for name, text := range wrongRules {
 		t.Run(name, func(t *testing.T) {
 			result := shared.Check(parse(t, text))
 			assert.Equal(t, Refuted, result.Verdict, result.Reason)
@@ -132,6 +136,28 @@ func TestZ3(t *testing.T) {
 			result, err := p.Prove(t.Context(), parse(t, tc.text), Quick)
 			require.NoError(t, err)
 			assert.Equal(t, tc.want, result.Verdict, result.Err())
+		})
+	}
+}
+
+// Samples find nearly every fault before Z3 is asked, so they would hide a query that cannot fail.
+func TestZ3ProvesNoWrongRule(t *testing.T) {
+	z3 := tooltest.Need(t, "z3")
+	texts := slices.Sorted(maps.Values(wrongRules))
+	for _, text := range append(texts, spread(refutedByAlive2(t), 40)...) {
+		t.Run(text, func(t *testing.T) {
+			s := newSolver(z3, Quick, &Result{Rule: parse(t, text)})
+			all := sortedBy(instances(s.result), (*instance).cases)
+			wrong := slices.IndexFunc(all, func(in *instance) bool { return sampleInstance(in, Thorough.samples).counterexample != nil })
+			require.GreaterOrEqual(t, wrong, 0)
+			s.seed(all[wrong])
+			var queries []*query
+			for _, g := range s.goals(all[wrong]) {
+				queries = append(queries, newQuery(g, true))
+			}
+			answers, _, err := s.ask(t.Context(), "", queries...)
+			require.NoError(t, err)
+			assert.Contains(t, answers, unconfirmed)
 		})
 	}
 }

@@ -13,10 +13,10 @@ import (
 // narrowSamples multiplies the samples of a program in float8, which are cheap and often special.
 const narrowSamples = 8
 
-func sampleInstance(in *instance, effort Effort) finding {
+func sampleInstance(in *instance, least int) finding {
 	var found finding
 	for _, p := range in.programs {
-		count := effort.samples
+		count := least
 		if p.count(isFloat8) > 0 && p.isTabulable() {
 			count *= narrowSamples
 		}
@@ -90,20 +90,29 @@ func (s *sampler) bits(t ir.Type) sem.Bits {
 			return s.near(t, earlier.bits)
 		}
 	}
-	switch {
-	case t.IsFloat():
+	if t.IsFloat() {
 		return s.float(t)
-	case s.dares(0.3):
+	}
+	switch s.sort(6) {
+	case 1, 2:
 		return s.anyBits(t.Bits)
-	case s.dares(0.3):
+	case 3:
 		return s.near(t, s.machine.Binary(ir.Shl, sem.Uint(t.Bits, 1), sem.Uint(t.Bits, uint64(s.random.Uint32N(t.Bits)))))
-	case s.dares(0.2):
+	case 4:
 		return sem.Uint(t.Bits, uint64(s.random.Uint32N(t.Bits+1)))
-	case s.dares(0.3):
+	case 5:
 		return s.near(t, sem.SignBit(t.Bits))
 	default:
 		return sem.Int(t.Bits, s.random.Int64N(5)-2)
 	}
+}
+
+// sort picks one of some sorts of number, of which 0 is the plainest.
+func (s *sampler) sort(count int) int {
+	if !s.dares(0.8) {
+		return 0
+	}
+	return s.random.IntN(count)
 }
 
 func (s *sampler) near(t ir.Type, bits sem.Bits) sem.Bits {
@@ -134,18 +143,21 @@ var plainFloats = [...]float64{0, 0, 1, 1, 0.5, 2, 3, 1.5, math.Inf(1), math.NaN
 
 func (s *sampler) float(t ir.Type) sem.Bits {
 	bits := sem.FromFloat64(t.Kind, plainFloats[s.random.IntN(len(plainFloats))])
-	// In x86_fp80, not every pattern of bits is a number.
-	switch isIEEE := t.Kind != ir.X86FP80; {
-	case isIEEE && s.dares(0.2):
-		bits = s.anyBits(t.Bits)
-	case isIEEE && s.dares(0.15): // a NaN with any payload
-		bits = s.machine.Binary(ir.Or, s.anyBits(t.Bits), sem.FromFloat64(t.Kind, math.Inf(1)))
-	case isIEEE && s.dares(0.2): // reaches the denormals, the greatest number and the signaling NaNs
-		bits = s.machine.Binary(ir.Add, bits, sem.Int(t.Bits, s.random.Int64N(3)-1))
-	case s.dares(0.2):
+	sorts := 6
+	if t.Kind == ir.X86FP80 { // not every pattern of its bits is a number
+		sorts = 3
+	}
+	switch s.sort(sorts) {
+	case 1:
 		bits = sem.FromFloat64(t.Kind, math.Ldexp(s.random.Float64(), s.random.IntN(80)-10))
-	case s.dares(0.1):
+	case 2:
 		bits = sem.FromFloat64(t.Kind, math.Ldexp(1, 1<<s.random.IntN(8)-1))
+	case 3:
+		bits = s.anyBits(t.Bits)
+	case 4: // a NaN with any payload
+		bits = s.machine.Binary(ir.Or, s.anyBits(t.Bits), sem.FromFloat64(t.Kind, math.Inf(1)))
+	case 5: // reaches the denormals, the greatest number and the signaling NaNs
+		bits = s.machine.Binary(ir.Add, bits, sem.Int(t.Bits, s.random.Int64N(3)-1))
 	}
 	if s.random.IntN(2) == 0 {
 		return s.machine.Negate(t.Kind, bits)

@@ -28,9 +28,9 @@ type eliminator struct {
 type holder struct{ class, permit, earlier int32 }
 
 const (
-	maxEntries   = 1 << 23 // in all tables, roughly, which bounds the memory
+	maxSteps     = 1 << 22 // bounds the memory: a step makes about two entries
 	maxExclusion = 8       // holders that each excludes; leaving out the rest only weakens the bound
-	workPerStep  = 6
+	workPerStep  = 16      // entries of tables: the loops over them are tight
 )
 
 // model lists the variables and the exclusions.
@@ -218,7 +218,7 @@ func (s *Solver) eliminate(allowance int) bool {
 		return false
 	}
 	e.model(g, s.sweeper.certain)
-	planned := e.plan(g, min(allowance, maxEntries))
+	planned := e.plan(g, min(allowance, maxSteps))
 	if s.steps -= e.planner.steps + g.size(); !planned {
 		return false
 	}

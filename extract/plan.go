@@ -85,7 +85,7 @@ func (p *planner) plan(allowance int) bool {
 
 func (p *planner) eliminate(v int32) {
 	p.order, p.score[v] = append(p.order, v), infinity
-	p.cost += 16 + 1<<len(p.neighbours[v])
+	p.cost += 16 + 7<<len(p.neighbours[v])/workPerStep
 	for _, u := range p.neighbours[v] {
 		list := p.neighbours[u]
 		list[slices.Index(list, v)] = list[len(list)-1]

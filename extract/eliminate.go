@@ -29,6 +29,7 @@ type holder struct{ class, permit, earlier int32 }
 
 const (
 	maxSteps     = 1 << 22 // bounds the memory: a step makes about two entries
+	minPasses    = 100     // over the graph; on less, a plan that fails would waste most of the budget
 	maxExclusion = 8       // holders that each excludes; leaving out the rest only weakens the bound
 	workPerStep  = 16      // entries of tables: the loops over them are tight
 )
@@ -214,7 +215,8 @@ func (e *eliminator) allTrue(variables []int32) bool {
 // eliminate solves the graph outright, if allowance steps will do, and reports whether the search is over.
 func (s *Solver) eliminate(allowance int) bool {
 	g, e := &s.graph, &s.eliminator
-	if g.negative { // every class would want to be computed, needed or not
+	// With negative costs every class would want to be computed, needed or not.
+	if g.negative || allowance < minPasses*g.size() {
 		return false
 	}
 	e.model(g, s.sweeper.certain)

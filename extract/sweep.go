@@ -195,8 +195,9 @@ func (w *sweeper) prepare(g *graph, sh *shifter) {
 func (w *sweeper) guess(g *graph, sh *shifter, n int32) float64 {
 	node := &g.nodes[n]
 	if sh.required[node.item] {
-		// What it uses is mostly due in any case.
-		return node.cost
+		// Its cost is mostly due in any case, as is what it uses. Counting half of
+		// it holds back the states that need one item by two routes.
+		return node.cost - sh.due[node.item]/2
 	}
 	sum := 0.0
 	for _, used := range g.uses(n) {

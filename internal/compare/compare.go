@@ -5,7 +5,6 @@
 package compare
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -127,11 +126,7 @@ func (s *subject) runEngines(ctx context.Context, settings greedy.Settings) erro
 
 // record measures an engine's form. Its cost is the input's, less what the engine saved.
 func (s *subject) record(form Form, outcomes []pipeline.Outcome) error {
-	var text bytes.Buffer
-	if err := s.job.Module.Print(&text, pipeline.Texts(outcomes)); err != nil {
-		return err
-	}
-	s.texts[form] = text.Bytes()
+	s.texts[form] = pipeline.Print(s.job.Module, outcomes)
 	module, err := s.parse(form)
 	if err != nil {
 		return err

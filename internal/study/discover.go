@@ -61,7 +61,7 @@ func (d *Discovery) Groups() int { return len(d.groups) }
 func (d *Discovery) Examine(ctx context.Context, group int) error {
 	distinct := d.groups[group][:1:1]
 	for _, e := range d.groups[group][1:] {
-		if !e.hasSign() || slices.ContainsFunc(distinct, func(simpler *expression) bool { return d.derives(ctx, e, simpler) }) {
+		if slices.ContainsFunc(distinct, func(simpler *expression) bool { return d.derives(ctx, e, simpler) }) {
 			continue
 		}
 		found, err := d.admit(e, distinct[0])
@@ -88,7 +88,11 @@ func (d *Discovery) admit(from, to *expression) (found bool, err error) {
 			break
 		}
 		if result := d.prover.Check(parsed[0]); result.Passed() {
-			d.Identities, d.rules = append(d.Identities, Identity{text, result.Verdict}), append(d.rules, parsed[0])
+			if from.hasSign() { // the others are kept only to explain their signed variants
+				d.Identities = append(d.Identities, Identity{text, result.Verdict})
+			}
+			parsed[0].Name = fmt.Sprint("known-", len(d.rules))
+			d.rules = append(d.rules, parsed[0])
 			d.set, err = rules.Compile(d.rules, d.config)
 			return true, err
 		}

@@ -4,7 +4,8 @@
 ;
 ;   eqsat compare -target amdgpu other-block.ll
 
-; The review's own case. Its fix, a hook in CodeGenPrepare, makes the copies inside llc.
+; The review's own case. Its fix, a hook in CodeGenPrepare, makes the copies inside llc,
+; so there is nothing left to gain.
 define void @negated(i1 %c, float %x, float %y, ptr %p, ptr %q) {
 entry:
   %negated = fneg float %x

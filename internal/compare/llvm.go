@@ -88,8 +88,10 @@ func (l *llvm) count(ctx context.Context, s *subject, flags []string) error {
 			return err
 		}
 		for _, f := range s.functions {
-			m, found := f.Measures[form], false
-			if m.Instructions, found = machine.CountOf(counts, f.Name); !found {
+			m := f.Measures[form]
+			if count, found := machine.CountOf(counts, f.Name); found {
+				m.Instructions = count
+			} else {
 				m.Instructions = f.Measures[Input].Instructions
 			}
 			f.Measures[form] = m

@@ -115,10 +115,12 @@ join:
   %r = sub i32 0, %p
   ret i32 %r
 }`
-	// Two multiplications could give NaNs of unrelated signs.
+	// To return %other would save the fneg, but two products may be NaNs of unrelated signs.
 	sharedProduct = `define float @f(float %a, ptr %p) {
   %m = fmul float %a, 3.0
-  store float %m, ptr %p
+  store volatile float %m, ptr %p
+  %other = fmul float %a, -3.0
+  store volatile float %other, ptr %p
   %r = fneg float %m
   ret float %r
 }`
@@ -147,7 +149,7 @@ func TestSteps(t *testing.T) {
 		{"unless the branch may not", sharedCondition, run{config: rules.Config{Disabled: []string{"invert-branch"}}}, ""},
 		{"a phi takes a negation", negatedPhi, run{}, `(?s)sub i32 %b, %a.*\[ -5, %entry \], \[ -5, %entry \]`},
 		{"unless that step is off", negatedPhi, run{config: rules.Config{Disabled: []string{"neg-phi"}}}, ""},
-		{"an open value is never computed twice", sharedProduct, with(greedy.Settings{Accept: greedy.Uphill, Order: []string{"fneg-fmul"}}), ""},
+		{"an open value is never computed twice", sharedProduct, with(greedy.Settings{Order: []string{"fneg-fmul"}}), ""},
 		{"twins keep their common flags", flaggedTwins, run{}, `fmul nnan float[^\n]*\n  %r = fdiv`},
 		{"or stay apart to keep them all", flaggedTwins, run{config: rules.Config{IgnoreFastMath: true}}, ""},
 	} {

@@ -69,7 +69,8 @@ func (w *window) state() *code.Program {
 	}
 	source, held := w.dag.source, w.context.Held
 	w.context, w.shown = *source.Context, w.shown[:0]
-	w.context.Held = append(held, make([]int32, max(0, source.Pool.ConstantLimit()-len(held)))...)
+	held = append(held, make([]int32, max(0, source.Pool.ConstantLimit()-len(held)))...)
+	w.context.Held = held
 	w.program.Reset(&w.context)
 	for _, v := range w.members {
 		switch n := &w.dag.nodes[v]; {

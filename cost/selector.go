@@ -116,7 +116,7 @@ func (s *Selector) Cheapest(m *Model, g *code.Graph, freedom Freedom, cutoff flo
 	if g.ConfusesSigns() || !c.build(g, m, true, freedom) {
 		return Extraction{Optimal: true, Bound: cutoff}
 	}
-	result := s.solver.Solve(&c.problem, extract.Options{Steps: c.budget(), Cutoff: cutoff * c.unit, HasCutoff: true})
+	result := s.solver.Solve(&c.problem, extract.Options{Steps: c.budget(), Cutoff: cutoff * c.unit, HasCutoff: true, Grain: c.unit / quarters})
 	return Extraction{
 		Found:   result.Found && s.emitter.emit(c, result, out),
 		Optimal: result.Optimal,

@@ -38,6 +38,12 @@ func (l *Lifter) visitUsers(v ir.ValueID, sign code.Sign) {
 		} else {
 			l.enter(u.user, 1+int(u.operand), sign)
 		}
+		// A sum takes one sign as it is, but two must leave by its result.
+		if op := l.f.Instrs[u.user].Op; op == ir.Add || op == ir.FAdd {
+			if other := l.f.Operands(u.user)[1-u.operand].Value; other != ir.NoValue && l.values[other].travels.Has(sign) {
+				l.offer(u.user, sign.Set())
+			}
+		}
 	}
 }
 

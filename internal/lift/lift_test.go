@@ -50,9 +50,10 @@ func TestPiecesReachAsFarAsSignsDo(t *testing.T) {
 	}{
 		{"no seed", "generic", "%m = fmul float %x, %y\nret void", nil},
 		{"a sum stops a sign", "generic", "%n = fneg float %x\n%m = fmul float %n, %y\n%s = fadd float %m, %y\n%q = fdiv float %s, %s\nret void", []string{"%n %m %s"}},
-		{"unless it has nsz", "generic", "%n = fneg float %x\n%s = fadd nsz float %n, %y\n%q = fdiv float %s, %s\nret void", []string{"%n %s %q"}},
-		{"an input's other users stay out", "generic", "%n = fneg float %x\n%q = fdiv float %x, %y\nret void", []string{"%n"}},
-		{"unconnected signs", "generic", "%n = fneg float %x\n%j = xor i32 %i, -1\nret void", []string{"%n", "%j"}},
+		{"unless it has nsz", "generic", "%n = fneg float %x\n%s = fsub nsz float %n, %y\n%q = fdiv float %s, %s\nret void", []string{"%n %s %q"}},
+		{"two signs leave a sum", "generic", "%n = fneg float %x\n%m = fneg float %y\n%s = fadd nsz float %n, %m\n%q = fdiv float %s, %s\nret void", []string{"%n %m %s %q"}},
+		{"an input's other users stay out", "generic", "%n = fneg float %x\nstore float %n, ptr %p\n%q = fdiv float %x, %y\nret void", []string{"%n"}},
+		{"unconnected signs", "generic", "%n = fneg float %x\n%j = xor i32 %i, -1\nstore float %n, ptr %p\nstore i32 %j, ptr %p\nret void", []string{"%n", "%j"}},
 		{"a sign that costs", "generic", fused, []string{"%n %r"}},
 		{"the same sign for free", "aarch64", fused, nil},
 	} {
@@ -65,6 +66,7 @@ func TestPiecesReachAsFarAsSignsDo(t *testing.T) {
 
 func TestBlocksWeighByLoopsAndProfile(t *testing.T) {
 	_, weights := lifted(t, "generic", `%n = fneg float %x
+		store float %n, ptr %p
 		br i1 %c, label %cold, label %loop, !prof !0
 		cold: br label %done
 		loop: br i1 %c, label %done, label %loop, !prof !0

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -71,5 +72,14 @@ func TestFaultsAreFoundAndShrunk(t *testing.T) {
 			assert.Contains(t, result.Failures[0].Cause, tc.cause)
 			assert.LessOrEqual(t, bytes.Count(result.Failures[0].Before, []byte(" = ")), 2, "%v", result.Failures[0])
 		})
+	}
+}
+
+func TestPastFaultsStayFixed(t *testing.T) {
+	module, err := os.ReadFile("testdata/faults.ll")
+	require.NoError(t, err)
+	for _, target := range targets.Names() {
+		_, err := Optimize(t.Context(), module, eqsat.Options{Target: target, Verify: true, Threads: 1})
+		assert.NoError(t, err, target)
 	}
 }

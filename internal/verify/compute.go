@@ -32,7 +32,7 @@ func (r *run) compute(in *instr, operands []value) []lane {
 	}
 	if in.promise.restricts() {
 		for i := range result {
-			result[i].Number = keep(r.m, &in.promise, in.Result, result[i].Number)
+			result[i] = r.keep(&in.promise, in.Result, result[i])
 		}
 	}
 	return result
@@ -42,7 +42,7 @@ func (r *run) computeLane(in *instr, x *[3]lane) lane {
 	r.beginLane()
 	if in.isPhi() {
 		number := r.m.Flagged(in.Flags, in.Result.Kind, x[0].Number)
-		return lane{Number: number, taint: r.touched | x[0].taint, product: x[0].product}
+		return lane{Number: number, taint: in.spread(r.touched, x[:1]), product: x[0].product}
 	}
 	number := r.m.Scalar(&in.Operation, x[0].Number, x[1].Number, x[2].Number)
 	if in.Flags.Has(ir.Contract) && (in.Op == ir.FAdd || in.Op == ir.FSub) {
@@ -57,10 +57,33 @@ func (r *run) computeLane(in *instr, x *[3]lane) lane {
 	if !in.Exact() && in.operands[0].Value == ir.NoValue && !r.strict {
 		r.touched |= guessed // the other function may hold the platform's value, folded
 	}
-	if in.Op == ir.Select { // the arm not taken matters only through the condition
+	if in.Op == ir.Select && x[0].taint == 0 { // the other arm cannot matter
 		x[1+x[0].Bits.Uint64()] = lane{}
 	}
-	return lane{Number: number, taint: r.touched | x[0].taint | x[1].taint | x[2].taint, product: r.productIn(in, x, number.Bits)}
+	result := lane{Number: number, taint: in.spread(r.touched, x[:])}
+	if in.Op == ir.Select {
+		x[1+x[0].Bits.Uint64()].product = 0
+	}
+	result.product = r.productIn(in, x, number.Bits)
+	return result
+}
+
+// spread gives the taint of a result, from that of its own choices and its operands' lanes.
+func (in *instr) spread(t taint, operands []lane) taint {
+	if t |= taintOf(operands); t != 0 && (in.makesPoison() || slices.ContainsFunc(operands, func(l lane) bool { return l.Poison })) {
+		return t.poisoning()
+	}
+	return t
+}
+
+// makesPoison reports whether operands that are not poison can give a result that is.
+func (in *instr) makesPoison() bool {
+	switch in.Op {
+	case ir.Shl, ir.LShr, ir.AShr, ir.FPToSI, ir.FPToUI, ir.Extract, ir.Insert:
+		return true
+	default:
+		return in.Flags&ir.Poisoning != 0
+	}
 }
 
 // computeAcross runs an operator that moves or combines lanes.
@@ -79,7 +102,7 @@ func (r *run) computeAcross(in *instr, result []lane, args [][]lane) {
 	r.beginLane()
 	numbers, all := apply(func(_ int, l lane) sem.Number { return l.Number }), r.touched
 	for _, arg := range args {
-		all |= taintOf(arg)
+		all = in.spread(all, arg)
 	}
 	for i, number := range numbers {
 		result[i] = lane{Number: number, taint: all}

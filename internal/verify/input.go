@@ -70,7 +70,7 @@ func (r *run) draw(key uint64, in *instr) value {
 		l := &v.lanes[i]
 		if l.Number = r.promisedNumber(&d, in, s); s == hostile && !in.promise.noundef && !in.address {
 			state := d.roll(8)
-			l.Poison, l.undef = l.Poison || state == 0, state == 1
+			l.Poison, l.undef = l.Poison || state == 0, state == 1 && !in.promise.restricts()
 		}
 		if l.undef {
 			v.recipe = undefLanes

@@ -69,6 +69,9 @@ func (t *tester) compareEvent(n int) comparison {
 		if m.Refines(l.Number, other.Number) || c.lane >= 0 && l.taint != 0 {
 			continue
 		}
+		if other.Poison && l.taint&fragile == 0 {
+			l.taint &= guessed // no choice makes it poison
+		}
 		c.lane, c.cause, c.slight = i, risk|l.taint|other.taint&guessed, false
 		if o, _ := before.site.operandAt(i); o.Type.IsFloat() && !other.Poison {
 			kind := o.Type.Kind

@@ -11,11 +11,12 @@ import (
 // questionBits, so it may name too many but never too few.
 type taint uint64
 
-const questionBits = 62
+const questionBits = 61
 
 const (
 	unexplored taint = 1 << (questionBits + iota) // an open choice that is not searched
 	guessed                                       // something whose meaning is not modelled
+	fragile                                       // a choice that may decide whether it is poison, and not just its bits
 )
 
 type lane struct {
@@ -100,13 +101,26 @@ func (r *run) usePromised(v value, p *promise, t ir.Type) []lane {
 	if p.restricts() {
 		lanes = r.copyOf(lanes)
 		for i := range lanes {
-			lanes[i].Number = keep(r.m, p, t, lanes[i].Number)
+			lanes[i] = r.keep(p, t, lanes[i])
 		}
 	}
 	if p.noundef {
 		r.demand(lanes, v.recipe != nil)
 	}
 	return lanes
+}
+
+func (r *run) keep(p *promise, t ir.Type, l lane) lane {
+	l.Number, l.taint = keep(r.m, p, t, l.Number), l.taint.poisoning()
+	return l
+}
+
+// poisoning is the taint of a lane whose bits decide whether it is poison.
+func (t taint) poisoning() taint {
+	if t == 0 {
+		return 0
+	}
+	return t | fragile
 }
 
 // demand has undefined behaviour unless the lanes have one value. Whether a value that comes from
@@ -135,7 +149,7 @@ func (r *run) evaluate(in *instr, operands []value) value {
 			return value{lanes: lanes}
 		}
 		if size > maxRecipe {
-			return value{lanes: r.tainted(lanes, unexplored)}
+			return value{lanes: r.tainted(lanes, unexplored|fragile)}
 		}
 	}
 	return value{recipe: &recipe{in, slices.Clone(operands), size}}

@@ -20,7 +20,8 @@ import (
 
 // A suite is one comparison's totals.
 type suite struct {
-	name string
+	name    string
+	counted bool
 	compare.Total
 }
 
@@ -47,7 +48,7 @@ func run(paths []string, plot string) error {
 		}
 		suites = append(suites, s)
 	}
-	if _, err := io.WriteString(os.Stdout, instructionTable(suites)+"\n"+causeTable(suites)); err != nil || plot == "" {
+	if _, err := io.WriteString(os.Stdout, savingTable(suites)+"\n"+causeTable(suites)); err != nil || plot == "" {
 		return err
 	}
 	return draw(suites, plot)
@@ -62,26 +63,45 @@ func read(path string) (suite, error) {
 	if err := json.Unmarshal(text, &result); err != nil {
 		return suite{}, err
 	}
-	if !result.Counted() {
-		return suite{}, errors.New("it has no counts from llc")
+	return suite{strings.TrimSuffix(filepath.Base(path), ".json"), result.Counted(), result.Total}, nil
+}
+
+// unit is llc's count where there is one, and otherwise the model's cost.
+func (s suite) unit() string {
+	if s.counted {
+		return "llc"
 	}
-	return suite{strings.TrimSuffix(filepath.Base(path), ".json"), result.Total}, nil
+	return "model"
 }
 
-// saved is how many fewer instructions llc emits for a form than for the input.
-func (s suite) saved(form compare.Form) int {
-	return s.Measures[compare.Input].Instructions - s.Measures[form].Instructions
+func (s suite) size(form compare.Form) float64 {
+	if s.counted {
+		return float64(s.Measures[form].Instructions)
+	}
+	return s.Measures[form].Cost
 }
 
-func instructionTable(suites []suite) string {
-	rows := [][]string{{"Suite", "Functions", "Input"}}
+// saved is how much smaller a form is than the input, if it was measured.
+func (s suite) saved(form compare.Form) (amount float64, measured bool) {
+	if _, measured = s.Measures[form]; measured {
+		amount = s.size(compare.Input) - s.size(form)
+	}
+	return amount, measured
+}
+
+func savingTable(suites []suite) string {
+	rows := [][]string{{"Suite", "Functions", "By", "Input"}}
 	for _, form := range rivals {
 		rows[0] = append(rows[0], string(form))
 	}
 	for _, s := range suites {
-		row := []string{s.name, fmt.Sprint(s.Functions), fmt.Sprint(s.Measures[compare.Input].Instructions)}
+		row := []string{s.name, fmt.Sprint(s.Functions), s.unit(), fmt.Sprintf("%.0f", s.size(compare.Input))}
 		for _, form := range rivals {
-			row = append(row, fmt.Sprintf("%+d", -s.saved(form)))
+			cell := ""
+			if saved, measured := s.saved(form); measured {
+				cell = fmt.Sprintf("%.0f", saved)
+			}
+			row = append(row, cell)
 		}
 		rows = append(rows, row)
 	}

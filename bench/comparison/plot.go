@@ -21,7 +21,7 @@ var inks = map[compare.Form]color.Color{
 func draw(suites []suite, path string) error {
 	const width = 6 * vg.Millimeter
 	p := plot.New()
-	p.Title.Text, p.Y.Label.Text = "Machine instructions saved", "% of what extraction saves"
+	p.Title.Text, p.Y.Label.Text = "Instructions saved", "% of what extraction saves"
 	p.Legend.Top = true
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = nil, color.Gray{Y: 220}
@@ -29,7 +29,9 @@ func draw(suites []suite, path string) error {
 	for i, form := range rivals {
 		var shares plotter.Values
 		for _, s := range suites {
-			shares = append(shares, 100*float64(s.saved(form))/float64(s.saved(compare.Extraction)))
+			saved, _ := s.saved(form)
+			most, _ := s.saved(compare.Extraction)
+			shares = append(shares, 100*saved/most)
 		}
 		bars, err := plotter.NewBarChart(shares, width)
 		if err != nil {
@@ -41,7 +43,7 @@ func draw(suites []suite, path string) error {
 	}
 	var names []string
 	for _, s := range suites {
-		names = append(names, s.name)
+		names = append(names, s.name+" (by "+s.unit()+")")
 	}
 	p.NominalX(names...)
 	p.X.Min, p.X.Max = -0.5, float64(len(suites))+0.2 // with room for the legend

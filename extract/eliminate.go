@@ -78,7 +78,7 @@ func (e *eliminator) regroup(g *graph) int {
 // join puts in group the ungrouped nodes of c that have a certain operand, and reports whether there were any.
 func (e *eliminator) join(g *graph, c, operand int32, group Group) (joined bool) {
 	for n := g.first[c]; n < min(g.first[c+1], g.first[c]+maxRivals); n++ {
-		if e.group[n] == absent && slices.Contains(g.operands(n), operand) {
+		if operands := g.operands(n); e.group[n] == absent && len(operands) <= maxWidth && slices.Contains(operands, operand) {
 			e.group[n], joined = group, true
 		}
 	}

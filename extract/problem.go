@@ -70,7 +70,7 @@ func (p *Problem) AddClass() Class {
 
 // AddNode adds a way to compute class from operands, which it copies. Nodes may
 // come in any order of classes. A node that costs +Inf is never chosen; AddNode
-// panics if cost is NaN or -Inf.
+// panics if cost is NaN or -Inf. The other costs must be small enough to sum.
 func (p *Problem) AddNode(class Class, cost float64, operands ...Class) Node {
 	if !(cost >= -math.MaxFloat64) {
 		panic(fmt.Sprintf("extract: a node of class %d costs %v", class, cost))

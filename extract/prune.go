@@ -10,7 +10,8 @@ func (s *Solver) prepare() bool {
 			return false
 		}
 		s.steps -= 4 * g.size()
-		if changed := g.cyclic && s.builder.bypassPairs() || (g.cyclic || g.hollow) && s.dropInfinite(); !changed {
+		bypassed := g.cyclic && s.steps > 0 && s.builder.bypassPairs()
+		if changed := bypassed || (g.cyclic || g.hollow) && s.dropInfinite(); !changed {
 			break
 		}
 	}

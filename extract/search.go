@@ -6,8 +6,8 @@ const (
 	minority   = 8  // the methods that are not leading get this part of a share
 )
 
-// guess makes a good choice in a few passes.
-func (s *Solver) guess() {
+// quick makes a good choice in a few passes.
+func (s *Solver) quick() {
 	if s.greedy(); !s.found { // groups may defeat it
 		s.sweep(firstWidth)
 	}
@@ -29,7 +29,7 @@ func (s *Solver) search() {
 	}
 	share := max(before-s.steps, 8*g.size())
 	r := race{sweepsLead: !g.cyclic && s.sweeper.words <= maxWords}
-	if !r.sweepsLead {
+	if !r.sweepsLead || s.cost == infinity {
 		s.greedy()
 	}
 	if s.tighten(); s.proved() || s.eliminate(s.steps) {

@@ -18,7 +18,7 @@ const DefaultSteps = 150_000_000
 // Options adjust one call of Solve. The zero value asks for exact search within DefaultSteps.
 type Options struct {
 	Effort Effort
-	// Steps is the budget of the search. A step takes some nanoseconds. The few
+	// Steps is the budget of the search. A step takes under 10 ns. The few
 	// passes that prepare the problem and make a first choice run in any case.
 	Steps int
 	// With HasCutoff, only choices that cost less than Cutoff are of interest.
@@ -32,7 +32,7 @@ type Options struct {
 
 // A Result is the outcome of Solve. Its slices are valid until the Solver's next call.
 type Result struct {
-	// Found says that there is a choice below: a valid one, cheaper than any cutoff.
+	// Found says that the next three fields hold a valid choice, cheaper than any cutoff.
 	Found  bool
 	Choice []Node  // by class; None for a class that is not used
 	Order  []Class // the classes used, each after the operands of its node
@@ -54,16 +54,17 @@ type Result struct {
 type Solver struct {
 	problem *Problem
 	effort  Effort
-	graph   graph
-	steps   int     // left to spend
-	limit   float64 // only cheaper choices are of interest: cost, without what only breaks ties
 	grain   float64
-	cost    float64 // of best, or the cutoff
-	found   bool
-	best    []Node
-	order   []Class // of best
-	trial   []Node
-	bound   float64 // no choice of interest costs less
+	steps   int // left to spend
+	graph   graph
+
+	found bool
+	best  []Node  // by class of the problem
+	order []Class // of best
+	trial []Node  // a candidate for best
+	cost  float64 // of best, or else the cutoff
+	limit float64 // only cheaper choices are of interest: cost, without what only breaks ties
+	bound float64 // no choice of interest costs less
 
 	builder    builder
 	tracer     tracer
@@ -89,7 +90,7 @@ func (s *Solver) Solve(p *Problem, opts Options) Result {
 		r.Blocked = s.builder.blocked
 	case s.proved():
 	case opts.Effort == Fast:
-		s.guess()
+		s.quick()
 	default:
 		s.search()
 	}

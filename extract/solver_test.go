@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"runtime/debug"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -168,6 +169,16 @@ func TestDeepProblems(t *testing.T) {
 			}
 		})
 	}
+}
+
+// Every guess at a phi looks alike to a narrow sweep, and most are wrong.
+func TestFindsSomeChoiceOnTheLeastBudget(t *testing.T) {
+	s, _ := signs(1, 100, 12, 0.1)
+	for i := range s.Nodes {
+		s.Nodes[i].Group = 0
+	}
+	s.Nodes = slices.DeleteFunc(s.Nodes, func(n specNode) bool { return len(n.Operands) == 1 && n.Cost > instruction && n.Class%4 > 1 })
+	requireValid(t, s, new(extract.Solver).Solve(s.problem(), extract.Options{Steps: 1}))
 }
 
 func TestFindsPlantedSigns(t *testing.T) {

@@ -26,8 +26,8 @@ type decision struct{ node, earlier int32 }
 
 // These bound the memory of a sweep.
 const (
-	maxWords = 8       // in a state; a graph that needs more is too wide to sweep
-	maxLayer = 1 << 20 // states that one decision may produce
+	maxWords = 32      // in a state; a graph that needs more is too wide to sweep
+	maxLayer = 1 << 21 // words of the states that one decision may produce
 	maxTrail = 1 << 24 // states in all layers
 )
 
@@ -35,7 +35,7 @@ const (
 // layer, and reports whether the search is over.
 func (s *Solver) sweep(width int) bool {
 	g, w := &s.graph, &s.sweeper
-	width = min(width, maxLayer/w.fanOut, max(maxTrail/(g.classes()+1), firstWidth))
+	width = min(width, maxLayer/w.fanOut/w.words, max(maxTrail/(g.classes()+1), firstWidth))
 	if w.words > maxWords || width <= w.widest {
 		return false
 	}

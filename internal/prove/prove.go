@@ -152,6 +152,9 @@ func instances(result *Result) []*instance {
 	return all
 }
 
+// maxInputs allows three of 8 bits, and a condition.
+const maxInputs = 1 << 26
+
 // plan spends an effort on the instances with the fewest cases.
 func plan(all []*instance, effort Effort) (exhausted, sampled []*instance) {
 	for _, in := range sortedBy(all, (*instance).cases) {
@@ -159,7 +162,7 @@ func plan(all []*instance, effort Effort) (exhausted, sampled []*instance) {
 		if in.isTabulable() {
 			budget = &effort.tabulated
 		}
-		if cases := in.cases(); cases <= *budget {
+		if cases := in.cases(); cases <= *budget && in.programs[0].inputCount() <= maxInputs {
 			*budget -= cases
 			exhausted = append(exhausted, in)
 		} else {

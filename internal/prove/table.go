@@ -1,18 +1,22 @@
 package prove
 
 import (
+	"maps"
 	"sync"
 
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/ir/sem"
 )
 
-// The widest type that has outcomes, the most entries in a table, and the most that are kept in all.
+// The widest type that has outcomes, and the most entries in the tables that are kept.
 const (
 	maxTableWidth = 16
-	maxTableSize  = 1 << 25
-	maxKept       = 1 << 26
+	maxKept       = 1 << 25
 )
+
+// maxEntries is the size of the largest table, by its count of operands: for three of 8 bits, two
+// of 8 or one of 16. Working out an entry takes far longer than looking it up.
+var maxEntries = [maxOperands + 1]int{1, 1 << 17, 1 << 17, 1 << 25}
 
 // tables remembers what operators give for narrow operands, so that each is computed once for all rules.
 type tables struct {
@@ -62,7 +66,7 @@ func (p *program) isTabulable() bool {
 		for _, arg := range s.args {
 			size *= int(firstValue) + 1<<min(p.steps[arg].typ.Bits, maxTableWidth)
 		}
-		if s.typ.IsVector() || s.typ.Bits > maxTableWidth || size > maxTableSize {
+		if s.typ.IsVector() || s.typ.Bits > maxTableWidth || size > maxEntries[len(s.args)] {
 			return false
 		}
 	}
@@ -95,11 +99,23 @@ func (ts *tables) table(key tableKey) *table {
 		t.limits[0] += unarySets
 	}
 	t.dense = make([]outcome, t.limits[0]*t.limits[1]*t.limits[2])
-	if ts.kept += len(t.dense); ts.kept > maxKept || ts.byKey == nil {
-		ts.byKey, ts.kept = map[tableKey]*table{}, len(t.dense)
-	}
-	ts.byKey[key] = t
+	ts.keep(t)
 	return t
+}
+
+// keep makes room by forgetting tables, but not the two for fma and fmuladd, which take seconds to fill.
+func (ts *tables) keep(t *table) {
+	isCheap := func(key tableKey, _ *table) bool { return key.operation.Op.Info().Signature != ir.FloatTernary }
+	if ts.byKey == nil {
+		ts.byKey = map[tableKey]*table{}
+	}
+	if isCheap(t.tableKey, t) {
+		if ts.kept += len(t.dense); ts.kept > maxKept {
+			maps.DeleteFunc(ts.byKey, isCheap)
+			ts.kept = len(t.dense)
+		}
+	}
+	ts.byKey[t.tableKey] = t
 }
 
 func (t *table) at(in operands) outcome {

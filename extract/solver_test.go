@@ -173,7 +173,7 @@ func TestDeepProblems(t *testing.T) {
 
 // Every guess at a phi looks alike to a narrow sweep, and most are wrong.
 func TestFindsSomeChoiceOnTheLeastBudget(t *testing.T) {
-	s, _ := signs(1, 100, 12, 0.1)
+	s, _ := signs(1, 100, 12, 0)
 	for i := range s.Nodes {
 		s.Nodes[i].Group = 0
 	}

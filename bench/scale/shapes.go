@@ -112,7 +112,7 @@ func pieces(w text, count int) {
 	w.line("  ret void\n}")
 }
 
-// blocks writes a row of triangles, with a negation on one side of each.
+// blocks writes a row of triangles, with two negations that cancel on one side of each.
 func blocks(w text, count int) {
 	w.line("define float @f(float %%v0, float %%y, ptr %%p) {\nb0:")
 	for i := range count / 2 {
@@ -121,7 +121,8 @@ func blocks(w text, count int) {
   br i1 %%not%[1]d, label %%then%[1]d, label %%b%[2]d
 then%[1]d:
   %%n%[1]d = fneg float %%v%[1]d
-  %%m%[1]d = fmul float %%n%[1]d, %%y
+  %%product%[1]d = fmul float %%n%[1]d, %%y
+  %%m%[1]d = fneg float %%product%[1]d
   br label %%b%[2]d
 b%[2]d:
   %%v%[2]d = phi float [ %%v%[1]d, %%b%[1]d ], [ %%m%[1]d, %%then%[1]d ]`, i, i+1)

@@ -176,7 +176,8 @@ func (c *cover) isRefolded(g *goal, n egraph.NodeID) bool {
 		return false
 	}
 	operands := c.graph.Operands(n)
-	return slices.ContainsFunc(operands[:min(len(operands), 2)], func(class egraph.ID) bool { return c.graph.ConstantOf(class) != 0 })
+	// To llc an inversion is an xor with a constant, which it moves among other xors as it likes.
+	return c.graph.Label(n).Op == ir.Xor || slices.ContainsFunc(operands[:min(len(operands), 2)], func(class egraph.ID) bool { return c.graph.ConstantOf(class) != 0 })
 }
 
 // isFactor reports whether a class is one of a node's first two operands, and so not an addend.

@@ -20,34 +20,47 @@ import (
 type probe struct {
 	instruction *targets.Instruction
 	on          ir.Type
-	text        string
+	frame       string
 	model, llc  float64
 }
 
 func (p probe) gap() float64 { return math.Abs(p.model - p.llc) }
 
-// frame is what each probe spends on storing its result and returning.
-const frame = 2
-
 // checkPatterns compiles every pattern of a machine on every legal type that it has a price for.
+// From each count it takes that of a frame: the same function without the pattern's work.
 func (s *subject) checkPatterns(ctx context.Context) ([]probe, error) {
 	var probes []probe
 	var module strings.Builder
 	var selector cost.Selector
+	frames := map[string]string{} // the name of each, by its text
 	for _, in := range s.instructions() {
 		for _, t := range s.model.Legal() {
-			if program := s.instantiate(in, t); program != nil {
-				text := program.Function(fmt.Sprint("probe", len(probes)))
-				probes = append(probes, probe{in, t, text, selector.Price(s.model, &program.Program), 0})
-				module.WriteString(text)
+			program := s.instantiate(in, t)
+			if program == nil {
+				continue
 			}
+			frame := frameOf(program)
+			if key := frame.Function("frame"); frames[key] == "" {
+				frames[key] = fmt.Sprint("frame", len(frames))
+				module.WriteString(frame.Function(frames[key]))
+			}
+			price := selector.Price(s.model, &program.Program)
+			module.WriteString(program.Function(fmt.Sprint("probe", len(probes))))
+			probes = append(probes, probe{instruction: in, on: t, frame: frames[frame.Function("frame")], model: price})
 		}
 	}
 	counts, err := s.compiler.Count(ctx, []byte(module.String()))
 	for i := range probes {
-		probes[i].llc = float64(counts[fmt.Sprint("probe", i)] - frame)
+		probes[i].llc = float64(counts[fmt.Sprint("probe", i)] - counts[probes[i].frame])
 	}
 	return probes, err
+}
+
+// frameOf stores an input in place of the program's result.
+func frameOf(program *instance.Instance) *instance.Instance {
+	frame, use := instance.New(), program.Uses[0]
+	frame.Use(ir.Store, frame.Input(program.TypeOf(use.Value)))
+	return frame
 }
 
 func (s *subject) instructions() []*targets.Instruction {
@@ -62,7 +75,7 @@ func (s *subject) instantiate(in *targets.Instruction, t ir.Type) *instance.Inst
 		return nil
 	}
 	program := instance.New()
-	program.Leaf = func(term *pattern.Term, of ir.Type) (code.Ref, bool) { return s.leaf(program, term, of) }
+	program.Leaf = func(term *pattern.Term, of ir.Type) (code.Ref, bool) { return s.leaf(program, term, of, t) }
 	v, ok := program.Build(in.Pattern, &in.Scope, in.Subject().Type, t)
 	if !ok {
 		return nil
@@ -70,7 +83,7 @@ func (s *subject) instantiate(in *targets.Instruction, t ir.Type) *instance.Inst
 	if len(program.Uses) > 0 {
 		return program
 	}
-	if v, ok = s.consume(program, v, in.Form); ok {
+	if v, ok = s.consume(program, v, in.Form, t); ok {
 		program.Use(ir.Store, v)
 		return program
 	}
@@ -89,14 +102,14 @@ func movesLanes(whole *pattern.Term) bool {
 
 // consume gives a value to an instruction that takes it as programs do: a truth value steers a
 // select, a constant is an operand, and a form goes to the first instruction that asks for it.
-func (s *subject) consume(program *instance.Instance, v code.Ref, form int) (code.Ref, bool) {
+func (s *subject) consume(program *instance.Instance, v code.Ref, form int, near ir.Type) (code.Ref, bool) {
 	t := program.TypeOf(v)
 	operation := func(op ir.Op, of ir.Type, args ...code.Ref) code.Ref {
 		return program.Operation(code.NewLabel(op, program.Pool.TypeID(of), 0, 0, 0), args...)
 	}
 	switch {
 	case t.Element() == ir.Bool:
-		of := maskedType(t)
+		of := maskedType(t, near)
 		return operation(ir.Select, of, v, program.Input(of), program.Input(of)), program.Values[v].Op.Pure()
 	case form != targets.Register:
 		return s.consumeForm(program, v, form)
@@ -128,7 +141,7 @@ func (s *subject) consumeForm(program *instance.Instance, v code.Ref, form int) 
 			if term == args[at] {
 				return v, true
 			}
-			return s.leaf(program, term, of)
+			return s.leaf(program, term, of, t)
 		}
 		if result, ok := program.Build(user.Pattern, &user.Scope, args[at].Type, t); ok {
 			return result, true
@@ -137,16 +150,17 @@ func (s *subject) consumeForm(program *instance.Instance, v code.Ref, form int) 
 	return 0, false
 }
 
-// maskedType is the type that fills a 128-bit register under a mask, or for a scalar a 32-bit one.
-func maskedType(mask ir.Type) ir.Type {
+// maskedType is what a truth value is computed from and selects: for a mask, integers as wide as
+// the lanes of the type that is being probed.
+func maskedType(mask, near ir.Type) ir.Type {
 	if !mask.IsVector() {
 		return ir.IntType(32)
 	}
-	return mask.WithElement(ir.IntType(max(128/mask.Lanes, 8)))
+	return mask.WithElement(ir.IntType(max(near.Bits, 8)))
 }
 
 // leaf takes truth values from comparisons, since each machine passes them to functions its own way.
-func (s *subject) leaf(program *instance.Instance, term *pattern.Term, of ir.Type) (code.Ref, bool) {
+func (s *subject) leaf(program *instance.Instance, term *pattern.Term, of, near ir.Type) (code.Ref, bool) {
 	switch {
 	case term.Kind == pattern.ConstantVariable:
 		c, ok := s.sample(term.Form, of)
@@ -157,7 +171,7 @@ func (s *subject) leaf(program *instance.Instance, term *pattern.Term, of ir.Typ
 	case of.Element() == ir.Bool:
 		less, _ := ir.PredicateNamed(ir.ICmp, "slt")
 		label := code.NewLabel(ir.ICmp, program.Pool.TypeID(of), less, 0, 0)
-		return program.Operation(label, program.Input(maskedType(of)), program.Input(maskedType(of))), true
+		return program.Operation(label, program.Input(maskedType(of, near)), program.Input(maskedType(of, near))), true
 	default:
 		return 0, false
 	}

@@ -12,7 +12,7 @@ const inputsPerTrial = 70
 func (p *program) closed() bool {
 	for in := range p.reachable {
 		control := in.isPhi() || in.Op == ir.Br || in.Op == ir.Switch || in.Op == ir.Ret || in.Op == ir.Freeze
-		if !control && !(in.Op.Pure() && in.modelled()) || in.address && in.Result.Kind != ir.Void {
+		if known := control || in.Op.Pure() && in.modelled(); !known || in.address && in.Result.Kind != ir.Void {
 			return false
 		}
 		for _, o := range in.operands {
@@ -26,8 +26,8 @@ func (p *program) closed() bool {
 
 // modelled reports whether all that a pure instruction may do is known, and the same at every vector length.
 func (in *instr) modelled() bool {
-	return in.Exact() && !in.approximate && !in.Result.Scalable && !in.Operand.Scalable &&
-		!(in.Flags.Has(ir.Contract) && in.Op.Is(ir.Arithmetic))
+	mayFuse := in.Flags.Has(ir.Contract) && in.Op.Is(ir.Arithmetic)
+	return in.Exact() && !in.approximate && !mayFuse && !in.Result.Scalable && !in.Operand.Scalable
 }
 
 // countInputs returns how many inputs there are, poison lanes included, or 0 if over the limit.
@@ -48,7 +48,7 @@ func (p *program) countInputs(limit uint64) uint64 {
 
 // nthInput returns one of the inputs that countInputs counts, or nil if it breaks noundef.
 func (r *run) nthInput(n uint64) []value {
-	arguments := make([]value, r.program.arguments)
+	arguments := make([]value, r.arguments)
 	for i := range arguments {
 		argument := &r.code[i]
 		for range sem.LaneCount(argument.Result) {
@@ -71,8 +71,8 @@ func (t *tester) tryEveryInput() (Result, bool) {
 	}
 	limit := t.steps() + 10*t.opts.Trials*stepsPerTrial
 	for n := range count {
-		experiment := trial{input: input{arguments: t.before.nthInput(n)}}
-		if experiment.arguments == nil {
+		experiment := trial{input: input{given: t.before.nthInput(n)}}
+		if experiment.given == nil {
 			continue
 		}
 		c := t.judge(&experiment, 0)

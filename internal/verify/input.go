@@ -29,7 +29,7 @@ type input struct {
 	style     style
 	constants map[ir.Type][]sem.Bits // by type of lane
 	salts     map[uint64]uint64      // by key: draws it again
-	arguments []value                // if set, these replace the drawn ones
+	given     []value                // if set, the arguments
 }
 
 // mix combines two numbers into one that looks random.

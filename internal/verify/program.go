@@ -121,6 +121,12 @@ func (p *program) instruction(v ir.ValueID) *instr {
 	for i, use := range p.Operands(v) {
 		in.operands[i] = p.operand(use)
 	}
+	if in.Op == ir.Shuffle { // undef in a mask is another spelling of poison
+		mask := &in.operands[2].constant
+		for i, l := range mask.lanes {
+			mask.lanes[i].Poison, mask.lanes[i].undef, mask.recipe = l.Poison || l.undef, false, nil
+		}
+	}
 	if len(in.operands) > 0 {
 		in.Operand = in.operands[0].Type
 	}

@@ -86,9 +86,8 @@ func (t *tester) replay(q *query, model []sem.Bits) (Result, bool) {
 		}
 	}
 	for n := range 4 * len(styles) {
-		experiment := t.trial(n)
-		d := dice(experiment.seed)
-		experiment.arguments, experiment.goals = arguments, t.goalsFor(t.changed[n%len(t.changed)], &d)
+		experiment := t.trialAt(n, t.changed)
+		experiment.given = arguments
 		if result, refuted := t.try(experiment); refuted {
 			return result, true
 		}

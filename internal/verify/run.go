@@ -77,9 +77,9 @@ func (r *run) start(t *trial) {
 	r.events, r.path, r.drawn, r.questions = r.events[:0], r.path[:0], r.drawn[:0], r.questions[:0]
 	r.risk, r.committed, r.trap, r.finished, r.m.UB = 0, 0, nil, false, false
 	clear(r.memory)
-	for i := range r.program.arguments {
-		if r.values[i] = r.draw(uint64(i), &r.code[i]); t.arguments != nil {
-			r.values[i], r.drawn[i].value = t.arguments[i], t.arguments[i]
+	for i := range r.arguments {
+		if r.values[i] = r.draw(uint64(i), &r.code[i]); t.given != nil {
+			r.values[i], r.drawn[i].value = t.given[i], t.given[i]
 		}
 	}
 }

@@ -55,6 +55,14 @@ func (t *tester) steer(walked int, from, natural ir.BlockID) ir.BlockID {
 	for len(t.pending) > 0 && t.pending[0] == from {
 		t.pending, t.lastGoal = t.pending[1:], walked
 	}
+	for _, next := range t.target.Blocks[from].Successors {
+		if t.detours[next] && (len(t.pending) == 0 || t.distancesTo(t.pending[0])[next] != noPath) {
+			if t.detours[next], t.lastGoal = false, walked; next != natural {
+				t.forced++
+			}
+			return next
+		}
+	}
 	if len(t.pending) == 0 {
 		if walked > t.lastGoal+afterGoals {
 			return ir.NoBlock

@@ -16,6 +16,8 @@ const (
 	smallSearch = 4
 	// maxUnrealized is how often a real input is sought for a difference on a forced path.
 	maxUnrealized = 3
+	// A sweep ends after sweepPatience trials without progress, or sweepSteps steps for each instruction.
+	sweepPatience, sweepSteps = 24, 1000
 	// leastTrials are made however large the function is.
 	leastTrials = 32
 )
@@ -30,10 +32,11 @@ type tester struct {
 	distances     map[ir.BlockID][]int32
 
 	// The state of one trial.
-	answers  map[uint64]int // the source's, by question
-	pending  []ir.BlockID   // the goals still ahead
-	lastGoal int            // how many blocks had been walked at the last one
-	forced   int            // how many branches did not go their own way
+	answers  map[uint64]int      // the source's, by question
+	pending  []ir.BlockID        // the goals still ahead
+	detours  map[ir.BlockID]bool // blocks to visit in passing, once each
+	lastGoal int                 // how many blocks had been walked at the last one
+	forced   int                 // how many branches did not go their own way
 
 	coverage   []coverage // by source value
 	agreed     int
@@ -52,6 +55,7 @@ func newTester(p *pair, opts Options) *tester {
 	t := &tester{
 		pair: p, opts: opts, strict: opts.Strict && p.aligned, before: newRun(p.source), after: newRun(p.target),
 		constants: p.constants(), distances: map[ir.BlockID][]int32{}, answers: map[uint64]int{},
+		detours:  map[ir.BlockID]bool{},
 		coverage: make([]coverage, len(p.source.code)),
 	}
 	t.before.strict, t.before.next = t.strict, t.follow
@@ -86,27 +90,41 @@ func (t *tester) trial(n int) trial {
 	return experiment
 }
 
-// test spends its budget on the changed sites in turn, and then more on any that it has not compared.
+// test spends its budget on the changed sites, and then sweeps for any that it has not compared.
 func (t *tester) test() Result {
-	const extraTrials = 24 // for each such site
-	sites, n := t.changed, 0
-	for round := 0; round <= extraTrials && len(sites) > 0; {
-		experiment := t.trial(n)
-		if d := dice(experiment.seed); t.aligned && len(t.source.Blocks) > 1 {
-			experiment.goals = t.goalsFor(sites[d.roll(len(sites))], &d)
-		}
-		if result, refuted := t.try(experiment); refuted {
+	budget, n := t.opts.Trials*stepsPerTrial, 0
+	for ; len(t.changed) > 0 && (n < leastTrials || n < t.opts.Trials && t.steps() < budget); n++ {
+		if result, refuted := t.try(t.trialAt(n, t.changed)); refuted {
 			return result
 		}
-		if n++; n >= t.opts.Trials || n >= leastTrials && t.steps() >= t.opts.Trials*stepsPerTrial {
-			wanted := len(sites)
-			sites = slices.DeleteFunc(slices.Clone(sites), func(v ir.ValueID) bool { return t.coverage[v].defined > 0 })
-			if round++; len(sites) < wanted {
-				round = 0
-			}
+	}
+	sites := slices.Clone(t.changed)
+	for idle, limit := 0, t.steps()+sweepSteps*len(t.source.code); idle < sweepPatience && t.steps() < limit; n++ {
+		wanted := len(sites)
+		if sites = slices.DeleteFunc(sites, func(v ir.ValueID) bool { return t.coverage[v].defined > 0 }); len(sites) == 0 {
+			break
+		}
+		if idle++; len(sites) < wanted {
+			idle = 0
+		}
+		for _, v := range sites {
+			t.detours[t.source.code[v].block] = true
+		}
+		if result, refuted := t.try(t.trialAt(n, sites)); refuted {
+			return result
 		}
 	}
+	clear(t.detours)
 	return t.summary()
+}
+
+// trialAt returns the nth trial, aimed at one of some sites.
+func (t *tester) trialAt(n int, sites []ir.ValueID) trial {
+	experiment := t.trial(n)
+	if d := dice(experiment.seed); t.aligned && len(t.source.Blocks) > 1 {
+		experiment.goals = t.goalsFor(sites[d.roll(len(sites))], &d)
+	}
+	return experiment
 }
 
 // try runs one trial, and keeps count of what it showed.
@@ -114,14 +132,16 @@ func (t *tester) try(experiment trial) (Result, bool) {
 	c := t.judge(&experiment, t.searchSteps())
 	t.cover(c, experiment.plain())
 	if c.outcome == differs && experiment.lockstep {
-		suspicion := t.refutation(c)
-		if t.strict || t.unrealized >= maxUnrealized && t.forced > 0 {
-			return suspicion, t.strict
+		if t.strict {
+			return t.refutation(c), true
 		}
-		var taken bool
+		if t.forced > 0 && t.unrealized >= maxUnrealized {
+			return Result{}, false
+		}
+		suspicion, taken := t.difference(c), false
 		if c, taken = t.realize(experiment); !taken {
 			t.unrealized++
-			t.doubt = suspicion.Detail + ", on a path that no input was found to take"
+			t.doubt = suspicion + ", on a path that no input was found to take"
 			return Result{}, false
 		}
 	}
@@ -131,7 +151,9 @@ func (t *tester) try(experiment trial) (Result, bool) {
 	case agrees:
 		t.agreed++
 	case unmodelled:
-		t.doubt = t.refutation(c).Detail + ", which fast-math flags or what is not modelled may allow"
+		if t.doubt == "" {
+			t.doubt = t.difference(c) + ", which fast-math flags or what is not modelled may allow"
+		}
 	case otherEffect:
 		t.doubt = "the two have different effects, or have them in another order"
 	}

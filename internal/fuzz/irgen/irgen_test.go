@@ -52,8 +52,9 @@ func TestEveryOperatorAndFlagAppears(t *testing.T) {
 	assert.False(t, seen[ir.Unknown])
 	for op := ir.Not; op <= ir.Store; op++ {
 		assert.Equal(t, op != ir.Inverse, seen[op], "%v", op)
-		assert.Equal(t, op.Info().Flags, flags[op], "%v", op)
+		assert.Equal(t, op.Info().Flags&^ir.FastMath, flags[op]&^ir.FastMath, "%v", op)
 	}
+	assert.Equal(t, ir.FastMath, flags[ir.FMul]&flags[ir.Select]&flags[ir.Phi])
 }
 
 func TestOptionsNarrowTheFunctions(t *testing.T) {

@@ -41,7 +41,8 @@ func (g *generator) operand(t ir.Type) id {
 // fresh mostly refuses the value that was just taken, or its negation: x - x and the like should be rare.
 func (g *generator) fresh(v id) bool {
 	n := &g.nodes[v]
-	return g.oneIn(8) || v != g.taken && !(n.op.IsSign() && n.operands[0] == g.taken)
+	repeats := v == g.taken || n.op.IsSign() && n.operands[0] == g.taken
+	return g.oneIn(8) || !repeats
 }
 
 func (g *generator) argument(t ir.Type) id {

@@ -105,7 +105,8 @@ func (g *generator) sensible(op ir.Op, types []ir.Type) bool {
 	}
 	switch op {
 	case ir.BitCast, ir.Recast: // arbitrary bits may be a NaN, or no value at all
-		return types[0] != types[1] && !(types[0].IsFloat() && (g.Runnable || types[0].Kind == ir.X86FP80 || types[0].Kind == ir.PPCFP128))
+		risky := types[0].IsFloat() && g.Runnable || types[0].Kind == ir.X86FP80 || types[0].Kind == ir.PPCFP128
+		return types[0] != types[1] && !risky
 	case ir.Ldexp:
 		return types[2].Bits == 32
 	default:

@@ -1,6 +1,8 @@
 package code
 
 import (
+	"cmp"
+
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/ir"
 )
@@ -24,7 +26,8 @@ type facts struct {
 	distance uint8 // how many rewrites lie between the class and the program's own values
 	uses     uint8 // by the program, of either sign; it stops counting at 2
 	constant egraph.NodeID
-	refined  egraph.ID // the last class that it was refined to
+	twins    [NumSigns]egraph.ID // those that were offered
+	refined  egraph.ID           // the last class that it was refined to
 }
 
 // NewGraph returns an empty graph.
@@ -157,6 +160,9 @@ func (g *Graph) absorb(id egraph.ID) {
 	if root := g.Find(id); root != id {
 		from, to := &g.facts[id], &g.facts[root]
 		to.distance, to.constant = min(to.distance, from.distance), max(to.constant, from.constant)
+		for sign, twin := range from.twins {
+			to.twins[sign] = cmp.Or(to.twins[sign], twin)
+		}
 		to.uses, from.uses = min(to.uses+from.uses, 2), 0
 	}
 }

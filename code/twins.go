@@ -18,6 +18,9 @@ func (g *Graph) Leaf(n egraph.NodeID) (v Ref, sign Sign, flipped bool) {
 
 // Twin returns the class of a sign applied to a class, or 0 if the graph lacks it.
 func (g *Graph) Twin(class egraph.ID, sign Sign) egraph.ID {
+	if offered := g.facts[g.Find(class)].twins[sign]; offered != 0 { // the graph's own index lags behind merges
+		return g.Find(offered)
+	}
 	return g.Operation(NewLabel(sign.Op(), g.TypeOf(class), 0, 0, 0), class)
 }
 
@@ -25,6 +28,9 @@ func (g *Graph) Twin(class egraph.ID, sign Sign) egraph.ID {
 // the class is the twin of its twin: every pattern that looks for a sign then finds one.
 func (g *Graph) Offer(class egraph.ID, sign Sign, cancels bool) egraph.ID {
 	class = g.Find(class)
+	if known := g.facts[class].twins[sign]; known != 0 {
+		return g.shareFacts(class, g.Find(known))
+	}
 	label, distance := NewLabel(sign.Op(), g.TypeOf(class), 0, 0, 0), g.Distance(class)
 	twin := g.AddOperation(label, distance, class)
 	if constant := g.ConstantOf(class); constant != 0 {
@@ -36,9 +42,17 @@ func (g *Graph) Offer(class egraph.ID, sign Sign, cancels bool) egraph.ID {
 		g.Merge(class, g.AddOperation(label, distance, twin))
 	}
 	class, twin = g.Find(class), g.Find(twin)
+	if g.facts[class].twins[sign] = twin; cancels {
+		g.facts[twin].twins[sign] = class
+	}
+	return g.shareFacts(class, twin)
+}
+
+// shareFacts makes a twin as near to the program, and as shared, as its class is. It returns the twin.
+func (g *Graph) shareFacts(class, twin egraph.ID) egraph.ID {
 	own, other := &g.facts[class], &g.facts[twin]
 	own.uses = max(own.uses, other.uses)
-	other.uses, other.distance = own.uses, min(other.distance, distance)
+	other.uses, other.distance = own.uses, min(other.distance, own.distance)
 	return twin
 }
 

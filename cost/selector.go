@@ -113,7 +113,10 @@ type Extraction struct {
 // [Selector.Price] the result before it relies on the saving.
 func (s *Selector) Cheapest(m *Model, g *code.Graph, freedom Freedom, cutoff float64, out *code.Program) Extraction {
 	c := &s.cover
-	if g.ConfusesSigns() || !c.build(g, m, true, freedom) {
+	if g.ConfusesSigns() {
+		return Extraction{}
+	}
+	if !c.build(g, m, true, freedom) {
 		return Extraction{Optimal: true, Bound: cutoff}
 	}
 	result := s.solver.Solve(&c.problem, extract.Options{Steps: c.budget(), Cutoff: cutoff * c.unit, HasCutoff: true, Grain: c.unit / quarters})

@@ -11,22 +11,33 @@ import (
 type Rewrite struct {
 	Direction
 	Shape *code.Shape
-	// Fuses is set if it turns a contract product and its user into an fmuladd.
+	// Fuses is set if it turns a contract product and its user into an fmuladd. It applies only to
+	// a shared product, since llc fuses a lone one by itself.
 	Fuses bool
 
+	needs       []need
 	checksTypes bool // the types that From binds may not suit To
 	regroups    bool // From has one operation under another, signs aside, or To has a new inner sum
 	buildsOpen  bool // To puts arithmetic under another operator
 }
 
+// A need is the flags that one of a shape's nodes must have.
+type need struct {
+	node  int
+	flags ir.Flags
+}
+
 func newRewrite(d Direction) *Rewrite {
 	r := &Rewrite{Direction: d, Shape: code.NewShape(d.From, &d.Scope, nil)}
 	work := 0
-	for _, n := range r.Shape.Nodes {
+	for i, n := range r.Shape.Nodes {
+		if n.Flags != 0 {
+			r.needs = append(r.needs, need{i, n.Flags})
+		}
 		if n.Kind == pattern.Operation && !n.IsSign() {
 			work++
 		}
-		r.Fuses = r.Fuses || d.To.Op == ir.FMulAdd && n.Parent >= 0 && n.Op == ir.FMul && n.Flags.Has(ir.Contract)
+		r.Fuses = r.Fuses || d.To.Op == ir.FMulAdd && i == 1 && n.Op == ir.FMul && n.Flags.Has(ir.Contract)
 	}
 	r.regroups = work > 1
 	body := d.To
@@ -62,7 +73,7 @@ type Builder struct {
 // rewrite does not apply there. If equal is set, either may replace the other.
 func (b *Builder) Build(r *Rewrite, nodes []egraph.NodeID, variables []egraph.ID) (result egraph.ID, equal bool) {
 	g := b.Graph
-	if !b.binding.Bind(g, r.Shape, nodes, variables) || b.KeepFastMath && b.binding.Dropped&ir.FastMath != 0 {
+	if !r.mayApply(g, nodes) || !b.binding.Bind(g, r.Shape, nodes, variables) || b.KeepFastMath && b.binding.Dropped&ir.FastMath != 0 {
 		return 0, false
 	}
 	b.rewrite = r
@@ -89,10 +100,21 @@ func (b *Builder) Build(r *Rewrite, nodes []egraph.NodeID, variables []egraph.ID
 	return b.term(r.To, true, equal), equal
 }
 
+// mayApply turns down, by the cheapest tests, most of the occurrences that a full look would.
+func (r *Rewrite) mayApply(g *code.Graph, nodes []egraph.NodeID) bool {
+	for _, need := range r.needs {
+		if !g.Label(nodes[need.node]).Flags().Has(need.flags) {
+			return false
+		}
+	}
+	return !r.Fuses || g.Shared(g.ClassOf(nodes[1]))
+}
+
 // withinBounds keeps saturation finite and small: regrouping starts only from the program's own
 // values, and a value is written as a sign of another only if it was offered that sign.
 func (b *Builder) withinBounds(r *Rewrite, root egraph.ID) bool {
-	if r.regroups && b.distance >= b.Reach {
+	// Sums are not regrouped at the cost of their flags, which llc needs for loops and addresses.
+	if r.regroups && (b.distance >= b.Reach || b.binding.Dropped&(ir.NSW|ir.NUW) != 0 && (r.From.Op == ir.Add || r.From.Op == ir.Sub)) {
 		return false
 	}
 	return !b.OfferedOnly || !r.To.IsSign() || r.To.Flags != 0 || b.Graph.Twin(root, code.SignOf(r.To.Op)) != 0
@@ -103,7 +125,7 @@ func isTrue(c ir.Constant) bool { return c.IsSplat() && c.Lanes[0].Bits.Sign() !
 // openValues looks for open values inside an occurrence, which the right side would compute anew.
 // That is allowed only if no other user can see the old choice. An open value under a bare sign
 // is no such case: extraction computes only one of two twins. Nor is a product that contract lets
-// each user fuse, and only a shared one is restated, since llc fuses a lone one by itself.
+// each user fuse.
 func (b *Builder) openValues(r *Rewrite, nodes []egraph.NodeID) (allowed, bypasses bool) {
 	g := b.Graph
 	for i := 1; i < len(nodes); i++ {
@@ -111,8 +133,7 @@ func (b *Builder) openValues(r *Rewrite, nodes []egraph.NodeID) (allowed, bypass
 		if !g.Label(nodes[i]).IsOpen() || inner.Parent == 0 && g.Label(nodes[0]).IsBareSign() {
 			continue
 		}
-		shared := g.Shared(g.ClassOf(nodes[i]))
-		if shared && !r.Fuses || !shared && r.Fuses {
+		if g.Shared(g.ClassOf(nodes[i])) && (!r.Fuses || i > 1) {
 			return false, true
 		}
 		bypasses = true
@@ -128,6 +149,11 @@ func (b *Builder) term(t *pattern.Term, isRoot, joins bool) egraph.ID {
 		return b.binding.Values[t.Variable]
 	case pattern.Number:
 		return b.classOf(b.constant(t))
+	}
+	if b.OfferedOnly && !isRoot && t.IsSign() && t.Flags|t.Carried == 0 && t.Args[0].Kind == pattern.Variable {
+		if operand := g.Find(b.binding.Values[t.Args[0].Variable]); g.ConstantOf(operand) == 0 {
+			return g.Twin(operand, code.SignOf(t.Op))
+		}
 	}
 	var buffer [code.MaxOperands]egraph.ID
 	var constants [code.MaxOperands]code.ConstantID
@@ -154,7 +180,7 @@ func (b *Builder) term(t *pattern.Term, isRoot, joins bool) egraph.ID {
 		return b.classOf(b.fold(label, constants))
 	case joins:
 		return g.AddOperation(label, b.distance, args...)
-	case b.distance >= b.Reach, b.OfferedOnly && !isRoot && label.IsBareSign() && t.Args[0].Kind == pattern.Variable:
+	case b.distance >= b.Reach:
 		return g.Operation(label, args...)
 	case isRoot || !b.rewrite.regroups:
 		return g.AddOperation(label, b.distance, args...)

@@ -107,11 +107,13 @@ func applyMatch(graph *egraph.Graph, m *egraph.Match) {
 		s.OnMatch(index)
 	}
 	g, rewrite, firstNew := s.builder.Graph, s.set.Rewrites[index], graph.IDLimit()
-	if g.ConstantOf(g.Find(m.Root)) != 0 {
-		return
+	root := g.Find(m.Root)
+	if g.ConstantOf(root) != 0 || rewrite.From.IsSign() && rewrite.To.Kind == pattern.Variable && len(m.Vars) == 1 && m.Vars[0] == root {
+		return // a constant is final, and twins were merged when they were offered
 	}
 	result, equal := s.builder.Build(rewrite, m.Nodes, m.Vars)
-	if result == 0 {
+	// Under nsz, x-x can take the same values as its negation, but never at the same time.
+	if result == 0 || result == root || equal && g.Pool.Type(g.TypeOf(root)).IsFloat() && g.Twin(root, code.FNeg) == result {
 		return
 	}
 	changed := equal && g.Merge(m.Root, result) || !equal && g.Refine(m.Root, result, s.set.cancels)

@@ -91,7 +91,7 @@ func (a *arranger) renumber(g *graph) {
 	for i, c := range a.order {
 		a.place[c] = int32(i)
 	}
-	first, nodes := append(a.first[:0], 0), a.nodes[:0]
+	first, nodes := zeroed(a.first, 1), a.nodes[:0]
 	for _, c := range a.order {
 		for _, n := range g.nodes[g.first[c]:g.first[c+1]] {
 			n.class = a.place[c]

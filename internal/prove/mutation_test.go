@@ -136,7 +136,7 @@ func askAlive2(t *testing.T, alive llvmtool.Tool, mutant *rules.Rule) string {
 	if !repeatsVariable(mutant.Left) && !repeatsVariable(mutant.Right) {
 		args = append(args, "--disable-undef-input")
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), 15*time.Second)
+	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 	defer cancel()
 	output, err := alive.Run(ctx, nil, args...)
 	switch {

@@ -182,23 +182,14 @@ func (c *cover) maySign(n egraph.NodeID, block ir.BlockID) bool {
 	return c.freedom.PlaceSigns || c.sites.find(uint32(c.family(c.graph.ClassOf(n))), block) != 0
 }
 
-// twinOf returns the demand for the operand of a floating sign.
+// twinOf returns the demand for the operand of a floating sign. Two signs in a row are never needed
+// where the inner one's class has another form, and leaving them out keeps the problem acyclic.
 func (c *cover) twinOf(operand egraph.ID, sign code.Sign, block ir.BlockID) handle {
-	if c.classes[operand].signs == sign.Set() && c.signedByItsTwin(operand) {
+	info := &c.classes[operand]
+	if info.hasWork || info.signs == sign.Set() && c.graph.Twin(c.graph.Twin(operand, sign), sign) == operand {
 		return c.unsigned(operand, block)
 	}
 	return c.value(operand, block, targets.Register)
-}
-
-// signedByItsTwin reports whether every sign node of a class applies to a class that has it as a
-// twin in turn. Signing the class then never needs those nodes.
-func (c *cover) signedByItsTwin(class egraph.ID) bool {
-	for n := range c.graph.Nodes(class) {
-		if label := c.graph.Label(n); label.IsBareSign() && c.graph.Operands(n)[0] != c.graph.Twin(class, code.SignOf(label.Op)) {
-			return false
-		}
-	}
-	return true
 }
 
 // expandFirst offers each instruction that computes the class here, and its value from above.

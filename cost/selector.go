@@ -26,6 +26,8 @@ type Freedom struct {
 // serves one goroutine. The zero value is ready to use.
 type Selector struct {
 	cover       cover
+	polarity    polarity
+	narrowed    code.Program
 	emitter     emitter
 	solver      extract.Solver
 	scratch     *code.Graph
@@ -119,12 +121,25 @@ func (s *Selector) Cheapest(m *Model, g *code.Graph, freedom Freedom, cutoff flo
 	if !c.build(g, m, true, freedom) {
 		return Extraction{Optimal: true, Bound: cutoff}
 	}
-	result := s.solver.Solve(&c.problem, extract.Options{Steps: c.budget(), Cutoff: cutoff * c.unit, HasCutoff: true, Grain: c.unit / quarters})
-	return Extraction{
+	options := extract.Options{Steps: c.budget(), Cutoff: cutoff * c.unit, HasCutoff: true, Grain: c.unit / quarters}
+	result := s.solver.Solve(&c.problem, options)
+	found := Extraction{
 		Found:   result.Found && s.emitter.emit(c, result, out),
 		Optimal: result.Optimal,
 		Bound:   min(cutoff, math.Floor(result.Bound/c.unit*quarters)/quarters),
 	}
+	if found.Optimal {
+		return found
+	}
+	s.polarity.narrow(c)
+	if found.Found {
+		options.Cutoff = result.Cost
+	}
+	if result = s.solver.Solve(&c.problem, options); result.Found && s.emitter.emit(c, result, &s.narrowed) {
+		*out, s.narrowed, found.Found = s.narrowed, *out, true
+		found.Optimal = result.Cost/c.unit < found.Bound+1.0/quarters
+	}
+	return found
 }
 
 // Prices are whole quarters of an instruction; what is left over counts changed nodes.

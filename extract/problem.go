@@ -119,3 +119,9 @@ func (p *Problem) Cost(n Node) float64 { return p.nodes[n].cost }
 func (p *Problem) Operands(n Node) []Class {
 	return p.operands[p.nodes[n].lo:p.nodes[n].hi:p.nodes[n].hi]
 }
+
+// ClassOf returns the class that n was added to.
+func (p *Problem) ClassOf(n Node) Class { return p.nodes[n].class }
+
+// Forbid makes n cost +Inf, so that it is never chosen.
+func (p *Problem) Forbid(n Node) { p.nodes[n].cost = infinity }

@@ -100,9 +100,11 @@ func (c *Combiner) visit(v ref) {
 		}
 		c.dag.rollBack()
 	}
-	if fallback != nil {
-		c.try(fallback)
+	// Undoing may reorder a value's users, so the step is judged again.
+	if fallback != nil && c.accept.allows(c.try(fallback)) {
 		c.commit()
+	} else {
+		c.dag.rollBack()
 	}
 }
 
@@ -122,9 +124,12 @@ func (c *Combiner) commit() {
 	if c.OnLoop != nil {
 		c.OnLoop(c.piece, loop)
 	}
-	if c.stopped = c.accept == Cheaper; c.accept == Canonical {
+	switch c.accept {
+	case Cheaper:
+		c.stopped = true
+	case Canonical:
 		c.accept = Cheaper
-	} else {
+	default:
 		c.accept = Canonical
 	}
 }

@@ -244,8 +244,6 @@ func (c *cover) mayAbsorb(g *goal, in *instruction, n egraph.NodeID, isRoot bool
 		return false
 	case site == anywhere, !isRoot && (in.Is(targets.Shared) || label.Op.IsSign() && !in.Is(targets.Unshared)):
 		return true
-	case !isRoot && g.form == targets.Register && c.floating && c.family(c.graph.ClassOf(n)) == c.family(g.class):
-		return true // it is the goal's own twin, and one computation serves both
 	default:
 		return c.sites.values[site].uses <= 1
 	}

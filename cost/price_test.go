@@ -104,7 +104,7 @@ func TestBuiltinMachines(t *testing.T) {
 	}{
 		{"andn needs BMI", "x86-64", "", "i32", "(store (and a (not b)))", 2},
 		{"and has it", "x86-64", "+bmi", "i32", "(store (and a (not b)))", 1},
-		{"ternary logic", "x86-64", "x86-64-v4", "8xi32", "(store (not (or a b)))", 1},
+		{"ternary logic", "x86-64", "x86-64-v4", "8xi32", "(store (xor c (or a b)))", 1},
 		{"vfnmadd", "x86-64-v3", "", "double", negatedFactor, 1},
 		{"POWER negates a factor only under nsz", "ppc64le", "", "double", negatedFactor, 2},
 		{"fnmul", "aarch64", "", "float", "(store (fneg (fmul x y)))", 1},

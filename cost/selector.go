@@ -8,6 +8,7 @@ import (
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/extract"
 	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/targets"
 )
 
 // The budget of one extraction, in the solver's steps. It grows with the problem.
@@ -76,14 +77,22 @@ func (s *Selector) price(m *Model, p *code.Program, itemize bool) (price float64
 		return math.Inf(1), nil
 	}
 	result := s.solver.Solve(&c.problem, extract.Options{Steps: c.budget()})
-	s.paidForSign = slices.ContainsFunc(result.Order, func(class extract.Class) bool {
-		o := c.options[result.Choice[class]]
-		return o.price > 0 && o.nodes >= 0 && o.instruction.plain && c.graph.Label(c.matched[o.nodes]).Op.IsSign()
-	})
+	s.paidForSign = slices.ContainsFunc(result.Order, func(class extract.Class) bool { return c.paysForSign(c.options[result.Choice[class]]) })
 	if itemize && result.Found {
 		charges = c.charges(result)
 	}
 	return result.Cost/c.unit + c.repeats, charges
+}
+
+func (c *cover) paysForSign(o option) bool {
+	switch {
+	case o.price == 0:
+		return false
+	case o.nodes < 0: // a recombined form is left by applying the sign that llc moved
+		return o.instruction.Is(targets.Recombined)
+	default:
+		return o.instruction.plain && c.graph.Label(c.matched[o.nodes]).Op.IsSign()
+	}
 }
 
 func (c *cover) budget() int { return baseSteps + stepsPerNode*c.problem.NumNodes() }

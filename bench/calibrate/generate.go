@@ -83,7 +83,7 @@ func (g *generator) function(name string, size int) string {
 		if g.loads {
 			g.values = append(g.values, g.emit("load %v, ptr %s", g.of, g.address("%in", i)))
 		} else {
-			g.values = append(g.values, fmt.Sprint("%a", i))
+			g.values = append(g.values, fmt.Sprintf("%%a%d", i))
 			parameters += fmt.Sprintf("%v noundef %%a%d, ", g.of, i)
 		}
 	}
@@ -184,5 +184,5 @@ func (g *generator) operation(op ir.Op, args ...string) string {
 func (g *generator) emit(format string, args ...any) string {
 	g.names++
 	fmt.Fprintf(&g.body, "  %%t%d = %s\n", g.names, fmt.Sprintf(format, args...))
-	return fmt.Sprint("%t", g.names)
+	return fmt.Sprintf("%%t%d", g.names)
 }

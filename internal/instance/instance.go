@@ -182,7 +182,7 @@ func (in *Instance) Function(name string) string {
 		}
 	}
 	for i, use := range in.Uses {
-		parameters = append(parameters, fmt.Sprintf("ptr %%to%d", i))
+		parameters = slices.Insert(parameters, i, fmt.Sprintf("ptr %%to%d", i)) // first, to be in a register
 		fmt.Fprintf(&body, "  store %v %s, ptr %%to%d\n", in.TypeOf(use.Value), in.operand(use.Value), i)
 	}
 	return fmt.Sprintf("define void @%s(%s) nounwind {\n%s  ret void\n}\n", name, strings.Join(parameters, ", "), &body)

@@ -13,7 +13,7 @@ func TestAPatternPrintsAsAFunction(t *testing.T) {
 	in := New()
 	_, err := in.Parse("(store (select (fcmp (fneg x) (load)) (fpext (fneg x)) 2.0))", ir.FloatType(ir.Float))
 	require.NoError(t, err)
-	assert.Equal(t, `define void @f(float %v0, ptr %from2, ptr %to0) nounwind {
+	assert.Equal(t, `define void @f(ptr %to0, float %v0, ptr %from2) nounwind {
   %v1 = fneg float %v0
   %v2 = load float, ptr %from2
   %v3 = fcmp olt float %v1, %v2

@@ -15,7 +15,7 @@ import (
 
 // Price a program for a machine, then extract the cheapest of its forms.
 func Example() {
-	target, machine, err := targets.Named("riscv64")
+	target, machine, err := targets.Named("ppc64le")
 	check(err)
 	model := cost.NewModel(target, target.Features(machine.Features...))
 	program := sumWithNegatedProduct()

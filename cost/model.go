@@ -65,7 +65,7 @@ func NewModel(target *targets.Target, features targets.Features) *Model {
 		for i := range arity {
 			term.Args = append(term.Args, &pattern.Term{Kind: pattern.Variable, Variable: i})
 		}
-		m.fallback[arity] = m.prepare(&targets.Instruction{Name: "other", Pattern: term, Prices: []targets.Price{{Amount: target.Otherwise}}})
+		m.fallback[arity] = m.prepare(&targets.Instruction{Pattern: term, Prices: []targets.Price{{Amount: target.Otherwise}}})
 	}
 	for _, op := range target.Refolds {
 		m.refolds[op] = true

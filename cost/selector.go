@@ -105,7 +105,11 @@ func (c *cover) charges(result extract.Result) []Charge {
 	var charges []Charge
 	for _, class := range result.Order {
 		if o, d := c.options[result.Choice[class]], c.demands[class]; o.price > 0 {
-			charges = append(charges, Charge{o.instruction.Name, o.price, d.block, values[d.class]})
+			name := o.instruction.Name
+			if name == "" { // no instruction of the target computes the operation
+				name = c.graph.Label(c.matched[o.nodes]).Op.String()
+			}
+			charges = append(charges, Charge{name, o.price, d.block, values[d.class]})
 		}
 	}
 	return charges

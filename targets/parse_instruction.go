@@ -32,7 +32,9 @@ func (p *parser) instruction(name string) (err error) {
 	}
 	for _, term := range patterns {
 		variant := *in
-		variant.Pattern = term
+		if variant.Pattern = term; name == in.Pattern.Op.String() {
+			variant.Name = term.Op.String()
+		}
 		p.Instructions = append(p.Instructions, &variant)
 	}
 	if len(p.Instructions) > maxInstructions {

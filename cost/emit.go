@@ -10,11 +10,12 @@ import (
 // An emitter writes a cover's chosen options as a program. An instruction prints as its pattern.
 type emitter struct {
 	*cover
-	out     *code.Program
-	results []code.Ref           // by demand
-	printed blockTable[code.Ref] // by node
-	phis    []extract.Node
-	sound   bool
+	out      *code.Program
+	results  []code.Ref           // by demand
+	printed  blockTable[code.Ref] // by node
+	phis     []extract.Node
+	computed []bool // by site: its open value has been printed
+	sound    bool
 }
 
 // emit reports whether the choice computes each open value once. Groups see to that for a value
@@ -24,6 +25,7 @@ func (e *emitter) emit(c *cover, result extract.Result, out *code.Program) bool 
 	out.Reset(c.program.Context)
 	e.results = zeroed(e.results, len(c.demands))
 	e.printed.reset(c.graph.IDLimit())
+	e.computed = zeroed(e.computed, len(c.sites.values))
 	for _, class := range result.Order {
 		e.results[class] = e.option(result.Choice[class], c.demands[class].block)
 		if c.options[result.Choice[class]].refines {
@@ -105,10 +107,10 @@ func (e *emitter) node(n egraph.NodeID, block ir.BlockID, args [code.MaxOperands
 
 // place ties new work to the instruction that did its family's work in the block.
 func (e *emitter) place(v *code.Value, class egraph.ID) {
-	s := &e.sites.values[e.workSite(class, v.Block)]
+	site := e.workSite(class, v.Block)
+	s := &e.sites.values[site]
 	if v.IsOpen() {
-		e.sound = e.sound && !s.computed
-		s.computed = true
+		e.sound, e.computed[site] = e.sound && !e.computed[site], true
 	}
 	if s.near >= 0 {
 		e.inherit(v, &e.program.Values[s.near])

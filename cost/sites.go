@@ -48,8 +48,7 @@ type site struct {
 	near  code.Ref // the first value that does the work here, or -1
 	uses  int32
 
-	group    extract.Group // plus one; a float has one computation for both signs
-	computed bool          // that computation has been printed
+	group extract.Group // plus one; a float has one computation for both signs
 }
 
 type refinementLink struct {

@@ -1,0 +1,54 @@
+package eqsat
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+// tangle returns a function of densely shared integer operations in which half the values are
+// computed inverted, and inverted back for each user that wants them. It needs no inversion at all.
+func tangle(seed uint64, operations int) string {
+	random := rand.New(rand.NewPCG(seed, 0))
+	var text strings.Builder
+	text.WriteString("define void @f(i32 %v0, i32 %v1, i32 %v2, i32 %v3, ptr %p) {\n")
+	inverted, used := make([]bool, 4+operations), make([]bool, 4+operations)
+	count := 0
+	operand := func(v int, wantInverted bool) string {
+		if used[v] = true; inverted[v] == wantInverted {
+			return fmt.Sprint("%v", v)
+		}
+		count++
+		fmt.Fprintf(&text, "  %%n%d = xor i32 %%v%d, -1\n", count, v)
+		return fmt.Sprint("%n", count)
+	}
+	for v := 4; v < len(inverted); v++ {
+		inverted[v] = random.IntN(2) == 0
+		first := v - 1 - random.IntN(min(v-1, 20))
+		second := first - 1 - random.IntN(min(first, 20))
+		kind, side := random.IntN(4), 0
+		if inverted[v] {
+			side = 1
+		}
+		// Inverting a sum inverts one operand, and a bitwise operation both.
+		op := [...][2]string{{"and", "or"}, {"or", "and"}, {"add", "sub"}, {"sub", "add"}}[kind][side]
+		a, b := operand(first, inverted[v]), operand(second, inverted[v] && kind < 2)
+		fmt.Fprintf(&text, "  %%v%d = %s i32 %s, %s\n", v, op, a, b)
+	}
+	for v := 4; v < len(inverted); v++ {
+		if !used[v] {
+			fmt.Fprintf(&text, "  store volatile i32 %s, ptr %%p\n", operand(v, false))
+		}
+	}
+	return text.String() + "  ret void\n}\n"
+}
+
+func TestALongTangleLosesAllItsInversions(t *testing.T) {
+	for seed := range uint64(3) {
+		got := optimized(t, tangle(seed, 600), Options{Target: "ppc64le"})
+		assert.Zero(t, strings.Count(got, "xor"), "seed %d", seed)
+	}
+}

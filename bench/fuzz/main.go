@@ -1,7 +1,7 @@
 // Fuzz runs the differential fuzzer for as long as asked, and prints each failure, shrunk.
 //
 //	go run ./bench/fuzz -n 1000000
-//	go run ./bench/fuzz -n 20000 -write DIR
+//	go run ./bench/fuzz -n 21000 -write DIR
 package main
 
 import (

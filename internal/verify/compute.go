@@ -127,19 +127,22 @@ type product struct {
 	x, y     sem.Number
 }
 
-// productIn returns the product that a result is, up to its sign: an operand's, or a new one.
+// productIn returns the product that a result is, up to its sign: a new one, or an operand's.
 func (r *run) productIn(in *instr, x *[3]lane, result sem.Bits) int32 {
+	kind := in.Result.Kind
+	alike := func(a, b sem.Bits) bool { return a.Equal(b) || a.Equal(r.m.Negate(kind, b)) }
+	if in.Op == ir.FMul && in.Flags.Has(ir.Contract) {
+		if one := sem.FromFloat64(kind, 1); x[0].product == 0 && x[1].product == 0 || !alike(x[0].Bits, one) && !alike(x[1].Bits, one) {
+			r.products = append(r.products, product{in.id, r.m.Negative(result), x[0].Number, x[1].Number})
+			return int32(len(r.products))
+		}
+	}
 	for _, operand := range x {
-		if operand.product != 0 && r.code[r.products[operand.product-1].by].Result.Kind == in.Result.Kind &&
-			(operand.Bits.Equal(result) || operand.Bits.Equal(r.m.Negate(in.Result.Kind, result))) {
+		if operand.product != 0 && r.code[r.products[operand.product-1].by].Result.Kind == kind && alike(operand.Bits, result) {
 			return operand.product
 		}
 	}
-	if in.Op != ir.FMul || !in.Flags.Has(ir.Contract) {
-		return 0
-	}
-	r.products = append(r.products, product{in.id, r.m.Negative(result), x[0].Number, x[1].Number})
-	return int32(len(r.products))
+	return 0
 }
 
 // contract lets a sum fuse with a product. The source may fuse however the product's sign was moved

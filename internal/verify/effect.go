@@ -51,7 +51,8 @@ func (r *run) perform(in *instr, lanes []lane) []lane {
 	case ir.Load:
 		result = r.load(in, lanes[0])
 	case ir.Store:
-		r.memory[r.dereference(lanes[len(lanes)-1])] = cell{in.Operand, lanes[:len(lanes)-1]}
+		address := lanes[len(lanes)-1]
+		r.memory[r.dereference(address)], r.written = cell{in.Operand, lanes[:len(lanes)-1]}, r.written|address.taint
 	case ir.Unreachable:
 		r.m.UB = true
 	case ir.Ret:
@@ -124,17 +125,18 @@ func (r *run) load(in *instr, pointer lane) value {
 	if in.exposed {
 		return r.unknownEffect(in, nil)
 	}
+	// Another address, here or in an earlier store, could give anything, poison included.
+	where := (pointer.taint | r.written).poisoning()
 	stored, found := r.memory[address]
-	v := value{lanes: stored.lanes}
-	if !found || stored.Type != in.Result {
-		v = r.draw(mix(mix(r.epoch, address), memoryKeys), in)
-		if found || r.epoch > 0 {
-			pointer.taint |= r.unknown
-		}
-		v.lanes = r.tainted(v.lanes, pointer.taint)
-		return v
+	if found && stored.Type == in.Result {
+		return value{lanes: r.usePromised(value{lanes: r.tainted(stored.lanes, where)}, &in.promise, in.Result)}
 	}
-	return value{lanes: r.usePromised(v, &in.promise, in.Result)}
+	if found || r.epoch > 0 {
+		where |= r.unknown
+	}
+	v := r.draw(mix(mix(r.epoch, address), memoryKeys), in)
+	v.lanes = r.tainted(v.lanes, where)
+	return v
 }
 
 // unknownEffect may write anywhere and give anything.
@@ -147,6 +149,7 @@ func (r *run) unknownEffect(in *instr, lanes []lane) value {
 	if in.Op != ir.Alloca {
 		r.epoch++
 		clear(r.memory)
+		r.written = 0
 	}
 	if in.Result.Kind == ir.Void {
 		return value{}

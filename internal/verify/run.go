@@ -36,6 +36,7 @@ type run struct {
 	values, scratch []value
 	arena           []lane
 	memory          map[uint64]cell
+	written         taint // of the addresses in memory
 	products        []product
 	epoch, effects  uint64 // how many effects so far may have written anywhere, and how many there were
 	key             uint64 // of the last question
@@ -75,7 +76,7 @@ const maxBlocks = 256
 func (r *run) start(t *trial) {
 	r.trial, r.arena, r.products, r.epoch, r.effects, r.key = t, r.arena[:0], r.products[:0], 0, 0, 0
 	r.events, r.path, r.drawn, r.questions = r.events[:0], r.path[:0], r.drawn[:0], r.questions[:0]
-	r.risk, r.committed, r.trap, r.finished, r.m.UB = 0, 0, nil, false, false
+	r.written, r.risk, r.committed, r.trap, r.finished, r.m.UB = 0, 0, 0, nil, false, false
 	clear(r.memory)
 	for i := range r.arguments {
 		if r.values[i] = r.draw(uint64(i), &r.code[i]); t.given != nil {

@@ -87,6 +87,7 @@ func (r *run) use(v value) []lane {
 		for i, l := range lanes {
 			if l.undef {
 				lanes[i] = r.anyBits(l.Bits.Width())
+				lanes[i].taint |= l.taint
 			}
 		}
 		return lanes

@@ -128,9 +128,12 @@ func (m *Machine[B, C]) fuseOrNot(kind ir.Kind, fused, unfused B) B {
 // unfused, the value that they have apart, or x*y + z rounded once.
 func (m *Machine[B, C]) Contract(kind ir.Kind, unfused, x, y, z Lane[B, C]) Lane[B, C] {
 	fused := m.Float(ir.FMA, kind, x.Bits, y.Bits, z.Bits)
-	// Where the fused form is a NaN so is the other, which has made the choices for it.
-	fused = m.If(m.IsNaN(kind, fused), unfused.Bits, fused)
-	return Lane[B, C]{m.fuseOrNot(kind, fused, unfused.Bits), unfused.Poison}
+	fuses := m.maybe(Fusion, m.Or(m.IsNaN(kind, fused), m.differ(fused, unfused.Bits)))
+	if m.Never(fuses) {
+		return unfused
+	}
+	fma := Operation{Op: ir.FMA, Result: ir.FloatType(kind), Operand: ir.FloatType(kind)}
+	return Lane[B, C]{m.If(fuses, m.settle(&fma, fused, []B{x.Bits, y.Bits, z.Bits}), unfused.Bits), unfused.Poison}
 }
 
 // below orders numbers with -0 before +0.

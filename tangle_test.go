@@ -19,11 +19,11 @@ func tangle(seed uint64, operations int) string {
 	count := 0
 	operand := func(v int, wantInverted bool) string {
 		if used[v] = true; inverted[v] == wantInverted {
-			return fmt.Sprint("%v", v)
+			return fmt.Sprintf("%%v%d", v)
 		}
 		count++
 		fmt.Fprintf(&text, "  %%n%d = xor i32 %%v%d, -1\n", count, v)
-		return fmt.Sprint("%n", count)
+		return fmt.Sprintf("%%n%d", count)
 	}
 	for v := 4; v < len(inverted); v++ {
 		inverted[v] = random.IntN(2) == 0

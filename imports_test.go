@@ -50,7 +50,7 @@ var mayImport = map[string]string{
 	"internal/compare": "code ir rules targets internal/greedy internal/lift internal/llvmtool internal/machine internal/pipeline",
 	"examples/reviews": "",
 	"internal/loops":   "code ir pattern rules targets internal/greedy internal/pipeline",
-	"internal/report":  "internal/scan internal/study internal/explain internal/loops internal/compare",
+	"internal/report":  "internal/scan internal/study internal/explain internal/loops internal/compare internal/llvmtool",
 
 	"internal/explain": "code cost egraph ir rules internal/lift internal/pipeline internal/verify",
 	"internal/study":   "code egraph ir ir/sem pattern rules internal/explain internal/pipeline internal/prove",

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/eqsat-go/eqsat/internal/compare"
 	"github.com/eqsat-go/eqsat/internal/llvmtool"
@@ -29,8 +31,9 @@ func runCompare(ctx context.Context, args []string) error {
 	asJSON := flags.Bool("json", false, "print every function as JSON")
 	onlyTotals := flags.Bool("totals", false, "leave the functions out of the table")
 	noLLVM := flags.Bool("no-llvm", false, "run neither opt nor llc")
+	page := addPageFlag(flags, "json")
 	operands, err := flags.parse(args, 1, unlimited)
-	if err != nil {
+	if err := cmp.Or(err, page.check()); err != nil {
 		return err
 	}
 	greedySettings, err := greedyOptions.settings()
@@ -51,6 +54,9 @@ func runCompare(ctx context.Context, args []string) error {
 	}
 	for _, notice := range comparison.Result.Notices {
 		printNote(notice)
+	}
+	if page.wanted() {
+		return page.write(report.ComparisonPage(ctx, strings.Join(operands, " "), &comparison.Result))
 	}
 	if *asJSON {
 		return printJSON(comparison.Result)

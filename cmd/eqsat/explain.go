@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/eqsat-go/eqsat/internal/pipeline"
 	"github.com/eqsat-go/eqsat/internal/report"
 	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/targets"
 )
 
 const aboutExplain = `For each function that optimize changes, prints a diff, the rules behind each change, and its cost
@@ -23,12 +25,10 @@ func runExplain(ctx context.Context, args []string) error {
 	flags.BoolVar(&options.Alive, "alive", false, "print a src and tgt pair for Alive2 instead")
 	whyNot := flags.String("why-not", "", "say why the functions in `file` were not chosen")
 	asJSON := flags.Bool("json", false, "print JSON")
+	page := addPageFlag(flags, "json", "alive", "why-not")
 	operands, err := flags.parse(args, 1, 1)
-	if err != nil {
+	if err := cmp.Or(err, page.check(), flags.atMostOne("why-not", "alive")); err != nil {
 		return err
-	}
-	if *whyNot != "" && options.Alive {
-		return usagef("-why-not and -alive do not go together")
 	}
 	options.Function = strings.TrimPrefix(options.Function, "@")
 	settings, err := optionFlags.settings(ctx)
@@ -39,7 +39,10 @@ func runExplain(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if *whyNot != "" {
+	if page.wanted() {
+		return page.write(explanationPage(ctx, module, settings, options.Function))
+	}
+	if flags.isSet("why-not") {
 		return explainWhyNot(ctx, module, *whyNot, settings, options.Function, *asJSON)
 	}
 	functions, notice, err := explain.Module(ctx, module, settings, options)
@@ -56,6 +59,31 @@ func runExplain(ctx context.Context, args []string) error {
 	default:
 		return report.Explanation(os.Stdout, functions)
 	}
+}
+
+// explanationPage explains a module for the machine that was asked for, and then for each real one.
+func explanationPage(ctx context.Context, module *ir.Module, settings pipeline.Settings, function string) (report.Page, error) {
+	machines := []pipeline.Machine{settings.Machine}
+	for _, name := range targets.Names() {
+		if name != targets.Generic && name != settings.Machine.Name {
+			machines = append(machines, pipeline.Machine{Name: name})
+		}
+	}
+	var runs []report.Run
+	var notices []string
+	err := withProgress("explaining", len(machines), func(i int) error {
+		settings.Machine = machines[i]
+		functions, notice, err := explain.Module(ctx, module, settings, explain.Options{Function: function, Graphs: true})
+		runs = append(runs, report.Run{Target: cmp.Or(machines[i].Name, machines[i].Triple, module.Triple, targets.Generic), Functions: functions})
+		if notice != "" {
+			notices = append(notices, notice)
+		}
+		return err
+	})
+	if err != nil {
+		return report.Page{}, err
+	}
+	return report.ExplanationPage(ctx, module.File.Name, runs, notices)
 }
 
 func explainWhyNot(ctx context.Context, module *ir.Module, path string, settings pipeline.Settings, function string, asJSON bool) error {

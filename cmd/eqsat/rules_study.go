@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -32,22 +33,26 @@ func runList(_ context.Context, args []string) error {
 const aboutGraph = `Says which rule feeds, undoes or overlaps which, and lists the groups in which each rule feeds all
 the others. With FILE, shows only how its rules relate to the built-in ones and to each other.`
 
-func runGraph(_ context.Context, args []string) error {
+func runGraph(ctx context.Context, args []string) error {
 	flags := newFlags("rules graph [flags] [FILE]", aboutGraph)
 	asJSON := flags.Bool("json", false, "print JSON")
 	asDOT := flags.Bool("dot", false, "print the graph for Graphviz")
+	page := addPageFlag(flags, "json", "dot")
 	operands, err := flags.parse(args, 0, 1)
-	if err != nil {
+	if err := cmp.Or(err, page.check(), flags.atMostOne("json", "dot")); err != nil {
 		return err
 	}
 	added, err := (&optionFlags{ruleFiles: operands}).load()
 	if err != nil {
 		return err
 	}
-	graph, err := study.Interactions(slices.Concat(rules.Builtin(), added.Rules), added.Rules)
+	all := slices.Concat(rules.Builtin(), added.Rules)
+	graph, err := study.Interactions(all, added.Rules)
 	switch {
 	case err != nil:
 		return err
+	case page.wanted():
+		return page.write(report.InteractionsPage(ctx, cmp.Or(append(operands, "the built-in rules")...), graph, study.Catalog(all)))
 	case *asJSON:
 		return printJSON(graph)
 	case *asDOT:

@@ -24,6 +24,14 @@ type Function struct {
 	Alive   string   `json:"alive,omitempty"`
 }
 
+// Prices returns what the pieces that changed cost before, and after.
+func (f *Function) Prices() (before, after float64) {
+	for _, change := range f.Changes {
+		before, after = before+change.Before.Total, after+change.After.Total
+	}
+	return before, after
+}
+
 // A Change is one piece of a function that was replaced.
 type Change struct {
 	Steps  []Step `json:"steps"`

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/eqsat-go/eqsat/code"
@@ -10,23 +11,30 @@ import (
 
 // A Snapshot is part of an e-graph after one iteration.
 type Snapshot struct {
-	Classes []Class
-	Omitted int // classes
+	Iteration int // 0 before any rule
+	Classes   []Class
+	Omitted   int // classes
 }
 
-// A Class is a set of equal forms.
+// Has reports whether a class was not omitted.
+func (s Snapshot) Has(class egraph.ID) bool {
+	return slices.ContainsFunc(s.Classes, func(c Class) bool { return c.ID == class })
+}
+
+// A Class is a set of equal forms. An input or a constant is just its name, and is no node.
 type Class struct {
-	ID    egraph.ID
-	Name  string
-	Nodes []Node
+	ID      egraph.ID
+	Name    string
+	Nodes   []Node
+	Omitted int // nodes
 }
 
 // A Node is one form. An operand may be a class that was omitted.
 type Node struct {
 	Label    string
 	Operands []egraph.ID
-	Chosen   bool // it is in the final program
-	New      bool // this iteration made it
+	Chosen   bool   // it is in the final program
+	Rule     string // that made it, if that was in this iteration
 }
 
 // A frame is a whole e-graph at one time. It is cut down once the choice is known.
@@ -45,58 +53,87 @@ func newFrame(g *code.Graph) (f frame) {
 	return f
 }
 
-// maxClasses is the most that a drawing can show and still be read.
-const maxClasses = 24
+// The most that a drawing can show and still be read. Chosen nodes are shown regardless.
+const (
+	maxClasses    = 18
+	maxClassNodes = 5
+)
 
-// growth cuts each frame down to the classes that changed and their operands.
-func growth(history []frame, chosen *code.Program, names *names) (snapshots []Snapshot) {
+// growth cuts each frame down to the classes that changed and their operands, and leaves out the
+// iterations that did nothing to those.
+func (c *chain) growth(history []frame, chosen *code.Program) (snapshots []Snapshot) {
 	if len(history) == 0 {
 		return nil
 	}
-	g := names.graph
-	picked, shown := focus(g, chosen)
-	var newest egraph.NodeID
+	part := newFocus(c.graph, chosen)
 	for i, f := range history {
-		if i > 0 && slices.EqualFunc(f, history[i-1], func(a, b frameNode) bool { return a.id == b.id && a.class == b.class }) {
+		if i > 0 && reflect.DeepEqual(c.snapshot(f, part, allOld).Classes, c.snapshot(history[i-1], part, allOld).Classes) {
 			continue
 		}
-		classes, omitted := map[egraph.ID]Class{}, map[egraph.ID]bool{}
-		for _, n := range f {
-			if !shown[g.Find(n.class)] {
-				omitted[n.class] = true
-				continue
-			}
-			label, class := g.Label(n.id), classes[n.class]
-			node := Node{label.String(), n.operands, picked[g.LookupNode(egraph.Op(label.Op), label.Data, n.operands...)], i > 0 && n.id > newest}
-			if !label.Op.Pure() {
-				node.Label = names.node(n.id)
-			}
-			classes[n.class] = Class{n.class, names.class(n.class), append(class.Nodes, node)}
+		newest := allOld
+		if i > 0 {
+			newest = history[i-1][len(history[i-1])-1].id
 		}
-		newest = f[len(f)-1].id
-		sorted := slices.SortedFunc(maps.Values(classes), func(a, b Class) int { return int(a.ID) - int(b.ID) })
-		snapshots = append(snapshots, Snapshot{sorted, len(omitted)})
+		s := c.snapshot(f, part, newest)
+		s.Iteration = i
+		snapshots = append(snapshots, s)
 	}
 	return snapshots
 }
 
-// focus returns the chosen nodes, and the classes of what came or went, with their operands.
-func focus(g *code.Graph, chosen *code.Program) (picked map[egraph.NodeID]bool, shown map[egraph.ID]bool) {
-	picked, shown = map[egraph.NodeID]bool{}, map[egraph.ID]bool{}
-	original := map[egraph.NodeID]bool{}
+// allOld is above the number of every node.
+const allOld = egraph.NodeID(1<<31 - 1)
+
+// snapshot names the rule behind each node that came after the newest.
+func (c *chain) snapshot(f frame, part focus, newest egraph.NodeID) Snapshot {
+	g, classes, omitted := c.graph, map[egraph.ID]Class{}, map[egraph.ID]bool{}
+	for _, n := range f {
+		if !part.shown[g.Find(n.class)] {
+			omitted[n.class] = true
+			continue
+		}
+		label, class := g.Label(n.id), classes[n.class]
+		class.ID, class.Name = n.class, c.class(n.class)
+		node := Node{Label: c.node(n.id), Operands: n.operands, Chosen: part.picked[g.LookupNode(egraph.Op(label.Op), label.Data, n.operands...)]}
+		if maker, made := c.maker[n.id]; made && n.id > newest {
+			node.Rule = c.applied[maker].Rewrite.Name
+		}
+		switch {
+		case label.Op == code.Input || label.Op == code.Constant:
+		case node.Chosen || len(class.Nodes) < maxClassNodes:
+			class.Nodes = append(class.Nodes, node)
+		default:
+			class.Omitted++
+		}
+		classes[n.class] = class
+	}
+	return Snapshot{Classes: slices.SortedFunc(maps.Values(classes), func(a, b Class) int { return int(a.ID) - int(b.ID) }), Omitted: len(omitted)}
+}
+
+// A focus is the chosen nodes, and the classes of what came or went, with their operands.
+type focus struct {
+	picked map[egraph.NodeID]bool
+	shown  map[egraph.ID]bool
+}
+
+func newFocus(g *code.Graph, chosen *code.Program) focus {
+	f, original := focus{map[egraph.NodeID]bool{}, map[egraph.ID]bool{}}, map[egraph.NodeID]bool{}
 	for i := range g.Program.Values {
 		original[g.NodeOf(code.Ref(i))] = true
 	}
 	for i := range chosen.Values {
-		picked[nodeOf(g, chosen, &chosen.Values[i])] = true
+		f.picked[nodeOf(g, chosen, &chosen.Values[i])] = true
 	}
-	for n := range g.AllNodes() {
-		if picked[n] != original[n] && len(shown) < maxClasses {
-			shown[g.ClassOf(n)] = true
+	// Going by class keeps a new node beside the one that it replaces.
+	changed := slices.DeleteFunc(slices.Collect(g.AllNodes()), func(n egraph.NodeID) bool { return f.picked[n] == original[n] })
+	slices.SortStableFunc(changed, func(a, b egraph.NodeID) int { return int(g.ClassOf(a)) - int(g.ClassOf(b)) })
+	for _, n := range changed {
+		if len(f.shown) < maxClasses {
+			f.shown[g.ClassOf(n)] = true
 			for _, operand := range g.Operands(n) {
-				shown[operand] = true
+				f.shown[operand] = true
 			}
 		}
 	}
-	return picked, shown
+	return f
 }

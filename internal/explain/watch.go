@@ -62,9 +62,10 @@ func (w *watcher) Decided(piece *pipeline.Piece, proposal pipeline.Proposal, _ f
 	}
 	names := newNames(piece.Function, w.Graph)
 	function := piece.Function.Definition.Name
+	chain := newChain(names, piece.Rules, w.applied)
 	w.Changes[function] = append(w.Changes[function], Change{
-		Growth: growth(w.history, proposal.Program, names),
-		Steps:  newChain(names, piece.Rules, w.applied).explain(proposal.Program),
+		Growth: chain.growth(w.history, proposal.Program),
+		Steps:  chain.explain(proposal.Program),
 		Before: itemize(piece, piece.Program, names),
 		After:  itemize(piece, proposal.Program, names),
 	})

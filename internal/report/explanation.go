@@ -36,8 +36,12 @@ func Explanation(w io.Writer, functions []explain.Function) error {
 // addText adds lines of a user's text.
 func (t *table) addText(text, indent string) {
 	for line := range strings.Lines(text) {
-		t.add(indent + printable(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "  ")))
+		t.add(indent + codeLine(line))
 	}
+}
+
+func codeLine(line string) string {
+	return printable(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "  "))
 }
 
 func (t *table) addSteps(steps []explain.Step) {
@@ -53,20 +57,28 @@ func (t *table) addSteps(steps []explain.Step) {
 	}
 }
 
-// addPrices totals the machine instructions of each name, weighted by their blocks.
 func (t *table) addPrices(before, after explain.Price) {
-	totals := map[string][2]float64{}
-	for side, price := range []explain.Price{before, after} {
-		for _, in := range price.Instructions {
-			total := totals[in.Name]
-			total[side] += in.Price * in.Weight
-			totals[in.Name] = total
-		}
-	}
 	t.add("  instruction", "before", "after")
-	for _, name := range slices.Sorted(maps.Keys(totals)) {
-		t.add("  "+printable(name), number(totals[name][0]), number(totals[name][1]))
+	for _, row := range priceRows(before, after) {
+		t.add("  "+printable(row.Name), number(row.Before), number(row.After))
 	}
+}
+
+// A priceRow totals the machine instructions of one name, weighted by their blocks.
+type priceRow struct {
+	Name          string
+	Before, After float64
+}
+
+func priceRows(before, after explain.Price) []priceRow {
+	rows := map[string]priceRow{}
+	for _, in := range before.Instructions {
+		rows[in.Name] = priceRow{in.Name, rows[in.Name].Before + in.Price*in.Weight, 0}
+	}
+	for _, in := range after.Instructions {
+		rows[in.Name] = priceRow{in.Name, rows[in.Name].Before, rows[in.Name].After + in.Price*in.Weight}
+	}
+	return slices.SortedFunc(maps.Values(rows), func(a, b priceRow) int { return strings.Compare(a.Name, b.Name) })
 }
 
 // AlivePairs writes each function's pair of forms as a module.

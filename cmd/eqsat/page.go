@@ -1,0 +1,47 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/eqsat-go/eqsat/internal/report"
+)
+
+// A pageFlag is -html, which a command's other ways to print exclude.
+type pageFlag struct {
+	flags  flagSet
+	path   *string
+	rivals []string
+}
+
+func addPageFlag(flags flagSet, rivals ...string) pageFlag {
+	return pageFlag{flags, flags.String("html", "", "write a self-contained page to `file` instead"), rivals}
+}
+
+func (p pageFlag) wanted() bool { return p.flags.isSet("html") }
+
+func (p pageFlag) check() error {
+	for _, rival := range p.rivals {
+		if err := p.flags.atMostOne("html", rival); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p pageFlag) write(page report.Page, err error) error {
+	if err != nil {
+		return err
+	}
+	if page.Notice != "" {
+		printNote(page.Notice)
+	}
+	return writeOutput(*p.path, page.HTML)
+}
+
+// atMostOne refuses a command line that gives two of some flags.
+func (f flagSet) atMostOne(names ...string) error {
+	if given := slices.DeleteFunc(names, func(name string) bool { return !f.isSet(name) }); len(given) > 1 {
+		return usagef("-%s and -%s do not go together", given[0], given[1])
+	}
+	return nil
+}

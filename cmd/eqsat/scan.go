@@ -1,9 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/eqsat-go/eqsat/internal/llvmtool"
 	"github.com/eqsat-go/eqsat/internal/report"
@@ -30,7 +34,7 @@ func runScan(ctx context.Context, args []string) error {
 	}
 	var tools *scan.LLVM
 	if !*noLLVM {
-		if tools, err = scan.FindLLVM(settings.Machine); errors.Is(err, llvmtool.ErrMissing) {
+		if tools, err = scan.FindLLVM(ctx, settings.Machine); errors.Is(err, llvmtool.ErrMissing) {
 			tools = nil
 			printNote("nothing is confirmed: " + err.Error())
 		} else if err != nil {
@@ -42,13 +46,27 @@ func runScan(ctx context.Context, args []string) error {
 		return err
 	}
 	misses := s.Misses()
-	if err := withProgress("confirming", len(misses), func(i int) error { return s.Finish(ctx, misses[i], tools) }); err != nil {
+	if err := finishAll(ctx, s, misses, tools, settings.Threads); err != nil {
 		return err
 	}
 	if *asJSON {
 		return printJSON(misses)
 	}
 	return report.Misses(os.Stdout, misses, tools != nil)
+}
+
+func finishAll(ctx context.Context, s *scan.Scan, misses []*scan.Miss, tools *scan.LLVM, threads int) error {
+	bar := newProgress("writing examples", len(misses))
+	defer bar.close()
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(cmp.Or(threads, runtime.GOMAXPROCS(0)))
+	for _, miss := range misses {
+		group.Go(func() error {
+			defer bar.step()
+			return s.Finish(ctx, miss, tools)
+		})
+	}
+	return group.Wait()
 }
 
 // eachModule visits the modules that some files and directories hold, and shows progress.

@@ -59,7 +59,11 @@ func (c *chain) explain(chosen *code.Program) []Step {
 		}
 	}
 	slices.Reverse(steps)
-	return slices.Concat(c.first, steps, c.last)
+	seen := map[Step]bool{}
+	return slices.DeleteFunc(slices.Concat(c.first, steps, c.last), func(s Step) (repeats bool) {
+		repeats, seen[s] = seen[s], true
+		return repeats
+	})
 }
 
 func (c *chain) traceValue(p *code.Program, v *code.Value) {

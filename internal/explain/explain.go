@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/rogpeppe/go-internal/diff"
 
@@ -30,6 +31,18 @@ func (f *Function) Prices() (before, after float64) {
 		before, after = before+change.Before.Total, after+change.After.Total
 	}
 	return before, after
+}
+
+// Rules returns the names of the rules and steps that the new form rests on, sorted.
+func (f *Function) Rules() []string {
+	names := []string{}
+	for _, change := range f.Changes {
+		for _, step := range change.Steps {
+			names = append(names, step.Rule)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // A Change is one piece of a function that was replaced.

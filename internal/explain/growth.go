@@ -7,6 +7,7 @@ import (
 
 	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/egraph"
+	"github.com/eqsat-go/eqsat/ir"
 )
 
 // A Snapshot is part of an e-graph after one iteration.
@@ -21,7 +22,7 @@ func (s Snapshot) Has(class egraph.ID) bool {
 	return slices.ContainsFunc(s.Classes, func(c Class) bool { return c.ID == class })
 }
 
-// A Class is a set of equal forms. An input or a constant is just its name, and is no node.
+// A Class is a set of equal forms.
 type Class struct {
 	ID      egraph.ID
 	Name    string
@@ -66,40 +67,45 @@ func (c *chain) growth(history []frame, chosen *code.Program) (snapshots []Snaps
 		return nil
 	}
 	part := newFocus(c.graph, chosen)
+	var previous []Class
+	var newest egraph.NodeID
 	for i, f := range history {
-		if i > 0 && reflect.DeepEqual(c.snapshot(f, part, allOld).Classes, c.snapshot(history[i-1], part, allOld).Classes) {
-			continue
-		}
-		newest := allOld
-		if i > 0 {
-			newest = history[i-1][len(history[i-1])-1].id
-		}
 		s := c.snapshot(f, part, newest)
-		s.Iteration = i
-		snapshots = append(snapshots, s)
+		if s.Iteration = i; !reflect.DeepEqual(s.Classes, previous) {
+			snapshots = append(snapshots, s)
+		}
+		newest = f[len(f)-1].id
+		previous = c.snapshot(f, part, newest).Classes
 	}
 	return snapshots
 }
-
-// allOld is above the number of every node.
-const allOld = egraph.NodeID(1<<31 - 1)
 
 // snapshot names the rule behind each node that came after the newest.
 func (c *chain) snapshot(f frame, part focus, newest egraph.NodeID) Snapshot {
 	g, classes, omitted := c.graph, map[egraph.ID]Class{}, map[egraph.ID]bool{}
 	for _, n := range f {
+		if g.ConstantOf(g.Find(n.class)) != 0 { // its users spell it out
+			continue
+		}
 		if !part.shown[g.Find(n.class)] {
 			omitted[n.class] = true
 			continue
 		}
 		label, class := g.Label(n.id), classes[n.class]
 		class.ID, class.Name = n.class, c.class(n.class)
-		node := Node{Label: c.node(n.id), Operands: n.operands, Chosen: part.picked[g.LookupNode(egraph.Op(label.Op), label.Data, n.operands...)]}
+		settled := g.LookupNode(egraph.Op(label.Op), label.Data, n.operands...)
+		node := Node{Label: c.node(n.id), Operands: n.operands, Chosen: part.picked[settled]}
+		if label.Op == code.Input {
+			node.Label = "input"
+		} else if label.Op == ir.Phi && part.original[settled] {
+			node.Label = "phi"
+		}
 		if maker, made := c.maker[n.id]; made && n.id > newest {
 			node.Rule = c.applied[maker].Rewrite.Name
 		}
 		switch {
-		case label.Op == code.Input || label.Op == code.Constant:
+		case label.IsBareSign() && !node.Chosen && !part.original[settled] && c.own[g.Find(n.class)] != "":
+			// That a value is the sign of its own sign goes without saying.
 		case node.Chosen || len(class.Nodes) < maxClassNodes:
 			class.Nodes = append(class.Nodes, node)
 		default:
@@ -110,22 +116,22 @@ func (c *chain) snapshot(f frame, part focus, newest egraph.NodeID) Snapshot {
 	return Snapshot{Classes: slices.SortedFunc(maps.Values(classes), func(a, b Class) int { return int(a.ID) - int(b.ID) }), Omitted: len(omitted)}
 }
 
-// A focus is the chosen nodes, and the classes of what came or went, with their operands.
+// A focus is the nodes of the two programs, and the classes of what came or went, with their operands.
 type focus struct {
-	picked map[egraph.NodeID]bool
-	shown  map[egraph.ID]bool
+	picked, original map[egraph.NodeID]bool
+	shown            map[egraph.ID]bool
 }
 
 func newFocus(g *code.Graph, chosen *code.Program) focus {
-	f, original := focus{map[egraph.NodeID]bool{}, map[egraph.ID]bool{}}, map[egraph.NodeID]bool{}
+	f := focus{map[egraph.NodeID]bool{}, map[egraph.NodeID]bool{}, map[egraph.ID]bool{}}
 	for i := range g.Program.Values {
-		original[g.NodeOf(code.Ref(i))] = true
+		f.original[g.NodeOf(code.Ref(i))] = true
 	}
 	for i := range chosen.Values {
 		f.picked[nodeOf(g, chosen, &chosen.Values[i])] = true
 	}
 	// Going by class keeps a new node beside the one that it replaces.
-	changed := slices.DeleteFunc(slices.Collect(g.AllNodes()), func(n egraph.NodeID) bool { return f.picked[n] == original[n] })
+	changed := slices.DeleteFunc(slices.Collect(g.AllNodes()), func(n egraph.NodeID) bool { return f.picked[n] == f.original[n] })
 	slices.SortStableFunc(changed, func(a, b egraph.NodeID) int { return int(g.ClassOf(a)) - int(g.ClassOf(b)) })
 	for _, n := range changed {
 		if len(f.shown) < maxClasses {

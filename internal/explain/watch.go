@@ -71,14 +71,27 @@ func (w *watcher) Decided(piece *pipeline.Piece, proposal pipeline.Proposal, _ f
 	})
 }
 
+// unlisted is the charge for an operation that the target gives no instruction of its own.
+const unlisted = "other"
+
+// roundingError is below any price.
+const roundingError = 1.0 / 1024
+
 func itemize(piece *pipeline.Piece, p *code.Program, names *names) Price {
 	total, charges := piece.Selector.Charges(piece.Model, p)
 	price := Price{Total: total, Instructions: []Instruction{}}
 	for _, c := range charges {
+		if c.Instruction == unlisted {
+			c.Instruction = p.Values[c.Value].Op.String()
+		}
 		price.Instructions = append(price.Instructions, Instruction{
 			Name: c.Instruction, Value: names.class(p.Values[c.Value].Class),
 			Block: piece.Function.BlockName(c.Block), Price: c.Price, Weight: p.Weights[c.Block],
 		})
+		total -= c.Price * p.Weights[c.Block]
+	}
+	if total > roundingError {
+		price.Instructions = append(price.Instructions, Instruction{Name: "(repeated operations)", Price: total, Weight: 1})
 	}
 	return price
 }

@@ -37,7 +37,11 @@ func Misses(w io.Writer, misses []*scan.Miss, checked bool) error {
 		}
 	}
 	t.add("")
-	t.add(fmt.Sprintf("%d shapes, of which LLVM confirmed %d.", len(misses), confirmed))
+	if checked {
+		t.add(fmt.Sprintf("Shapes: %d, of which LLVM confirmed %d.", len(misses), confirmed))
+	} else {
+		t.add(fmt.Sprintf("Shapes: %d. LLVM was not asked to confirm them.", len(misses)))
+	}
 	t = append(t, reports...)
 	return t.write(w)
 }
@@ -48,12 +52,16 @@ func (t *table) addMiss(rank int, shape string, m *scan.Miss) {
 	}
 	t.add("")
 	t.add(fmt.Sprintf("## %d. Missed optimization: `%s`", rank, shape))
-	block("This function:", "llvm", m.Example)
+	if m.Whole {
+		block("This function, which could not be cut down:", "llvm", m.Example)
+	} else {
+		block("This function:", "llvm", m.Example)
+	}
 	block("could be, by "+strings.Join(m.Rules, ", ")+":", "llvm", m.Better)
 	if c := m.Confirmation; c != nil {
 		flags := strings.Join(append([]string{"-O2"}, c.Flags...), " ")
-		block(fmt.Sprintf("`opt %s | llc %s` emits %d instructions:", flags, flags, len(c.Before)), "", strings.Join(c.Before, "\n"))
-		block(fmt.Sprintf("With the rewrite it emits %d:", len(c.After)), "", strings.Join(c.After, "\n"))
+		block(fmt.Sprintf("With %s, `opt %s | llc %s` emits %d instructions:", c.Version, flags, flags, len(c.Before)), "", strings.Join(c.Before, "\n"))
+		block(fmt.Sprintf("With the rewrite between `opt` and `llc`, it emits %d:", len(c.After)), "", strings.Join(c.After, "\n"))
 	}
 	t.add("")
 	t.add(fmt.Sprintf("Functions with this shape: %d, which would be about %s instructions shorter. For example:", len(m.Places), number(m.Saving)))

@@ -1,8 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,7 +35,7 @@ func Interactions(w io.Writer, g *study.Graph) error {
 		}
 	}
 	t.add("")
-	t.add(fmt.Sprintf("Groups in which each rule feeds all the others: %d", len(g.Groups)))
+	t.add(fmt.Sprintf("Groups in which each rule feeds, in some steps, all the others: %d", len(g.Groups)))
 	for _, group := range g.Groups {
 		t.add(fmt.Sprintf("  %d rules", len(group)), printable(strings.Join(group, " ")))
 	}
@@ -42,29 +44,41 @@ func Interactions(w io.Writer, g *study.Graph) error {
 
 // Ablation writes what each rule that matched is worth, and then the pairs and the redundant rules.
 func Ablation(w io.Writer, f study.Findings) error {
-	t := table{{fmt.Sprintf("%d functions change, and save %s in all.", f.Changed, number(f.Saving))}, {""}}
-	t.add("rule", "matches", "nodes", "wins", "functions hurt without it", "saving lost")
+	var worths, pairs, redundant table
 	var idle []string
-	redundant := table{{""}, {"redundant rule", "wins", "what takes its place"}}
 	for _, r := range f.Rules {
 		if r.Matches == 0 && r.Wins == 0 {
 			idle = append(idle, r.Rule)
 			continue
 		}
-		t.add(printable(r.Rule), strconv.Itoa(r.Matches), strconv.Itoa(r.Nodes), strconv.Itoa(r.Wins), strconv.Itoa(r.Hurt), number(r.Lost))
+		worths.add(printable(r.Rule), strconv.Itoa(r.Matches), strconv.Itoa(r.Nodes), strconv.Itoa(r.Wins), strconv.Itoa(r.Hurt), number(r.Lost))
 		if r.Wins > 0 && r.Hurt == 0 {
-			redundant.add(printable(r.Rule), strconv.Itoa(r.Wins), printable(strings.Join(r.CoveredBy, " ")))
+			standIns := cmp.Or(strings.Join(r.CoveredBy, " "), "the other rules of the same change")
+			redundant.add(printable(r.Rule), strconv.Itoa(r.Wins), printable(standIns))
 		}
 	}
-	t.add("")
-	t.add("rules that pay only together", "functions", "saving")
 	for _, pair := range f.Pairs {
-		t.add(printable(pair.Rules[0]+" + "+pair.Rules[1]), strconv.Itoa(pair.Functions), number(pair.Saving))
+		pairs.add(printable(pair.Rules[0]+" + "+pair.Rules[1]), strconv.Itoa(pair.Functions), number(pair.Saving))
 	}
-	t = append(t, redundant...)
-	t.add("")
-	t.add(fmt.Sprintf("Never matched (%d): %s", len(idle), printable(strings.Join(idle, " "))))
+	t := table{{fmt.Sprintf("Functions changed: %d, for a saving of %s.", f.Changed, number(f.Saving))}}
+	t.addSection(worths, "rule", "matches", "nodes", "wins", "functions hurt without it", "saving lost")
+	t.addSection(pairs, "rules that pay only together", "functions", "saving")
+	t.addSection(redundant, "redundant rule", "wins", "what takes its place")
+	var names table
+	for line := range slices.Chunk(idle, namesPerLine) {
+		names.add("  " + printable(strings.Join(line, " ")))
+	}
+	t.addSection(names, fmt.Sprintf("Never matched: %d", len(idle)))
 	return t.write(w)
+}
+
+const namesPerLine = 7
+
+// addSection adds some rows under a heading, if there are any.
+func (t *table) addSection(rows table, heading ...string) {
+	if len(rows) > 0 {
+		*t = slices.Concat(*t, table{{""}, heading}, rows)
+	}
 }
 
 // Identities writes a rule file.

@@ -3,9 +3,9 @@ package scan
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/eqsat-go/eqsat/diag"
-	"github.com/eqsat-go/eqsat/internal/explain"
 	"github.com/eqsat-go/eqsat/internal/llvmtool"
 	"github.com/eqsat-go/eqsat/internal/machine"
 	"github.com/eqsat-go/eqsat/internal/pipeline"
@@ -14,19 +14,21 @@ import (
 
 // A Confirmation is llc's code for an example after opt -O2, and its shorter code once eqsat has run too.
 type Confirmation struct {
-	Flags  []string `json:"flags,omitempty"` // of both tools
-	Before []string `json:"before"`
-	After  []string `json:"after"`
+	Version string   `json:"version"`         // of LLVM
+	Flags   []string `json:"flags,omitempty"` // of both tools
+	Before  []string `json:"before"`
+	After   []string `json:"after"`
 }
 
 // LLVM is the tools that confirm a miss.
 type LLVM struct {
-	opt llvmtool.Tool
-	llc machine.Compiler
+	opt     llvmtool.Tool
+	llc     machine.Compiler
+	version string
 }
 
 // FindLLVM looks for opt and llc. If one is not installed, the error is [llvmtool.ErrMissing].
-func FindLLVM(m pipeline.Machine) (tools *LLVM, err error) {
+func FindLLVM(ctx context.Context, m pipeline.Machine) (tools *LLVM, err error) {
 	tools = new(LLVM)
 	flags, err := machine.Flags(m.Name, m.Custom, m.Triple, m.CPU, m.Attributes)
 	if err == nil {
@@ -35,37 +37,23 @@ func FindLLVM(m pipeline.Machine) (tools *LLVM, err error) {
 	if err == nil {
 		tools.llc, err = machine.New(flags...)
 	}
+	if err == nil {
+		tools.version, err = versionOf(ctx, tools.llc.LLC)
+	}
 	return tools, err
 }
 
-// Finish gives a miss its example: the first that LLVM confirms, if tools is not nil and one is.
-func (s *Scan) Finish(ctx context.Context, m *Miss, tools *LLVM) (err error) {
-	chosen := m.examples[0]
-	for i := 0; tools != nil && m.Confirmation == nil && i < len(m.examples); i++ {
-		if m.Confirmation, err = s.confirm(ctx, m.examples[i], tools); err != nil {
-			return err
-		}
-		if m.Confirmation != nil {
-			chosen = m.examples[i]
-		}
-	}
-	module, err := ir.Parse(diag.File{Name: "<example>", Text: []byte(chosen.text)})
-	if err != nil {
-		return err
-	}
-	functions, _, err := explain.Module(ctx, module, s.settings, explain.Options{Function: chosen.function})
-	m.Example, m.Rules = chosen.text, []string{}
-	for _, f := range functions {
-		m.Better = f.After
-		for _, change := range f.Changes {
-			for _, step := range change.Steps {
-				m.Rules = append(m.Rules, step.Rule)
-			}
+// versionOf returns the line of a tool's banner that names the release.
+func versionOf(ctx context.Context, tool llvmtool.Tool) (string, error) {
+	ctx, cancel := llvmtool.WithPatience(ctx, 0)
+	defer cancel()
+	banner, err := tool.Run(ctx, nil, "--version")
+	for line := range strings.Lines(string(banner)) {
+		if strings.Contains(line, "LLVM version") {
+			return strings.TrimSpace(line), err
 		}
 	}
-	slices.Sort(m.Rules)
-	m.Rules = slices.Compact(m.Rules)
-	return err
+	return "LLVM", err
 }
 
 // confirm returns nil if LLVM does as well by itself.
@@ -88,10 +76,10 @@ func (s *Scan) confirm(ctx context.Context, e example, tools *LLVM) (*Confirmati
 		}
 		code[i] = machine.Instructions(assembly)[e.function]
 	}
-	if len(code[1]) >= len(code[0]) {
+	if len(code[1]) == 0 || len(code[1]) >= len(code[0]) {
 		return nil, nil
 	}
-	return &Confirmation{tools.llc.Flags, code[0], code[1]}, nil
+	return &Confirmation{tools.version, tools.llc.Flags, code[0], code[1]}, nil
 }
 
 func (s *Scan) optimize(ctx context.Context, text []byte) ([]byte, error) {

@@ -19,11 +19,19 @@ type reducer struct {
 // maxTries bounds the work on one piece. A larger result is still a true example.
 const maxTries = 600
 
-// reduce returns nil if the piece gains nothing without its blocks and phis.
-func (r *reducer) reduce(ctx context.Context, piece *pipeline.Piece) *code.Program {
+// start returns the piece as straight-line code, or nil if that gains nothing out of its context.
+func (r *reducer) start(ctx context.Context, piece *pipeline.Piece) *code.Program {
 	r.piece, r.tries = *piece, 0
-	best := flattened(piece.Program)
-	if !r.gains(ctx, best) {
+	if flat := flattened(piece.Program); r.gains(ctx, flat) {
+		return flat
+	}
+	return nil
+}
+
+// reduce returns nil if the piece needs its context.
+func (r *reducer) reduce(ctx context.Context, piece *pipeline.Piece) *code.Program {
+	best := r.start(ctx, piece)
+	if best == nil {
 		return nil
 	}
 	keepIfGaining := func(change func(*code.Program)) bool {
@@ -45,8 +53,10 @@ func (r *reducer) reduce(ctx context.Context, piece *pipeline.Piece) *code.Progr
 			}
 		}
 		for i := len(best.Values) - 1; i >= 0; i = min(i, len(best.Values)) - 1 {
-			_ = best.Values[i].Op != code.Input && keepIfGaining(func(p *code.Program) { asInput(&p.Values[i]) }) ||
-				best.Values[i].Op.Pure() && keepIfGaining(func(p *code.Program) { exposeOperands(p, code.Ref(i)) })
+			isCut := best.Values[i].Op == code.Input || keepIfGaining(func(p *code.Program) { asInput(&p.Values[i]) })
+			if !isCut && best.Values[i].Op.Pure() {
+				keepIfGaining(func(p *code.Program) { exposeOperands(p, code.Ref(i)) })
+			}
 		}
 	}
 	for _, flags := range []ir.Flags{ir.Poisoning, ir.Reassoc | ir.ARcp | ir.AFn, ir.NSZ, ir.Contract} {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/internal/pipeline"
@@ -21,6 +22,8 @@ type Miss struct {
 	Example string   `json:"example"`
 	Better  string   `json:"better"`
 	Rules   []string `json:"rules"`
+	// Whole is set if the example is a function as it was found, since no smaller one shows the miss.
+	Whole bool `json:"whole,omitempty"`
 	// Confirmation is nil unless LLVM itself shows the miss.
 	Confirmation *Confirmation `json:"confirmation,omitempty"`
 
@@ -38,6 +41,9 @@ type example struct {
 	machine  string // equal for examples that would come out alike
 	text     string
 	function string
+	features string // the attribute that lists them, as the examples spell it
+	// removed is set if the text is a whole function, still to be cut down: see [removedBy].
+	removed []string
 }
 
 // maxExamples is how many machines a shape is tried on before it counts as unconfirmed.
@@ -72,7 +78,7 @@ type watcher struct {
 	*pipeline.Saturation
 	scan    *Scan
 	reducer reducer
-	minimal *code.Program // of the last piece, or nil if it gains only with its control flow
+	minimal *code.Program // of the last piece, or nil if it gains only in context
 	err     error
 }
 
@@ -95,13 +101,14 @@ func (w *watcher) Decided(piece *pipeline.Piece, proposal pipeline.Proposal, _ f
 		return
 	}
 	f := piece.Function
-	e, shape := example{machine: machineOf(f), function: exampleName}, ""
+	e, shape := example{machine: f.Module.Triple + attributes(f), function: exampleName, features: features(f)}, ""
 	if w.minimal != nil {
 		e.text, shape = functionText(f, w.minimal), shapeOf(w.minimal)
 	} else {
 		index := slices.IndexFunc(f.Module.Definitions, func(d ir.Definition) bool { return d.Span == f.Definition.Span })
 		text, err := f.Module.Extract(index)
-		e.text, e.function, shape, w.err = string(text), f.Definition.Name, flowShapeOf(piece.Program, proposal.Program), cmp.Or(w.err, err)
+		e.text, e.function, e.removed = string(text), f.Definition.Name, removedBy(piece.Program, proposal.Program)
+		shape, w.err = contextShape+strings.Join(e.removed, " "), cmp.Or(w.err, err)
 	}
 	w.scan.record(shape, saving, Place{f.Module.File.Name, f.Definition.Name}, e)
 }
@@ -131,7 +138,8 @@ func (s *Scan) record(shape string, saving float64, place Place, e example) {
 	}
 }
 
-// Misses returns the shapes found, by their total saving. [Scan.Finish] must then complete each.
+// Misses returns the shapes found, by their total saving. [Scan.Finish] must then complete each,
+// which it may do for several at once.
 func (s *Scan) Misses() []*Miss {
 	slices.SortStableFunc(s.misses, func(a, b *Miss) int { return cmp.Compare(b.Saving, a.Saving) })
 	return append([]*Miss{}, s.misses...)

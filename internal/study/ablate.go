@@ -81,14 +81,8 @@ func (e experiment) without(ctx context.Context, functions []string, disabled ..
 	trace, err := explain.Run(ctx, job, false)
 	forms := map[string]form{}
 	for _, outcome := range trace.Outcomes {
-		used := map[string]bool{}
-		for _, change := range trace.Changes[outcome.Name] {
-			for _, step := range change.Steps {
-				used[step.Rule] = true
-			}
-		}
-		if outcome.Changes > 0 {
-			forms[outcome.Name] = form{outcome.Before - outcome.After, slices.Sorted(maps.Keys(used))}
+		if f := (explain.Function{Changes: trace.Changes[outcome.Name]}); outcome.Changes > 0 {
+			forms[outcome.Name] = form{outcome.Before - outcome.After, f.Rules()}
 		}
 	}
 	return forms, trace, err
@@ -152,7 +146,7 @@ func (a *Ablation) addPairs(ctx context.Context, e experiment, best map[string]f
 			}
 		}
 	}
-	for both, functions := range candidates {
+	for both, functions := range candidates { // in any order, since each pair has its own sum
 		forms, _, err := e.without(ctx, functions, both[:]...)
 		if err != nil {
 			return err

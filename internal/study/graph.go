@@ -31,7 +31,7 @@ type Edge struct {
 type Graph struct {
 	Rules []string `json:"rules"`
 	Edges []Edge   `json:"edges"`
-	// Groups are the sets of several rules in which each feeds all the others, the largest first.
+	// Groups are the sets of several rules in which each feeds, in some steps, all the others, the largest first.
 	Groups [][]string `json:"groups"`
 }
 

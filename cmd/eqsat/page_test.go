@@ -19,7 +19,7 @@ import (
 // The names would end a script, an SVG or a DOT string, or be expanded by Graphviz, if they were markup.
 const (
 	markupName   = `</script><b>&amp;\"`
-	markupValue  = `%"</svg><b>&lt;\\N]]>"`
+	markupValue  = `%"</svg><b>&lt;\5CN]]>"`
 	markupModule = `define float @"</script><b>&amp;\5C\22"(float %x, float %y, float %z) {
   %n = fneg float %x
   ` + markupValue + ` = fmul float %n, %y

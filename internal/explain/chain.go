@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/eqsat-go/eqsat/code"
@@ -17,6 +18,7 @@ type chain struct {
 	maker   map[egraph.NodeID]int // the application that made a node
 	needed  []bool                // by application
 	first   []Step                // those that lifting took, before any rule
+	cancels code.Signs            // those that a needed step may have put on top of themselves
 	last    []Step                // those that extraction took
 }
 
@@ -56,11 +58,12 @@ func (c *chain) explain(chosen *code.Program) []Step {
 			for _, node := range a.Matched {
 				c.traceNode(node)
 			}
+			c.traceSigns(a)
 		}
 	}
 	slices.Reverse(steps)
-	seen := map[Step]bool{}
-	return slices.DeleteFunc(slices.Concat(c.first, steps, c.last), func(s Step) (repeats bool) {
+	steps, seen := slices.Concat(c.first, steps), map[Step]bool{}
+	return slices.DeleteFunc(slices.Concat(steps, c.cancellations(steps), c.last), func(s Step) (repeats bool) {
 		repeats, seen[s] = seen[s], true
 		return repeats
 	})
@@ -70,6 +73,7 @@ func (c *chain) traceValue(p *code.Program, v *code.Value) {
 	if v.Flipped {
 		node := nodeOf(c.graph, p, v)
 		_, sign, _ := c.graph.Leaf(node)
+		c.cancels |= sign.Set()
 		c.first = append(c.first, Step{Rule: rules.FlipPhi[sign].Name, Value: c.class(v.Class), Form: c.node(node)})
 	}
 	if !v.Op.Pure() {
@@ -83,26 +87,40 @@ func (c *chain) traceValue(p *code.Program, v *code.Value) {
 	}
 }
 
-// nodeOf returns the node that a value of a chosen program is.
-func nodeOf(g *code.Graph, p *code.Program, v *code.Value) egraph.NodeID {
-	if !v.Op.Pure() {
-		for node := range g.Nodes(v.Class) {
-			if g.Label(node).Op == v.Op {
-				return node
-			}
-		}
-	}
-	var args []egraph.ID
-	for _, arg := range v.Operands() {
-		args = append(args, p.Values[arg].Class)
-	}
-	return g.LookupNode(egraph.Op(v.Op), v.Data, args...)
-}
-
 func (c *chain) traceNode(node egraph.NodeID) {
 	if i, made := c.maker[node]; made {
 		c.needed[i] = true
 	}
+}
+
+// traceSigns notes the signs that an application built, or matched where the input has none. The
+// graph cancels those as it goes, so no application records it.
+func (c *chain) traceSigns(a application) {
+	for t := range a.Rewrite.To.All() {
+		if t.IsSign() {
+			c.cancels |= code.SignOf(t.Op).Set()
+		}
+	}
+	for _, node := range a.Matched {
+		label := c.graph.Label(node)
+		isWritten := func(v code.Value) bool {
+			return v.Label == label && c.graph.Find(v.Class) == c.graph.ClassOf(node)
+		}
+		if label.Op.IsSign() && !slices.ContainsFunc(c.graph.Program.Values, isWritten) {
+			c.cancels |= code.SignOf(label.Op).Set()
+		}
+	}
+}
+
+// cancellations returns a step for each sign that cancelled along the way, unless one shows it already.
+func (c *chain) cancellations(shown []Step) (steps []Step) {
+	for sign := range code.NumSigns {
+		rule := c.set.Canceller(sign)
+		if c.cancels.Has(sign) && rule != "" && !slices.ContainsFunc(shown, func(s Step) bool { return s.Rule == rule }) {
+			steps = append(steps, Step{Rule: rule, Value: fmt.Sprintf("(%[1]v (%[1]v x))", sign.Op()), Form: "x, wherever two meet"})
+		}
+	}
+	return steps
 }
 
 // traceMerges finds the rules that made no node, but showed a value to equal one that was there.
@@ -139,6 +157,13 @@ func (c *chain) traceRefinement(from, to egraph.ID) {
 	if fallback >= 0 { // it leads there through further refinements
 		c.needed[fallback] = true
 		return
+	}
+	for node := range g.Nodes(from) { // the twin with other flags
+		for shared := range g.Nodes(to) {
+			if g.Label(node).Op == g.Label(shared).Op && slices.Equal(g.Operands(node), g.Operands(shared)) {
+				c.traceNode(node)
+			}
+		}
 	}
 	c.last = append(c.last, Step{Rule: rules.ShareTwins.Name, Value: c.class(from), Form: c.class(to), OneWay: true})
 }

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/eqsat-go/eqsat/code"
@@ -82,4 +83,40 @@ func (n *names) nodeWithin(node egraph.NodeID, depth int) string {
 		parts = append(parts, n.classWithin(operand, depth-1))
 	}
 	return "(" + strings.Join(parts, " ") + ")"
+}
+
+// nodeOf returns the node that a value of a chosen program is.
+func nodeOf(g *code.Graph, p *code.Program, v *code.Value) egraph.NodeID {
+	if !v.Op.Pure() {
+		for node := range g.Nodes(v.Class) {
+			if g.Label(node).Op == v.Op {
+				return node
+			}
+		}
+	}
+	var args []egraph.ID
+	for _, arg := range v.Operands() {
+		args = append(args, p.Values[arg].Class)
+	}
+	if node := g.LookupNode(egraph.Op(v.Op), v.Data, args...); node != 0 && g.ClassOf(node) == v.Class {
+		return node
+	}
+	// An operand stands in for the class that the node has.
+	serves := func(class egraph.ID, arg code.Ref) bool {
+		return p.Values[arg].Class == class || slices.ContainsFunc(p.StandIns, func(s code.StandIn) bool { return s.Class == class && s.Value == arg })
+	}
+	for node := range g.Nodes(v.Class) {
+		if g.Label(node) != v.Label {
+			continue
+		}
+		operands := slices.Clone(g.Operands(node))
+		isStraight := slices.EqualFunc(operands, v.Operands(), serves)
+		if v.Op.Is(ir.Commutative) {
+			operands[0], operands[1] = operands[1], operands[0]
+		}
+		if isStraight || slices.EqualFunc(operands, v.Operands(), serves) {
+			return node
+		}
+	}
+	return g.LookupNode(egraph.Op(v.Op), v.Data, args...)
 }

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/eqsat-go/eqsat/code"
@@ -23,6 +24,7 @@ type watcher struct {
 	*Trace
 	applied []application
 	history []frame
+	matched map[string]bool
 }
 
 // An application made the nodes from its FirstNew up to endNew.
@@ -34,8 +36,12 @@ type application struct {
 // Run runs a job on one thread and watches it. With graphs, it also records how each e-graph grew.
 func Run(ctx context.Context, job *pipeline.Job, graphs bool) (trace *Trace, err error) {
 	trace = &Trace{Changes: map[string][]Change{}, Matches: map[string]int{}, Nodes: map[string]int{}}
-	w := &watcher{Saturation: pipeline.NewSaturation(), Trace: trace}
-	w.Saturator.OnMatch = func(rewrite int) { trace.Matches[job.Guide.Rules.Rewrites[rewrite].Name]++ }
+	w := &watcher{Saturation: pipeline.NewSaturation(), Trace: trace, matched: map[string]bool{}}
+	w.Saturator.OnMatch = func(rewrite int) {
+		rule := job.Guide.Rules.Rewrites[rewrite].Name
+		trace.Matches[rule]++
+		w.matched[rule] = true
+	}
 	w.Saturator.OnApply = func(a rules.Application) {
 		a.Matched = slices.Clone(a.Matched)
 		w.applied = append(w.applied, application{a, w.Graph.IDLimit()})
@@ -52,6 +58,7 @@ func Run(ctx context.Context, job *pipeline.Job, graphs bool) (trace *Trace, err
 // Propose implements [pipeline.Engine].
 func (w *watcher) Propose(ctx context.Context, piece *pipeline.Piece) pipeline.Proposal {
 	w.applied, w.history = w.applied[:0], w.history[:0]
+	clear(w.matched)
 	return w.Saturation.Propose(ctx, piece)
 }
 
@@ -64,10 +71,11 @@ func (w *watcher) Decided(piece *pipeline.Piece, proposal pipeline.Proposal, _ f
 	function := piece.Function.Definition.Name
 	chain := newChain(names, piece.Rules, w.applied)
 	w.Changes[function] = append(w.Changes[function], Change{
-		Growth: chain.growth(w.history, proposal.Program),
-		Steps:  chain.explain(proposal.Program),
-		Before: itemize(piece, piece.Program, names),
-		After:  itemize(piece, proposal.Program, names),
+		Matched: slices.Sorted(maps.Keys(w.matched)),
+		Growth:  chain.growth(w.history, proposal.Program),
+		Steps:   chain.explain(proposal.Program),
+		Before:  itemize(piece, piece.Program, names),
+		After:   itemize(piece, proposal.Program, names),
 	})
 }
 
@@ -81,14 +89,18 @@ func itemize(piece *pipeline.Piece, p *code.Program, names *names) Price {
 	total, charges := piece.Selector.Charges(piece.Model, p)
 	price := Price{Total: total, Instructions: []Instruction{}}
 	for _, c := range charges {
+		weight := p.Weights[c.Block]
+		if p.Values[c.Value].Op == code.Constant {
+			weight = min(weight, 1) // it is loaded outside any loop
+		}
 		if c.Instruction == unlisted {
 			c.Instruction = p.Values[c.Value].Op.String()
 		}
 		price.Instructions = append(price.Instructions, Instruction{
 			Name: c.Instruction, Value: names.class(p.Values[c.Value].Class),
-			Block: piece.Function.BlockName(c.Block), Price: c.Price, Weight: p.Weights[c.Block],
+			Block: piece.Function.BlockName(c.Block), Price: c.Price, Weight: weight,
 		})
-		total -= c.Price * p.Weights[c.Block]
+		total -= c.Price * weight
 	}
 	if total > roundingError {
 		price.Instructions = append(price.Instructions, Instruction{Name: "(repeated operations)", Price: total, Weight: 1})

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"net/url"
 	"strings"
 
 	"github.com/eqsat-go/eqsat/internal/study"
@@ -57,4 +58,5 @@ func rulesDOT(g *study.Graph, linked bool) string {
 	return text.String() + "}\n"
 }
 
-func ruleLink(rule string) string { return "href=" + dotString("#rule-"+rule) }
+// ruleLink escapes the name itself, since Graphviz copies an address into its SVG as it is.
+func ruleLink(rule string) string { return `href="#rule-` + url.QueryEscape(rule) + `"` }

@@ -14,10 +14,9 @@ import (
 // Finish gives a miss its example: the plainest that LLVM confirms, or else the plainest of all.
 // With no tools, nothing is confirmed.
 func (s *Scan) Finish(ctx context.Context, m *Miss, tools *LLVM) error {
-	var candidates, wholes []example
+	var candidates []example
 	for _, e := range m.examples {
 		if e.removed != nil {
-			wholes = append(wholes, e)
 			var err error
 			if e, err = s.cutDown(ctx, e); err != nil {
 				return err
@@ -27,8 +26,10 @@ func (s *Scan) Finish(ctx context.Context, m *Miss, tools *LLVM) error {
 			candidates = append(candidates, e)
 		}
 	}
-	m.Rules = []string{}
-	for _, e := range append(candidates, wholes...) {
+	if m.Rules = []string{}; candidates == nil {
+		candidates = m.examples
+	}
+	for _, e := range candidates {
 		if err := s.try(ctx, m, e, tools); err != nil || m.Confirmation != nil || tools == nil && m.Better != "" {
 			return err
 		}

@@ -15,10 +15,18 @@ func (s sketch) text() string {
 	for _, b := range s.flow.Order {
 		p.needUsesIn(b)
 	}
+	for _, v := range p.needed {
+		if v != ir.NoValue && !p.isCopy(v) && (p.computes(v) || p.isLoaded(v)) {
+			p.names[v] = p.temporary()
+		}
+	}
 	for _, b := range s.flow.Order {
 		if p.head(b) == b && p.reaches(b) {
 			p.writeChain(b)
 		}
+	}
+	if len(p.labels) == 1 { // a lone block needs no label
+		p.body = p.body[1:]
 	}
 	return p.module(s.f, "void")
 }
@@ -119,10 +127,7 @@ func (p *sketchPrinter) spell(operand ir.Operand) string {
 		return p.f.Text(operand.Span)
 	case p.isCopy(v):
 		return p.spell(p.operands(v)[0])
-	case p.names[v] != "":
-	case p.computes(v) || p.isLoaded(v):
-		p.names[v] = p.temporary()
-	default:
+	case p.names[v] == "":
 		p.names[v] = p.parameter(p.f.Instrs[v].Type.String())
 	}
 	return p.names[operand.Value]
@@ -176,25 +181,24 @@ func (p *sketchPrinter) writeBlock(b ir.BlockID) {
 }
 
 func (p *sketchPrinter) writePhi(v ir.ValueID) {
-	name := p.spell(ir.Operand{Value: v})
 	var edges []string
 	for _, operand := range p.operands(v) {
 		edges = append(edges, fmt.Sprintf("[ %s, %%%s ]", p.spell(operand), p.label(operand.From)))
 	}
-	p.add("%s = phi %v %s", name, p.f.Instrs[v].Type, strings.Join(edges, ", "))
+	p.add("%s = phi %v %s", p.names[v], p.f.Instrs[v].Type, strings.Join(edges, ", "))
 }
 
 func (p *sketchPrinter) writeValue(v ir.ValueID) {
 	switch in := &p.f.Instrs[v]; {
 	case p.isLoaded(v):
-		p.add("%s = load volatile %v, ptr %s", p.spell(ir.Operand{Value: v}), in.Type, p.memory())
+		p.add("%s = load volatile %v, ptr %s", p.names[v], in.Type, p.memory())
 	case p.computes(v):
 		var types []ir.Type
 		var operands []string
 		for _, operand := range p.operands(v) {
 			types, operands = append(types, operand.Type), append(operands, p.spell(operand))
 		}
-		p.operation(p.spell(ir.Operand{Value: v}), in.Op, in.Predicate, in.Flags, in.Type, types, operands)
+		p.operation(p.names[v], in.Op, in.Predicate, in.Flags, in.Type, types, operands)
 	}
 }
 

@@ -39,8 +39,9 @@ type Findings struct {
 	Pairs   []Pair  `json:"pairs"`
 }
 
-// An Ablation optimizes each changed function again without each rule that its new form rests on.
-// Leaving out any other rule loses nothing, since that form is still found.
+// An Ablation optimizes each changed function again without each rule that matched in a change.
+// One that the new form does not rest on can still be missed, since the rules also say how far
+// lifting reaches.
 type Ablation struct {
 	findings Findings
 	worths   map[string]*Worth
@@ -64,8 +65,9 @@ type experiment struct {
 
 // A form is what a function came out as.
 type form struct {
-	saving float64
-	rules  []string // that it rests on
+	saving  float64
+	rules   []string // that it rests on
+	matched []string // those, and all that matched in its changes
 }
 
 // without optimizes some functions, or all, and returns the forms of those that changed.
@@ -82,7 +84,12 @@ func (e experiment) without(ctx context.Context, functions []string, disabled ..
 	forms := map[string]form{}
 	for _, outcome := range trace.Outcomes {
 		if f := (explain.Function{Changes: trace.Changes[outcome.Name]}); outcome.Changes > 0 {
-			forms[outcome.Name] = form{outcome.Before - outcome.After, f.Rules()}
+			matched := f.Rules()
+			for _, change := range f.Changes {
+				matched = append(matched, change.Matched...)
+			}
+			slices.Sort(matched)
+			forms[outcome.Name] = form{outcome.Before - outcome.After, f.Rules(), slices.Compact(matched)}
 		}
 	}
 	return forms, trace, err
@@ -103,7 +110,7 @@ func (a *Ablation) Add(ctx context.Context, module *ir.Module, settings pipeline
 	for _, name := range slices.Sorted(maps.Keys(best)) {
 		a.findings.Changed++
 		a.findings.Saving += best[name].saving
-		for _, rule := range best[name].rules {
+		for _, rule := range best[name].matched {
 			users[rule] = append(users[rule], name)
 		}
 	}
@@ -123,10 +130,13 @@ func (a *Ablation) Add(ctx context.Context, module *ir.Module, settings pipeline
 // add compares a function's best form with what it came out as without the rule, and returns the loss.
 func (w *Worth) add(best, without form) float64 {
 	loss := max(best.saving-without.saving, 0)
-	w.Wins, w.Lost = w.Wins+1, w.Lost+loss
-	if loss > 0 {
+	if w.Lost += loss; loss > 0 {
 		w.Hurt++
 	}
+	if !slices.Contains(best.rules, w.Rule) {
+		return loss
+	}
+	w.Wins++
 	for _, rule := range without.rules {
 		if !slices.Contains(best.rules, rule) && !slices.Contains(w.CoveredBy, rule) {
 			w.CoveredBy = append(w.CoveredBy, rule)

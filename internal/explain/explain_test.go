@@ -54,14 +54,16 @@ func checkItemized(t *testing.T, f explain.Function) {
 }
 
 func checkSufficient(t *testing.T, module *ir.Module, settings pipeline.Settings, f explain.Function) {
+	job, err := pipeline.NewJob(module, settings)
+	require.NoError(t, err)
 	for _, entry := range study.Catalog(rules.Builtin()) {
 		if !slices.Contains(f.Rules(), entry.Name) {
 			settings.Config.Disabled = append(settings.Config.Disabled, entry.Name)
 		}
 	}
-	job, err := pipeline.NewJob(module, settings)
+	few, err := pipeline.NewJob(module, settings)
 	require.NoError(t, err)
-	job.Thorough = true // fewer rules would otherwise have lifting take in less
+	job.Guide.Rules = few.Guide.Rules // lifting still reaches as far as all the rules say
 	job.Selects = func(d *ir.Definition) bool { return d.Name == f.Name }
 	trace, err := explain.Run(t.Context(), job, false)
 	require.NoError(t, err)

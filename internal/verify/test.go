@@ -138,8 +138,9 @@ func (t *tester) try(experiment trial) (Result, bool) {
 		if t.forced > 0 && t.unrealized >= maxUnrealized {
 			return Result{}, false
 		}
-		suspicion, taken := t.difference(c), false
-		if c, taken = t.realize(experiment); !taken {
+		suspicion := t.difference(c)
+		confirmed, taken := t.realize(experiment)
+		if c = confirmed; !taken {
 			t.unrealized++
 			t.doubt = suspicion + ", on a path that no input was found to take"
 			return Result{}, false

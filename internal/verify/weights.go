@@ -2,7 +2,6 @@ package verify
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/eqsat-go/eqsat/ir"
 )
@@ -10,23 +9,41 @@ import (
 // misweighted returns a branch or a select of the target whose profile favours the other way than
 // the source's does, or NoValue. No input could show that.
 func (p *pair) misweighted() ir.ValueID {
-	expected := map[ir.ValueID][]int{} // by source condition: how its selects lean
-	for in := range p.source.reachable {
-		if condition, lean := p.source.conditionLean(in); lean != 0 {
-			expected[condition] = append(expected[condition], lean)
-		}
-	}
 	for in := range p.target.reachable {
-		if condition, lean := p.target.conditionLean(in); lean != 0 {
-			if leans := expected[p.twin[condition]]; leans != nil && !slices.Contains(leans, lean) {
-				return in.id
-			}
-		}
 		if in.Op == ir.Br {
 			agreement := p.target.lean(in) * p.source.lean(&p.source.code[p.twin[in.id]])
 			if agreement != 0 && p.swapped(in.block) == (agreement > 0) {
 				return in.id
 			}
+		}
+	}
+	return p.misweightedSelect()
+}
+
+// misweightedSelect judges only if each condition has as many weighted selects as before. Otherwise
+// it cannot tell which select became which.
+func (p *pair) misweightedSelect() ir.ValueID {
+	type balance struct{ selects, lean int } // the target's less the source's
+	balances := map[ir.ValueID]balance{}     // by source condition
+	for in := range p.source.reachable {
+		if condition, lean := p.source.conditionLean(in); lean != 0 {
+			balances[condition] = balance{balances[condition].selects - 1, balances[condition].lean - lean}
+		}
+	}
+	for in := range p.target.reachable {
+		if condition, lean := p.target.conditionLean(in); lean != 0 {
+			twin := p.twin[condition]
+			balances[twin] = balance{balances[twin].selects + 1, balances[twin].lean + lean}
+		}
+	}
+	for _, b := range balances {
+		if b.selects != 0 {
+			return ir.NoValue
+		}
+	}
+	for in := range p.target.reachable {
+		if condition, lean := p.target.conditionLean(in); lean != 0 && lean*balances[p.twin[condition]].lean > 0 {
+			return in.id
 		}
 	}
 	return ir.NoValue

@@ -18,6 +18,7 @@ var inks = map[compare.Form]color.Color{
 }
 
 // draw plots each form's saving as a share of extraction's, so that suites of any size fit one scale.
+// A form that is longer than the input has no bar.
 func draw(suites []suite, path string) error {
 	const width = 6 * vg.Millimeter
 	p := plot.New()
@@ -31,7 +32,7 @@ func draw(suites []suite, path string) error {
 		for _, s := range suites {
 			saved, _ := s.saved(form)
 			most, _ := s.saved(compare.Extraction)
-			shares = append(shares, 100*saved/most)
+			shares = append(shares, max(0, 100*saved/most))
 		}
 		bars, err := plotter.NewBarChart(shares, width)
 		if err != nil {

@@ -74,7 +74,7 @@ func explanationPage(ctx context.Context, module *ir.Module, settings pipeline.S
 	err := withProgress("explaining", len(machines), func(i int) error {
 		settings.Machine = machines[i]
 		functions, notice, err := explain.Module(ctx, module, settings, explain.Options{Function: function, Graphs: true})
-		runs = append(runs, report.Run{Target: cmp.Or(machines[i].Name, machines[i].Triple, module.Triple, targets.Generic), Functions: functions})
+		runs = append(runs, report.Run{Target: machineName(machines[i], module), Functions: functions})
 		if notice != "" {
 			notices = append(notices, notice)
 		}
@@ -84,6 +84,17 @@ func explanationPage(ctx context.Context, module *ir.Module, settings pipeline.S
 		return report.Page{}, err
 	}
 	return report.ExplanationPage(ctx, module.File.Name, runs, notices)
+}
+
+func machineName(m pipeline.Machine, module *ir.Module) string {
+	switch {
+	case m.Name != "":
+		return m.Name
+	case m.Triple == "" && module.Triple == "":
+		return targets.Generic
+	default:
+		return "as given"
+	}
 }
 
 func explainWhyNot(ctx context.Context, module *ir.Module, path string, settings pipeline.Settings, function string, asJSON bool) error {

@@ -54,11 +54,11 @@ func (c *chain) explain(chosen *code.Program) []Step {
 		if c.needed[i] {
 			if step := c.step(a); step.Value != step.Form {
 				steps = append(steps, step)
+				c.traceSigns(a)
 			}
 			for _, node := range a.Matched {
 				c.traceNode(node)
 			}
-			c.traceSigns(a)
 		}
 	}
 	slices.Reverse(steps)
@@ -83,7 +83,7 @@ func (c *chain) traceValue(p *code.Program, v *code.Value) {
 	elsewhere := func(old code.Value) bool { return old.Class == v.Class && old.Op == v.Op && old.Block != v.Block }
 	here := func(old code.Value) bool { return old.Class == v.Class && old.Block == v.Block }
 	if old := c.graph.Program.Values; v.IsBareSign() && slices.ContainsFunc(old, elsewhere) && !slices.ContainsFunc(old, here) {
-		c.last = append(c.last, Step{Rule: rules.PlaceSigns.Name, Value: c.class(v.Class), Form: "in " + c.f.BlockName(v.Block)})
+		c.last = append(c.last, Step{Rule: rules.PlaceSigns.Name, Value: c.class(v.Class), Form: "a copy in " + c.f.BlockName(v.Block)})
 	}
 }
 

@@ -3,10 +3,10 @@
 package explain
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
 
@@ -104,8 +104,8 @@ func Module(ctx context.Context, module *ir.Module, settings pipeline.Settings, 
 			continue
 		}
 		definition := &module.Definitions[i]
-		before, after := module.File.Text[definition.Span.Start:definition.Span.End], outcome.Text.Text
-		f := Function{Name: outcome.Name, Before: string(before), After: string(after), Diff: hunks(before, after), Changes: trace.Changes[outcome.Name]}
+		before, after := withNewlines(module.File.Text[definition.Span.Start:definition.Span.End]), withNewlines(outcome.Text.Text)
+		f := Function{Name: outcome.Name, Before: before, After: after, Diff: hunks(before, after), Changes: trace.Changes[outcome.Name]}
 		functions = append(functions, f)
 	}
 	if options.Alive {
@@ -136,9 +136,13 @@ func indexOf(module *ir.Module, function string) (int, error) {
 	return 0, fmt.Errorf("%s: %w", module.File.Name, diag.Unknown("function", function, names))
 }
 
+// withNewlines ends each line alike, however the file does.
+func withNewlines(text []byte) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))
+}
+
 // hunks returns a unified diff without its three lines of file names.
-func hunks(before, after []byte) string {
-	asLines := func(text []byte) []byte { return append(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), '\n') }
-	parts := bytes.SplitN(diff.Diff("before", asLines(before), "after", asLines(after)), []byte("\n"), 4)
-	return string(parts[len(parts)-1])
+func hunks(before, after string) string {
+	parts := strings.SplitN(string(diff.Diff("before", []byte(before+"\n"), "after", []byte(after+"\n"))), "\n", 4)
+	return parts[len(parts)-1]
 }

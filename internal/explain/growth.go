@@ -132,6 +132,9 @@ func newFocus(g *code.Graph, chosen *code.Program) focus {
 	}
 	// Going by class keeps a new node beside the one that it replaces.
 	changed := slices.DeleteFunc(slices.Collect(g.AllNodes()), func(n egraph.NodeID) bool { return f.picked[n] == f.original[n] })
+	if len(changed) == 0 { // the same nodes went to other blocks
+		changed = slices.DeleteFunc(slices.Collect(g.AllNodes()), func(n egraph.NodeID) bool { return !f.picked[n] })
+	}
 	slices.SortStableFunc(changed, func(a, b egraph.NodeID) int { return int(g.ClassOf(a)) - int(g.ClassOf(b)) })
 	for _, n := range changed {
 		if len(f.shown) < maxClasses {

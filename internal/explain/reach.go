@@ -186,17 +186,26 @@ func (s *search) isPhi(n egraph.NodeID, v ir.ValueID) bool {
 	})
 }
 
-// culprit returns the earliest instruction behind a user that is in no class at all, or else the user.
+// culprit returns an instruction behind a user that is in no class although its operands are, or else
+// the user.
 func (s *search) culprit(user ir.ValueID) string {
-	for visited := map[ir.ValueID]bool{}; !visited[user]; {
-		visited[user] = true
-		for _, operand := range s.expected.Operands(user) {
-			isRewritable := operand.Value != ir.NoValue && (s.expected.Instrs[operand.Value].Op.Pure() || s.expected.Instrs[operand.Value].Op == ir.Phi)
-			if isRewritable && !slices.ContainsFunc(slices.Collect(s.graph.Classes()), func(c egraph.ID) bool { return s.holds(c, operand) }) {
-				user = operand.Value
-				break
+	classes := slices.Collect(s.graph.Classes())
+	lost := []ir.ValueID{user}
+	for i := 0; i < len(lost); i++ {
+		isFirst := true
+		for _, operand := range s.expected.Operands(lost[i]) {
+			v := operand.Value
+			if v == ir.NoValue || !s.expected.Instrs[v].Op.Pure() && s.expected.Instrs[v].Op != ir.Phi ||
+				slices.ContainsFunc(classes, func(c egraph.ID) bool { return s.holds(c, operand) }) {
+				continue
+			}
+			if isFirst = false; !slices.Contains(lost, v) {
+				lost = append(lost, v)
 			}
 		}
+		if isFirst {
+			return s.text(lost[i])
+		}
 	}
-	return s.text(user)
+	return s.text(lost[len(lost)-1]) // they all wait for each other, round a loop
 }

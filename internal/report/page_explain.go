@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"reflect"
 	"slices"
@@ -36,7 +35,7 @@ type functionView struct {
 	Forms    []*formView
 
 	byTarget []*explain.Function // nil where it is unchanged
-	saving   float64             // the most on any target
+	savings  []float64           // by target
 }
 
 // An outcomeView has no letter if the function is unchanged. Targets with one letter chose the same code.
@@ -84,7 +83,7 @@ func ExplanationPage(ctx context.Context, file string, runs []Run, notices []str
 	return render(ctx, "explain.html", f, view, view.drawings)
 }
 
-// changedFunctions returns them by what they save, the most first.
+// changedFunctions returns them by what they save on the first target, then the second and so on.
 func changedFunctions(runs []Run) (all []*functionView) {
 	byName := map[string]*functionView{}
 	for target, run := range runs {
@@ -92,14 +91,14 @@ func changedFunctions(runs []Run) (all []*functionView) {
 			f := &run.Functions[i]
 			view := byName[f.Name]
 			if view == nil {
-				view = &functionView{Name: f.Name, byTarget: make([]*explain.Function, len(runs))}
+				view = &functionView{Name: f.Name, byTarget: make([]*explain.Function, len(runs)), savings: make([]float64, len(runs))}
 				byName[f.Name], all = view, append(all, view)
 			}
 			before, after := f.Prices()
-			view.byTarget[target], view.saving = f, max(view.saving, before-after)
+			view.byTarget[target], view.savings[target] = f, before-after
 		}
 	}
-	slices.SortStableFunc(all, func(a, b *functionView) int { return cmp.Compare(b.saving, a.saving) })
+	slices.SortStableFunc(all, func(a, b *functionView) int { return slices.Compare(b.savings, a.savings) })
 	return all
 }
 

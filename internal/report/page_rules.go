@@ -14,6 +14,8 @@ const (
 	maxEdges         = 150
 	maxNeighbors     = 7 // for each role
 	maxNeighborhoods = 400
+	maxGroups        = 60
+	maxMembers       = 30 // of a group
 )
 
 type rulesView struct {
@@ -21,6 +23,7 @@ type rulesView struct {
 	Groups   [][]string
 	Edges    int
 	Overview *drawing
+	Grouped  *drawing
 	Drawn    int // of the edges
 }
 
@@ -43,13 +46,14 @@ type role struct {
 func InteractionsPage(ctx context.Context, subject string, g *study.Graph, catalog []study.Entry) (Page, error) {
 	overview := overviewOf(g)
 	view := rulesView{Groups: g.Groups, Edges: len(g.Edges), Drawn: len(overview.Edges), Overview: &drawing{dot: rulesDOT(overview, true)}}
-	drawings, roles := []*drawing{view.Overview}, rolesByRule(g)
+	view.Grouped = &drawing{dot: groupsDOT(g)}
+	drawings, roles := []*drawing{view.Overview, view.Grouped}, rolesByRule(g)
 	for _, entry := range catalog {
 		if roles[entry.Name] == nil {
 			continue
 		}
 		rule := ruleView{entry, roles[entry.Name], new(drawing)}
-		if len(drawings) <= maxNeighborhoods {
+		if len(view.Rules) < maxNeighborhoods {
 			rule.Drawing.dot, drawings = neighborhoodDOT(rule), append(drawings, rule.Drawing)
 		}
 		view.Rules = append(view.Rules, rule)
@@ -71,6 +75,38 @@ func overviewOf(g *study.Graph) *study.Graph {
 	slices.Sort(part.Rules)
 	part.Rules = slices.Compact(part.Rules)
 	return part
+}
+
+// groupsDOT draws each group as one box, with an arrow where any of its rules feeds one of another.
+func groupsDOT(g *study.Graph) string {
+	var text strings.Builder
+	text.WriteString("digraph groups {\n" + rulesStyle + "  pack=10; packmode=\"graph\"; node [shape=plain, style=solid];\n")
+	groupOf := map[string]int{}
+	for i, group := range g.Groups[:min(len(g.Groups), maxGroups)] {
+		fmt.Fprintf(&text, `  g%d [label=<<table style="rounded" cellborder="0" cellspacing="0" color=%q>`, i+1, plainInk)
+		for row := range slices.Chunk(group[:min(len(group), maxMembers)], 1+min(len(group), maxMembers)/10) {
+			text.WriteString("<tr>")
+			for _, rule := range row {
+				fmt.Fprintf(&text, `<td align="left" %s>%s</td>`, ruleLink(rule), dotMarkup(rule))
+			}
+			text.WriteString("</tr>")
+		}
+		if len(group) > maxMembers {
+			fmt.Fprintf(&text, "<tr><td><i>and %d more</i></td></tr>", len(group)-maxMembers)
+		}
+		text.WriteString("</table>>];\n")
+		for _, rule := range group {
+			groupOf[rule] = i + 1
+		}
+	}
+	drawn := map[[2]int]bool{}
+	for _, e := range g.Edges {
+		if ends := [2]int{groupOf[e.From], groupOf[e.To]}; e.Relation == study.Feeds && ends[0] != ends[1] && min(ends[0], ends[1]) > 0 && !drawn[ends] {
+			drawn[ends] = true
+			fmt.Fprintf(&text, "  g%d -> g%d [%s];\n", ends[0], ends[1], relationStyles[study.Feeds])
+		}
+	}
+	return text.String() + "}\n"
 }
 
 func rolesByRule(g *study.Graph) map[string][]role {

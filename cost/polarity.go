@@ -1,7 +1,6 @@
 package cost
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 
@@ -67,6 +66,7 @@ type step struct {
 
 const (
 	beamWidth   = 48
+	maxLag      = 2  // signs
 	lookThrough = 2  // classes that only rules made
 	manySigns   = 32 // more than any real count
 )
@@ -140,12 +140,7 @@ func (p *polarity) search() []uint8 {
 	p.beam, p.trail, p.freeSlots = append(p.beam[:0], partial{last: step{earlier: -1}}), p.trail[:0], ^uint64(0)
 	for i := range p.decisions {
 		p.extend(i)
-		slices.SortFunc(p.next, func(a, b partial) int {
-			return cmp.Or(cmp.Compare(a.state[0], b.state[0]), cmp.Compare(a.state[1], b.state[1]), a.signs-b.signs)
-		})
-		p.next = slices.CompactFunc(p.next, func(a, b partial) bool { return a.state == b.state })
-		slices.SortFunc(p.next, func(a, b partial) int { return a.signs - b.signs })
-		p.beam = append(p.beam[:0], p.next[:min(len(p.next), beamWidth)]...)
+		p.keepBest()
 		for k := range p.beam {
 			p.trail = append(p.trail, p.beam[k].last)
 			p.beam[k].last.earlier = int32(len(p.trail) - 1)
@@ -156,6 +151,20 @@ func (p *polarity) search() []uint8 {
 		choices[i] = p.trail[at].choice
 	}
 	return choices
+}
+
+// keepBest makes the beam of the best distinct states in next, none far behind the first.
+func (p *polarity) keepBest() {
+	least := slices.MinFunc(p.next, func(a, b partial) int { return a.signs - b.signs }).signs
+	p.beam = p.beam[:0]
+	for signs := least; signs <= least+maxLag; signs++ {
+		for i := 0; i < len(p.next) && len(p.beam) < beamWidth; i++ {
+			next := &p.next[i]
+			if next.signs == signs && !slices.ContainsFunc(p.beam, func(kept partial) bool { return kept.state == next.state }) {
+				p.beam = append(p.beam, *next)
+			}
+		}
+	}
 }
 
 // extend fills next with each way to make one more decision.

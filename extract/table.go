@@ -35,7 +35,10 @@ func (t *tables) add(scope []int32) []float64 {
 		bucket = &t.buckets[scope[0]]
 	}
 	lo, start, size := len(t.scopes), len(t.costs), 1<<len(scope)
-	t.scopes, t.costs = append(t.scopes, scope...), slices.Grow(t.costs, size)[:start+size]
+	if start+size > cap(t.costs) { // growing by append's quarters would copy and page in five times as much
+		t.costs = append(make([]float64, 0, 4*(start+size)), t.costs...)
+	}
+	t.scopes, t.costs = append(t.scopes, scope...), t.costs[:start+size]
 	t.tables = append(t.tables, table{int32(lo), int32(len(t.scopes)), int32(start), *bucket})
 	*bucket = int32(len(t.tables) - 1)
 	t.work += 64 + 2*size

@@ -29,7 +29,7 @@ func addOptionFlags(flags flagSet) *optionFlags {
 	flags.StringVar(&o.Features, "mattr", "", "add or remove `features`, as in llc: +fma,-bmi")
 	flags.BoolVar(&o.IgnoreFastMath, "ignore-fast-math", false, "make no use of fast-math flags, and keep them in the output")
 	flags.IntVar(&o.LLVMVersion, "llvm-version", 0, "the major `version` of the LLVM that will read the output (default: the one that wrote the input)")
-	flags.IntVar(&o.Threads, "j", 0, "use at most `n` threads (default: one for each processor)")
+	flags.IntVar(&o.Threads, "j", 0, "use at most `n` threads (default: one for each processor, or fewer for a small module)")
 	return o
 }
 

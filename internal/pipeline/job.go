@@ -24,7 +24,7 @@ type Job struct {
 	Models *Models
 
 	NewEngine func() Engine // called once for each goroutine; nil means saturation
-	Threads   int           // 0 means one for each processor
+	Threads   int           // 0 means up to one for each processor
 	Thorough  bool          // see [lift.Lifter.Thorough]
 	// Selects, if set, says which functions to optimize. The others are not even read.
 	Selects func(*ir.Definition) bool
@@ -47,13 +47,13 @@ func (f *Fault) Error() string {
 func (f *Fault) Unwrap() error { return f.Cause }
 
 // bytesPerThread is how much text it takes to pay for starting another goroutine and its memory.
-const bytesPerThread = 32 << 10
+const bytesPerThread = 1 << 20
 
 // Run optimizes the module's functions and returns an outcome for each. The outcomes, or the error,
 // are the same on any number of threads.
 func (j *Job) Run(ctx context.Context) ([]Outcome, error) {
 	outcomes, faults := make([]Outcome, len(j.Module.Definitions)), make([]error, len(j.Module.Definitions))
-	threads := min(cmp.Or(j.Threads, runtime.GOMAXPROCS(0)), len(outcomes), 1+len(j.Module.File.Text)/bytesPerThread)
+	threads := min(cmp.Or(j.Threads, min(runtime.GOMAXPROCS(0), 1+len(j.Module.File.Text)/bytesPerThread)), len(outcomes))
 	remaining := math.MaxInt
 	if j.Limit != nil {
 		threads, remaining = 1, *j.Limit

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -48,6 +50,9 @@ func runScan(ctx context.Context, args []string) error {
 	misses := s.Misses()
 	if err := finishAll(ctx, s, misses, tools, settings.Threads); err != nil {
 		return err
+	}
+	if at := slices.IndexFunc(misses, func(m *scan.Miss) bool { return m.Confirmation == nil && m.Refusal != "" }); at >= 0 {
+		printNote(fmt.Sprintf("on the example of shape %d, %s", at+1, misses[at].Refusal))
 	}
 	if *asJSON {
 		return printJSON(misses)

@@ -23,16 +23,21 @@ func Misses(w io.Writer, misses []*scan.Miss, checked bool) error {
 	confirmed := 0
 	for i, m := range misses {
 		status, shape := "no", m.Shape
-		if m.Confirmation != nil {
+		switch {
+		case m.Confirmation != nil:
 			status, confirmed = "yes", confirmed+1
-		} else if !checked {
+		case m.Refusal != "":
+			status = "LLVM failed"
+		case m.Example == "":
+			status = "no example"
+		case !checked:
 			status = "-"
 		}
 		if len(shape) > shapeWidth {
 			shape = shape[:shapeWidth] + "..."
 		}
 		t.add(strconv.Itoa(i+1), number(m.Saving), strconv.Itoa(len(m.Places)), status, shape)
-		if m.Confirmation != nil || !checked {
+		if m.Confirmation != nil || !checked && m.Example != "" {
 			reports.addMiss(i+1, shape, m)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/explain"
+	"github.com/eqsat-go/eqsat/internal/llvmtool"
 	"github.com/eqsat-go/eqsat/internal/pipeline"
 	"github.com/eqsat-go/eqsat/ir"
 )
@@ -59,7 +60,10 @@ func (s *Scan) try(ctx context.Context, m *Miss, e example, tools *LLVM) (err er
 			continue
 		}
 		if tools != nil {
-			if m.Confirmation, err = s.confirm(ctx, variant, tools); err != nil {
+			m.Confirmation, err = s.confirm(ctx, variant, tools)
+			if _, refused := llvmtool.ExitStatus(err); refused { // such as a target that this LLVM lacks
+				m.Refusal = err.Error()
+			} else if err != nil {
 				return err
 			}
 		}

@@ -19,6 +19,7 @@ type Miss struct {
 	Saving float64 `json:"saving"` // by the model, in all the pieces that cut down to this shape
 	Places []Place `json:"places"`
 	// Example is a module with one small function, and Better what eqsat makes of that function.
+	// Both are empty if the optimizer leaves the shape alone once it stands by itself.
 	Example string   `json:"example"`
 	Better  string   `json:"better"`
 	Rules   []string `json:"rules"`
@@ -26,6 +27,8 @@ type Miss struct {
 	Whole bool `json:"whole,omitempty"`
 	// Confirmation is nil unless LLVM itself shows the miss.
 	Confirmation *Confirmation `json:"confirmation,omitempty"`
+	// Refusal is what opt or llc said, if one failed on an example.
+	Refusal string `json:"refusal,omitempty"`
 
 	examples []example
 }
@@ -101,11 +104,12 @@ func (w *watcher) Decided(piece *pipeline.Piece, proposal pipeline.Proposal, _ f
 		return
 	}
 	f := piece.Function
-	e, shape := example{machine: f.Module.Triple + attributes(f), function: exampleName, features: features(f)}, ""
+	e := example{machine: f.Module.Triple + attributes(f), function: exampleName, features: features(f)}
+	var shape string
 	if w.minimal != nil {
 		e.text, shape = functionText(f, w.minimal), shapeOf(w.minimal)
 	} else {
-		index := slices.IndexFunc(f.Module.Definitions, func(d ir.Definition) bool { return d.Span == f.Definition.Span })
+		index := slices.IndexFunc(f.Module.Definitions, func(d ir.Definition) bool { return d.Span == f.Span })
 		text, err := f.Module.Extract(index)
 		e.text, e.function, e.removed = string(text), f.Definition.Name, removedBy(piece.Program, proposal.Program)
 		shape, w.err = contextShape+strings.Join(e.removed, " "), cmp.Or(w.err, err)

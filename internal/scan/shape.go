@@ -27,7 +27,7 @@ func shapeOf(p *code.Program) string {
 		if v.Op.Is(ir.Commutative) && anonymous(args[0], depth-1) > anonymous(args[1], depth-1) {
 			args[0], args[1] = args[1], args[0]
 		}
-		parts := []string{v.Label.String()}
+		parts := []string{v.String()}
 		for _, arg := range args {
 			parts = append(parts, spellArg(arg, depth-1))
 		}

@@ -18,14 +18,14 @@ type writer struct {
 }
 
 func (w *writer) parameter(typ string) string {
-	name := fmt.Sprint("%x", w.inputs)
+	name := fmt.Sprintf("%%x%d", w.inputs)
 	w.inputs, w.parameters = w.inputs+1, append(w.parameters, typ+" "+name)
 	return name
 }
 
 func (w *writer) temporary() string {
 	w.temporaries++
-	return fmt.Sprint("%t", w.temporaries-1)
+	return fmt.Sprintf("%%t%d", w.temporaries-1)
 }
 
 func (w *writer) add(format string, args ...any) {
@@ -75,7 +75,7 @@ func functionText(origin *ir.Function, p *code.Program) string {
 		if result = p.Pool.Type(p.Values[use.Value].Type); i == len(p.Uses)-1 {
 			w.add("ret %v %s", result, names[use.Value])
 		} else {
-			w.parameters = append(w.parameters, fmt.Sprint("ptr %p", i))
+			w.parameters = append(w.parameters, fmt.Sprintf("ptr %%p%d", i))
 			w.add("store %v %s, ptr %%p%d", result, names[use.Value], i)
 		}
 	}

@@ -256,7 +256,7 @@ func (c *cover) addCopy(h, of handle, changes int) {
 }
 
 // addOption adds an option whose operands are the last in c.operands.
-func (c *cover) addOption(h handle, o option, cost float64) extract.Node {
+func (c *cover) addOption(h handle, o option, cost float64) {
 	var buffer [8]extract.Class
 	classes := buffer[:0]
 	for _, operand := range c.operands[o.operands:] {
@@ -266,7 +266,7 @@ func (c *cover) addOption(h handle, o option, cost float64) extract.Node {
 	}
 	o.demand = h
 	c.options = append(c.options, o)
-	return c.problem.AddNode(extract.Class(h-1), cost, classes...)
+	c.problem.AddNode(extract.Class(h-1), cost, classes...)
 }
 
 // changes breaks ties between equal prices: for fewer signs, and then for what the program has.

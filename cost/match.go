@@ -91,7 +91,8 @@ func (c *cover) addInstructions(g *goal, n egraph.NodeID) {
 		}
 		covered = covered || found && in.plain
 	}
-	if !covered && !(compares && g.chained) && g.form == targets.Register && staged == g.signsOnly {
+	covered = covered || compares && g.chained
+	if !covered && g.form == targets.Register && staged == g.signsOnly {
 		in := c.model.fallback[label.Op.Arity()]
 		price := split.price(in)
 		if !label.Op.Pure() { // a constant or a load that the target does not mention

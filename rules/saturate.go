@@ -42,13 +42,14 @@ type Saturator struct {
 	// OnApply, if set, is told of each rewrite that changed the graph.
 	OnApply func(Application)
 	// OnIteration, if set, sees the graph when the signs have been offered, as iteration 0,
-	// and after each iteration.
+	// and after each iteration. If the graph is started afresh, the count starts again.
 	OnIteration func(iteration int)
 
 	set       *Set
 	builder   Builder
 	runner    egraph.Runner
 	iteration int
+	cautious  bool // leave out the rules by which nsz negates a result
 	flagSets  []ir.Flags
 }
 
@@ -57,6 +58,18 @@ type Saturator struct {
 func (s *Saturator) Saturate(ctx context.Context, g *code.Graph, set *Set) bool {
 	s.set, g.Client = set, s
 	s.builder.Graph, s.builder.Reach, s.builder.OfferedOnly, s.builder.KeepFastMath = g, reach, true, set.IgnoresFastMath()
+	s.cautious = false
+	saturated := s.run(ctx)
+	if g.ConfusesSigns() { // two values turned out equal after their nsz difference had been negated
+		g.Load(g.Program)
+		s.cautious = true
+		saturated = s.run(ctx)
+	}
+	return saturated
+}
+
+func (s *Saturator) run(ctx context.Context) bool {
+	g, set := s.builder.Graph, s.set
 	s.offerSigns()
 	if s.runner.AfterIteration == nil {
 		s.runner.AfterIteration = s.afterIteration
@@ -108,6 +121,9 @@ func applyMatch(graph *egraph.Graph, m *egraph.Match) {
 	}
 	g, rewrite, firstNew := s.builder.Graph, s.set.Rewrites[index], graph.IDLimit()
 	root := g.Find(m.Root)
+	if s.cautious && rewrite.OldNSZ {
+		return
+	}
 	if g.ConstantOf(root) != 0 || rewrite.From.IsSign() && rewrite.To.Kind == pattern.Variable && len(m.Vars) == 1 && m.Vars[0] == root {
 		return // a constant is final, and twins were merged when they were offered
 	}

@@ -47,19 +47,18 @@ func Run(ctx context.Context, job *pipeline.Job, graphs bool) (trace *Trace, err
 		w.applied = append(w.applied, application{a, w.Graph.IDLimit()})
 		trace.Nodes[a.Rewrite.Name] += w.Graph.IDLimit() - int(a.FirstNew)
 	}
-	if graphs {
-		w.Saturator.OnIteration = func(int) { w.history = append(w.history, newFrame(w.Graph)) }
+	w.Saturator.OnIteration = func(iteration int) {
+		if iteration == 0 {
+			w.applied, w.history = w.applied[:0], w.history[:0]
+			clear(w.matched)
+		}
+		if graphs {
+			w.history = append(w.history, newFrame(w.Graph))
+		}
 	}
 	job.Threads, job.NewEngine = 1, func() pipeline.Engine { return w }
 	trace.Outcomes, err = job.Run(ctx)
 	return trace, err
-}
-
-// Propose implements [pipeline.Engine].
-func (w *watcher) Propose(ctx context.Context, piece *pipeline.Piece) pipeline.Proposal {
-	w.applied, w.history = w.applied[:0], w.history[:0]
-	clear(w.matched)
-	return w.Saturation.Propose(ctx, piece)
 }
 
 // Decided implements [pipeline.Observer].

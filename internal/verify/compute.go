@@ -176,7 +176,9 @@ func (r *run) contract(in *instr, x *[3]lane, unfused sem.Number) sem.Number {
 func (r *run) approximate(in *instr, result sem.Bits) sem.Bits {
 	kind := in.Result.Kind
 	special := r.m.IsNaN(kind, result) || r.m.IsInf(kind, result) || r.m.IsZero(kind, result) || r.m.IsDenormal(kind, result)
-	if r.blurred && !special && r.ask(2) == 1 {
+	// A sum may fuse with a product that is also used apart, and then sees the exact one.
+	mayFuse := in.Op == ir.FMul && in.Flags.Has(ir.Contract)
+	if r.blurred && !special && !mayFuse && r.ask(2) == 1 {
 		return r.m.Binary(ir.Xor, result, sem.Uint(result.Width(), 1))
 	}
 	return result

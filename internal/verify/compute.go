@@ -164,6 +164,10 @@ func (r *run) contract(in *instr, x *[3]lane, unfused sem.Number) sem.Number {
 		if p.negative != r.m.Negative(term.Bits) {
 			p.x.Bits = r.m.Negate(kind, p.x.Bits)
 		}
+		if r.blurred && !r.isTarget && r.ask(2) == 1 { // the product's other users may have a blurred one
+			again := sem.Operation{Op: ir.FMulAdd, Flags: in.Flags, Result: in.Result, Operand: in.Result}
+			return r.m.Scalar(&again, p.x, p.y, terms[1-i].Number)
+		}
 		if fused := r.m.Contract(kind, unfused, p.x, p.y, terms[1-i].Number); !fused.Bits.Equal(unfused.Bits) {
 			return r.m.Flagged(in.Flags, kind, fused)
 		}
@@ -176,9 +180,7 @@ func (r *run) contract(in *instr, x *[3]lane, unfused sem.Number) sem.Number {
 func (r *run) approximate(in *instr, result sem.Bits) sem.Bits {
 	kind := in.Result.Kind
 	special := r.m.IsNaN(kind, result) || r.m.IsInf(kind, result) || r.m.IsZero(kind, result) || r.m.IsDenormal(kind, result)
-	// A sum may fuse with a product that is also used apart, and then sees the exact one.
-	mayFuse := in.Op == ir.FMul && in.Flags.Has(ir.Contract)
-	if r.blurred && !special && !mayFuse && r.ask(2) == 1 {
+	if r.blurred && !special && r.ask(2) == 1 {
 		return r.m.Binary(ir.Xor, result, sem.Uint(result.Width(), 1))
 	}
 	return result

@@ -26,6 +26,8 @@ const (
 	Contract
 	AFn
 
+	// Approximate lets arithmetic give a result other than the correctly rounded one.
+	Approximate = Reassoc | ARcp | AFn
 	// FastMath is what LLVM spells "fast".
 	FastMath = Reassoc | NNaN | NInf | NSZ | ARcp | Contract | AFn
 	// Poisoning are the flags whose only effect is to make some results poison.

@@ -96,7 +96,7 @@ func beyondLimits(rule *rules.Rule) string {
 const maxSettings = 1 << 12
 
 // permissions are the flags that let later passes change a result by any amount.
-const permissions = ir.Reassoc | ir.ARcp | ir.Contract | ir.AFn
+const permissions = ir.Approximate | ir.Contract
 
 // grantedPermission finds a permission that reaches new arithmetic. It may only pass from the same
 // operator, or from all the arithmetic that is replaced.

@@ -59,7 +59,7 @@ func (r *reducer) reduce(ctx context.Context, piece *pipeline.Piece) *code.Progr
 			}
 		}
 	}
-	for _, flags := range []ir.Flags{ir.Poisoning, ir.Reassoc | ir.ARcp | ir.AFn, ir.NSZ, ir.Contract} {
+	for _, flags := range []ir.Flags{ir.Poisoning, ir.Approximate, ir.NSZ, ir.Contract} {
 		keepIfGaining(func(p *code.Program) { dropFlags(p, flags) })
 	}
 	return best

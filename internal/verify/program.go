@@ -130,7 +130,7 @@ func (p *program) instruction(v ir.ValueID) *instr {
 	if len(in.operands) > 0 {
 		in.Operand = in.operands[0].Type
 	}
-	in.approximate = in.Op.Is(ir.Arithmetic) && (in.Flags&(ir.Reassoc|ir.ARcp|ir.AFn) != 0 || source.Accuracy != 0)
+	in.approximate = in.Op.Is(ir.Arithmetic) && (in.Flags&ir.Approximate != 0 || source.Accuracy != 0)
 	if p.regroups = p.regroups || in.approximate; in.isSite() {
 		p.describeSite(in)
 	}

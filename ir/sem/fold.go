@@ -7,8 +7,8 @@ import (
 )
 
 // Fold computes a pure operator on constants, if some constant is exactly equivalent to it in every
-// environment. So it refuses undefined behaviour, an open choice, a libm function, and undef, except
-// that not, neg and fneg leave an undef lane undef.
+// environment. So it refuses undefined behaviour, an open choice, an approximation, a libm function, and
+// undef, except that not, neg and fneg leave an undef lane undef.
 func Fold(op ir.Op, predicate ir.Predicate, flags ir.Flags, result ir.Type, operands ...ir.Constant) (ir.Constant, bool) {
 	if len(operands) == 0 {
 		return ir.Constant{}, false
@@ -49,7 +49,10 @@ func foldable(o *Operation, operands []ir.Constant) bool {
 	}
 	// Hardware gives some x86_fp80 encodings no value at all, so only their signs are touched.
 	readsFP80 := o.Operand.Kind == ir.X86FP80 && (o.Op.Is(ir.Arithmetic) || o.Op == ir.FCmp || signature == ir.FloatToInt)
-	return o.Op.Pure() && signature.Accepts(o.Result, types...) && affordable(o.Result) && o.Exact() && !readsFP80 && !o.makesAnyFP80()
+	// Users that keep an approximate result must agree with those that would get the constant.
+	approximate := o.Op.Is(ir.Arithmetic) && o.Flags&ir.Approximate != 0
+	return o.Op.Pure() && signature.Accepts(o.Result, types...) && affordable(o.Result) &&
+		o.Exact() && !approximate && !readsFP80 && !o.makesAnyFP80()
 }
 
 // makesAnyFP80 reports whether the result may be an encoding that LLVM would not keep in a constant.

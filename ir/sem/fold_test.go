@@ -43,6 +43,7 @@ func TestFold(t *testing.T) {
 		{"an nsz zero is open", ir.FNeg, ir.NSZ, of(constant(half, "0")), refused(half)},
 		{"a denormal may be flushed", ir.FMul, 0, of(constant(half, "1"), constant(half, "4000")), refused(half)},
 		{"a product with a poison lane", ir.FMul, ir.NSZ, of(constant(half.Vector(2), "4000", "poison"), constant(half.Vector(2), "4200")), constant(half.Vector(2), "4600", "poison")},
+		{"afn may round another way", ir.FMul, ir.AFn, of(constant(half, "4000"), constant(half, "4200")), refused(half)},
 		{"libm is not exact", ir.Sin, 0, of(constant(half, "3c00")), refused(half)},
 		{"x86_fp80 has its sign in bit 79", ir.FNeg, 0, of(constant(fp80, "4000c000000000000000")), constant(fp80, "c000c000000000000000")},
 		{"ppc_fp128 has two signs", ir.FNeg, 0, of(constant(ppc, "3ff00000000000003c30000000000000")), constant(ppc, "bff0000000000000bc30000000000000")},

@@ -40,23 +40,14 @@ func main() {
 	if flag.NArg() > 0 {
 		suites = flag.Args()
 	}
-	if err := run(); err != nil {
+	if err := process.WithBuild(run); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run() error {
+func run(eqsat, _ string) error {
 	if *runs < 1 {
 		return errors.New("-runs must be at least 1")
-	}
-	dir, err := os.MkdirTemp("", "eqsat-bench")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	eqsat, err := process.Build(dir)
-	if err != nil {
-		return err
 	}
 	commands := [numEngines][]string{
 		ours:     {eqsat, "saturate", "-stats"},

@@ -51,22 +51,13 @@ func main() {
 	if flag.Parse(); flag.NArg() != 1 || *rounds < 1 {
 		log.Fatal("usage: launcher [-rounds N] compile_commands.json")
 	}
-	if err := run(flag.Arg(0), *rounds); err != nil {
+	if err := process.WithBuild(func(eqsat, scratch string) error { return run(eqsat, scratch, flag.Arg(0), *rounds) }); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(database string, rounds int) error {
+func run(eqsat, scratch, database string, rounds int) error {
 	compiles, err := readCompiles(database)
-	if err != nil {
-		return err
-	}
-	scratch, err := os.MkdirTemp("", "eqsat-launcher-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	eqsat, err := process.Build(scratch)
 	if err != nil {
 		return err
 	}

@@ -37,21 +37,13 @@ func main() {
 	if flag.Parse(); flag.NArg() == 0 || *rounds < 1 {
 		log.Fatal("usage: optimize [-rounds N] [-flags FLAGS] FILE-OR-FOLDER...")
 	}
-	if err := run(flag.Args(), strings.Fields(*options), *rounds); err != nil {
+	measureAll := func(eqsat, _ string) error { return run(eqsat, flag.Args(), strings.Fields(*options), *rounds) }
+	if err := process.WithBuild(measureAll); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(inputs, options []string, rounds int) error {
-	scratch, err := os.MkdirTemp("", "eqsat-bench")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	eqsat, err := process.Build(scratch)
-	if err != nil {
-		return err
-	}
+func run(eqsat string, inputs, options []string, rounds int) error {
 	opt, err := llvmtool.Find("opt")
 	if err != nil {
 		return err

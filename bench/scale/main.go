@@ -9,6 +9,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -40,27 +41,17 @@ var (
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
-	if err := run(); err != nil {
+	if err := process.WithBuild(run); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run() error {
+func run(eqsat, scratch string) error {
 	wanted, err := regexp.Compile(*only)
 	if err != nil {
 		return err
 	}
-	folder := *keep
-	if folder == "" {
-		if folder, err = os.MkdirTemp("", "eqsat-scale-"); err != nil {
-			return err
-		}
-		defer os.RemoveAll(folder)
-	}
-	eqsat, err := process.Build(folder)
-	if err != nil {
-		return err
-	}
+	folder := cmp.Or(*keep, scratch)
 	fmt.Println("| Shape           |    Size |  CPU s |   MB | Time growth | Memory growth | Result")
 	fmt.Println("|-----------------|--------:|-------:|-----:|------------:|--------------:|-------")
 	failures := 0

@@ -12,13 +12,18 @@ import (
 	"syscall"
 )
 
-// Build compiles this checkout's eqsat into a folder, and returns its path.
-func Build(folder string) (string, error) {
-	path := filepath.Join(folder, "eqsat")
-	if out, err := exec.Command("go", "build", "-o", path, "github.com/eqsat-go/eqsat/cmd/eqsat").CombinedOutput(); err != nil {
-		return "", fmt.Errorf("building eqsat: %w\n%s", err, out)
+// WithBuild compiles this checkout's eqsat into a scratch folder that lasts while use runs.
+func WithBuild(use func(eqsat, scratch string) error) error {
+	scratch, err := os.MkdirTemp("", "eqsat-bench-")
+	if err != nil {
+		return err
 	}
-	return path, nil
+	defer os.RemoveAll(scratch)
+	path := filepath.Join(scratch, "eqsat")
+	if out, err := exec.Command("go", "build", "-o", path, "github.com/eqsat-go/eqsat/cmd/eqsat").CombinedOutput(); err != nil {
+		return fmt.Errorf("building eqsat: %w\n%s", err, out)
+	}
+	return use(path, scratch)
 }
 
 // Usage is what a process and its children used.

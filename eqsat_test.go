@@ -64,7 +64,8 @@ func TestBisectLimitMakesTheFirstChangesOnly(t *testing.T) {
 	for limit := range 4 {
 		got := optimized(t, chains(3), Options{BisectLimit: &limit})
 		assert.Equal(t, 2*(3-limit), strings.Count(got, "fneg"))
-		assert.Equal(t, limit == 3, !strings.Contains(got[strings.Index(got, "@f2"):], "fneg"))
+		_, last, _ := strings.Cut(got, "@f2")
+		assert.Equal(t, limit < 3, strings.Contains(last, "fneg"))
 	}
 }
 

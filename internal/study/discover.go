@@ -85,7 +85,7 @@ func (d *Discovery) admit(from, to *expression) (found bool, err error) {
 		text := fmt.Sprintf("found-%d: %s %s %s", len(d.Identities)+1, from.text, arrow, to.text)
 		parsed, unstatable := rules.Parse(diag.File{Text: []byte(text)})
 		if unstatable != nil {
-			break
+			return false, nil //nolint:nilerr // a candidate that no rule can state is no identity
 		}
 		if result := d.prover.Check(parsed[0]); result.Passed() {
 			if from.hasSign() { // the others are kept only to explain their signed variants

@@ -27,7 +27,7 @@ func (l *Lowerer) Apply(e *ir.Edit, accuracies Accuracies) {
 		}
 	}
 	for i := range l.before.Values {
-		old, equal := &l.before.Values[i], l.heirs[i].equal
+		old, equal := &l.before.Values[i], l.heirs[i]
 		switch {
 		case !old.IsInstruction():
 		case equal == none:

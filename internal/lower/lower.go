@@ -16,25 +16,19 @@ type Lowerer struct {
 	f             *ir.Function
 	before, after *code.Program
 
-	values  []value // by value of after
-	heirs   []heir  // by value of before
-	byHome  map[home]code.Ref
-	tainted []code.Ref
+	values   []value    // by value of after
+	heirs    []code.Ref // by value of before: a new value that equals it, or none
+	byHome   map[home]code.Ref
+	exposed  taint // new values: something may see them that did not see the instructions they keep
+	bypassed taint // old values: something that derived from them no longer does
 }
 
 // A value is how a value of the new program gets into the function.
 type value struct {
 	kept     code.Ref   // the old value whose instruction it keeps, or none
 	position ir.ValueID // it is that instruction if kept, and otherwise goes just before it
-	uses     int32
-	exposed  bool // something may see it that did not see the instruction it keeps
+	needed   bool       // by something in its own block
 	ref      ir.Ref
-}
-
-// An heir is what became of an old value.
-type heir struct {
-	equal code.Ref // a new value that equals it, or none
-	uses  int32
 }
 
 const none code.Ref = -1
@@ -80,7 +74,7 @@ func (l *Lowerer) pair() {
 				equal = none
 			}
 		}
-		l.heirs = append(l.heirs, heir{equal: equal})
+		l.heirs = append(l.heirs, equal)
 	}
 }
 
@@ -105,7 +99,7 @@ func (l *Lowerer) isSame(old, v *code.Value) bool {
 
 func (l *Lowerer) operandsAgree(old, v *code.Value, swap int) bool {
 	for i, arg := range old.Operands() {
-		if now := v.Args[swapped(i, swap)]; l.before.Values[arg].Class != l.after.Values[now].Class && l.heirs[arg].equal != now {
+		if now := v.Args[swapped(i, swap)]; l.before.Values[arg].Class != l.after.Values[now].Class && l.heirs[arg] != now {
 			return false
 		}
 	}
@@ -147,7 +141,7 @@ func (l *Lowerer) place() bool {
 		if !v.Op.Pure() {
 			// A terminator's result is used by a phi, or in a later block.
 			isLate := v.Source != ir.NoValue && v.Op != ir.Phi && v.Source >= here.position
-			if isLate && (here.position != l.f.Blocks[v.Block].End-1 || here.uses > 0) {
+			if isLate && (here.position != l.f.Blocks[v.Block].End-1 || here.needed) {
 				return false
 			}
 			continue
@@ -173,6 +167,6 @@ func (l *Lowerer) place() bool {
 func (l *Lowerer) needBy(ref code.Ref, block ir.BlockID, position ir.ValueID) {
 	if l.after.Values[ref].Block == block {
 		l.values[ref].position = min(l.values[ref].position, position)
-		l.values[ref].uses++
+		l.values[ref].needed = true
 	}
 }

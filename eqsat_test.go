@@ -3,6 +3,7 @@ package eqsat
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -50,6 +51,26 @@ func TestThreadsDoNotChangeTheOutput(t *testing.T) {
 	want := optimized(t, module, Options{Threads: 1})
 	assert.NotContains(t, want, "fneg")
 	assert.Equal(t, want, optimized(t, module, Options{Threads: 4}))
+}
+
+func TestEarlierFunctionsDoNotChangeALaterOne(t *testing.T) {
+	// The later function is dense with constants, which the earlier one mentions in another order.
+	const products, twins = 960, 20
+	var earlier, later strings.Builder
+	earlier.WriteString("define void @earlier(i32 %x) {\n")
+	later.WriteString("define i32 @later(i32 %v0, ptr %p) {\n")
+	for i, other := range rand.New(rand.NewPCG(1, 1)).Perm(products) {
+		fmt.Fprintf(&earlier, "  %%v%d = mul i32 %%x, %d\n", i, 1001+2*other)
+		fmt.Fprintf(&later, "  %%v%d = mul i32 %%v%d, %d\n", i+1, i, 1001+2*i)
+	}
+	for i := products - twins; i < products; i++ {
+		fmt.Fprintf(&later, "  %%t%d = mul i32 %d, %%v%d\n  store i32 %%t%[1]d, ptr %%p\n", i, 1001+2*i, i)
+	}
+	earlier.WriteString("  ret void\n}\n")
+	fmt.Fprintf(&later, "  ret i32 %%v%d\n}\n", products)
+	alone := optimized(t, later.String(), Options{})
+	assert.Equal(t, products, strings.Count(alone, "mul"))
+	assert.Equal(t, earlier.String()+alone, optimized(t, earlier.String()+later.String(), Options{}))
 }
 
 func TestThreadsReportTheFirstFault(t *testing.T) {

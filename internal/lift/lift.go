@@ -50,7 +50,7 @@ type value struct {
 	travels          code.Signs // those of them that its definition can take, and so its users must
 	member           bool
 	prompted         bool       // a seed other than a float's negation lies here
-	stranded         bool       // unreachable code uses it
+	barred           bool       // it cannot be a member, as when unreachable code uses it
 	piece            ir.ValueID // a union-find
 	last, next       ir.ValueID // a piece's members in order: last is kept on its root
 	ref              code.Ref   // plus one, in the program being built
@@ -134,7 +134,7 @@ func (l *Lifter) indexUses() {
 				info := &l.values[operand.Value]
 				l.uses[info.endUse] = use{v, int32(i)}
 				info.endUse++
-				info.stranded = info.stranded || !allReachable && !l.flow.Reachable(l.blockOfUse(v, operand))
+				info.barred = info.barred || !allReachable && !l.flow.Reachable(l.blockOfUse(v, operand))
 			}
 		}
 	}
@@ -154,10 +154,15 @@ func (l *Lifter) terminator(b ir.BlockID) ir.ValueID { return l.f.Blocks[b].End 
 
 // join makes an instruction a member of some piece, if it can be one.
 func (l *Lifter) join(v ir.ValueID) bool {
-	if info := &l.values[v]; !info.member && !info.stranded && l.canLift(v) {
+	info := &l.values[v]
+	if info.member || info.barred {
+		return info.member
+	}
+	// A refusal is remembered: each input of a phi may ask, and the answer looks at them all.
+	if info.barred = !l.canLift(v); !info.barred {
 		info.member, l.members = true, append(l.members, v)
 	}
-	return l.values[v].member
+	return info.member
 }
 
 func (l *Lifter) canLift(v ir.ValueID) bool {
@@ -186,8 +191,12 @@ func isUnproved(in *ir.Instr, operand ir.Operand) bool {
 }
 
 // canChangeEdge reports whether a sign can be put on a phi's input. An invoke's result exists only
-// on its edge, where no instruction fits.
+// on its edge, where no instruction fits. A constant expression may trap, up to LLVM 14, so it must
+// not be computed on the way to another block.
 func (l *Lifter) canChangeEdge(input ir.Operand) bool {
+	if input.Value == ir.NoValue && l.pool.Operand(l.f, input) == 0 && len(l.f.Blocks[input.From].Successors) > 1 {
+		return false
+	}
 	end := l.terminator(input.From)
 	return l.flow.Reachable(input.From) && input.Value != end && l.f.CanInsertBefore(end)
 }

@@ -26,7 +26,7 @@ const (
 )
 
 func (l *Lifter) findSeeds() {
-	l.twins = append(l.twins[:0], make([]twinSlot, 1<<bits.Len(uint(len(l.f.Instrs))))...)
+	l.twins = append(l.twins[:0], make([]twinSlot, 1<<bits.Len(uint(len(l.f.Instrs)*5/4)))...)
 	for v := range ir.ValueID(len(l.f.Instrs)) {
 		op := l.f.Instrs[v].Op
 		if !op.Pure() {

@@ -13,14 +13,15 @@ type twinKey struct {
 	low, high, third int32
 }
 
-// A twinSlot is an entry of an open-addressed table.
+// A twinSlot is an entry of an open-addressed table, which is never full.
 type twinSlot struct {
 	value ir.ValueID // plus one
 	hash  uint32
 }
 
-// maxTwinProbes keeps the search linear where many instructions have the same operands.
-const maxTwinProbes = 16
+// maxAlike keeps the search linear where many instructions have one key. Mere collisions do not
+// count: they depend on how constants are numbered, and so on the functions that came before.
+const maxAlike = 16
 
 // seedTwins pairs an instruction with each earlier one that may compute the same value or its opposite.
 func (l *Lifter) seedTwins(v ir.ValueID) {
@@ -33,14 +34,19 @@ func (l *Lifter) seedTwins(v ir.ValueID) {
 	}
 	const mixer = 0x9E3779B97F4A7C15
 	hash := uint32((((uint64(key.low)*mixer+uint64(key.high))*mixer+uint64(key.third))*mixer + uint64(key.block)) * mixer >> 32)
-	for probe := range uint32(maxTwinProbes) {
-		slot := &l.twins[(hash+probe)&uint32(len(l.twins)-1)]
+	for at, alike := hash, 0; alike < maxAlike; at++ {
+		slot := &l.twins[at&uint32(len(l.twins)-1)]
 		if slot.value == 0 {
 			*slot = twinSlot{v + 1, hash}
 			return
 		}
-		if slot.hash == hash && l.pair(slot.value-1, v, key) {
-			return
+		if slot.hash != hash {
+			continue
+		}
+		if other, _ := l.twinKey(slot.value - 1); other == key {
+			if alike++; l.pair(slot.value-1, v) {
+				return
+			}
 		}
 	}
 }
@@ -82,9 +88,9 @@ func (l *Lifter) identity(operand ir.Operand) int32 {
 	return -int32(l.pool.Operand(l.f, operand))
 }
 
-// pair seeds two instructions if they may be twins, and reports whether it did.
-func (l *Lifter) pair(first, second ir.ValueID, key twinKey) bool {
-	if other, _ := l.twinKey(first); other != key || l.f.Instrs[first].Type != l.f.Instrs[second].Type {
+// pair seeds two instructions with one key if they may be twins, and reports whether it did.
+func (l *Lifter) pair(first, second ir.ValueID) bool {
+	if l.f.Instrs[first].Type != l.f.Instrs[second].Type {
 		return false
 	}
 	signs, related := l.relation(first, second)

@@ -151,12 +151,8 @@ func (c *cover) addOccurrence(g *goal, in *instruction, nodes []egraph.NodeID, v
 			return false
 		}
 	}
-	weight := c.program.Weights[g.block]
-	if in.constant {
-		weight = min(weight, 1) // llc loads a constant once for each block that uses it, but outside any loop
-		if g.form == targets.Register && c.isHeld(g.class) {
-			price = 0
-		}
+	if in.constant && g.form == targets.Register && c.isHeld(g.class) {
+		price = 0
 	}
 	if g.handle == c.lastOffered && c.repeatsLast(in, nodes, operands) {
 		return true
@@ -166,8 +162,15 @@ func (c *cover) addOccurrence(g *goal, in *instruction, nodes []egraph.NodeID, v
 	}
 	h, o := c.open(g), option{instruction: in, price: price, nodes: int32(len(c.matched)), operands: int32(len(c.operands))}
 	c.matched, c.operands, c.lastOffered = append(c.matched, nodes...), append(c.operands, operands...), h
-	c.addOption(h, o, price*weight*c.unit+changes)
+	c.addOption(h, o, price*c.weightOf(in, g.block)*c.unit+changes)
 	return true
+}
+
+func (c *cover) weightOf(in *instruction, block ir.BlockID) float64 {
+	if in.constant { // llc loads a constant once for each block that uses it, but outside any loop
+		return min(c.program.Weights[block], 1)
+	}
+	return c.program.Weights[block]
 }
 
 // isRefolded reports whether a node is a new operation on a constant, into which llc would move

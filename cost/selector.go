@@ -40,6 +40,7 @@ type Selector struct {
 type Charge struct {
 	Instruction string
 	Price       float64
+	Weight      float64 // how many times the price counts
 	Block       ir.BlockID
 	Value       code.Ref // the first value that it computes, or that it takes if it is an outside user
 }
@@ -109,7 +110,7 @@ func (c *cover) charges(result extract.Result) []Charge {
 			if name == "" { // no instruction of the target computes the operation
 				name = c.graph.Label(c.matched[o.nodes]).Op.String()
 			}
-			charges = append(charges, Charge{name, o.price, d.block, values[d.class]})
+			charges = append(charges, Charge{name, o.price, c.weightOf(o.instruction, d.block), d.block, values[d.class]})
 		}
 	}
 	return charges

@@ -78,9 +78,6 @@ func (w *watcher) Decided(piece *pipeline.Piece, proposal pipeline.Proposal, _ f
 	})
 }
 
-// unlisted is the charge for an operation that the target gives no instruction of its own.
-const unlisted = "other"
-
 // roundingError is below any price.
 const roundingError = 1.0 / 1024
 
@@ -88,18 +85,11 @@ func itemize(piece *pipeline.Piece, p *code.Program, names *names) Price {
 	total, charges := piece.Selector.Charges(piece.Model, p)
 	price := Price{Total: total, Instructions: []Instruction{}}
 	for _, c := range charges {
-		weight := p.Weights[c.Block]
-		if p.Values[c.Value].Op == code.Constant {
-			weight = min(weight, 1) // it is loaded outside any loop
-		}
-		if c.Instruction == unlisted {
-			c.Instruction = p.Values[c.Value].Op.String()
-		}
 		price.Instructions = append(price.Instructions, Instruction{
 			Name: c.Instruction, Value: names.class(p.Values[c.Value].Class),
-			Block: piece.Function.BlockName(c.Block), Price: c.Price, Weight: weight,
+			Block: piece.Function.BlockName(c.Block), Price: c.Price, Weight: c.Weight,
 		})
-		total -= c.Price * weight
+		total -= c.Price * c.Weight
 	}
 	if total > roundingError {
 		price.Instructions = append(price.Instructions, Instruction{Name: "(repeated operations)", Price: total, Weight: 1})

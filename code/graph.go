@@ -15,7 +15,8 @@ type Graph struct {
 	// Refinements are the one-way steps. Matching never crosses one; extraction may.
 	Refinements []Refinement
 
-	facts []facts // by ID
+	facts    []facts // by ID
+	bypasses []bypass
 }
 
 // A Refinement says that the class From may be computed as the class To, but not the reverse.
@@ -44,6 +45,7 @@ func NewGraph() *Graph {
 // Load makes g hold just a program, and sets the class of each of its values.
 func (g *Graph) Load(p *Program) {
 	g.Reset()
+	g.bypasses = g.bypasses[:0]
 	g.Program, g.Pool, g.Refinements, g.facts = p, p.Pool, g.Refinements[:0], append(g.facts[:0], facts{})
 	for i := range p.Values {
 		v := &p.Values[i]

@@ -67,6 +67,7 @@ type Builder struct {
 	binding  code.Binding
 	rewrite  *Rewrite
 	distance uint8
+	bypassed []egraph.ID // the open values inside the occurrence
 }
 
 // Build returns the class that may replace an occurrence of a rewrite's left side, or 0 if the
@@ -97,7 +98,12 @@ func (b *Builder) Build(r *Rewrite, nodes []egraph.NodeID, variables []egraph.ID
 		}
 	}
 	equal = r.Equivalence && b.binding.Exact && !bypasses && !r.buildsOpen
-	return b.term(r.To, true, equal), equal
+	if result = b.term(r.To, true, equal); result != 0 {
+		for _, open := range b.bypassed {
+			g.Bypass(g.ClassOf(nodes[0]), result, open)
+		}
+	}
+	return result, equal
 }
 
 // mayApply turns down, by the cheapest tests, most of the occurrences that a full look would.
@@ -128,15 +134,19 @@ func isTrue(c ir.Constant) bool { return c.IsSplat() && c.Lanes[0].Bits.Sign() !
 // each user fuse.
 func (b *Builder) openValues(r *Rewrite, nodes []egraph.NodeID) (allowed, bypasses bool) {
 	g := b.Graph
+	b.bypassed = b.bypassed[:0]
 	for i := 1; i < len(nodes); i++ {
 		inner := r.Shape.Nodes[i]
 		if !g.Label(nodes[i]).IsOpen() || inner.Parent == 0 && g.Label(nodes[0]).IsBareSign() {
 			continue
 		}
-		if g.Shared(g.ClassOf(nodes[i])) && (!r.Fuses || i > 1) {
+		if bypasses = true; r.Fuses && i == 1 {
+			continue
+		}
+		if g.Shared(g.ClassOf(nodes[i])) {
 			return false, true
 		}
-		bypasses = true
+		b.bypassed = append(b.bypassed, g.ClassOf(nodes[i]))
 	}
 	return true, bypasses
 }

@@ -39,13 +39,14 @@ func (g *Graph) SplitsOpenValue(p *Program) bool {
 		taken[at], split = w, split || found && earlier != w
 	}
 	// A bypassed value has one user, so any other way to it is a second, in whatever block.
-	bypassed := map[egraph.ID]bool{}
-	g.eachBypass(p, f, func(open egraph.ID, w way) {
-		bypassed[open] = true
-		take(place{open, ir.NoBlock}, w)
+	bypassed := map[egraph.ID]ir.BlockID{}
+	g.eachBypass(p, f, func(open egraph.ID, s StandIn) {
+		bypassed[open] = s.Block
+		take(place{open, ir.NoBlock}, way{s.Class, s.Value})
 	})
 	note := func(w way, block ir.BlockID) {
-		if family := f.of(w.class); bypassed[family] {
+		family := f.of(w.class)
+		if _, isBypassed := bypassed[family]; isBypassed {
 			take(place{family, ir.NoBlock}, w)
 		} else if f.open[family] {
 			take(place{family, block}, w)
@@ -59,11 +60,20 @@ func (g *Graph) SplitsOpenValue(p *Program) bool {
 	for _, s := range p.StandIns {
 		note(way{s.Class, s.Value}, s.Block)
 	}
-	return split
+	return split || g.sinksIntoLoop(f, bypassed)
+}
+
+// sinksIntoLoop reports whether an open value is bypassed in a loop, in another block than its own.
+// Each turn could then choose anew what was chosen once.
+func (g *Graph) sinksIntoLoop(f families, bypassed map[egraph.ID]ir.BlockID) bool {
+	return slices.ContainsFunc(g.Program.Values, func(v Value) bool {
+		block, isBypassed := bypassed[f.of(g.Find(v.Class))]
+		return isBypassed && v.IsOpen() && block != v.Block && g.Program.Flow.LoopDepth(block) > 0
+	})
 }
 
 // eachBypass visits the bypasses that a program takes, each with the family of its open value.
-func (g *Graph) eachBypass(p *Program, f families, visit func(open egraph.ID, w way)) {
+func (g *Graph) eachBypass(p *Program, f families, visit func(open egraph.ID, s StandIn)) {
 	byFamily := map[egraph.ID][]bypass{}
 	for _, b := range g.bypasses {
 		b = bypass{f.of(g.Find(b.from)), f.of(g.Find(b.to)), f.of(g.Find(b.open))}
@@ -79,7 +89,7 @@ func (g *Graph) eachBypass(p *Program, f families, visit func(open egraph.ID, w 
 	for _, s := range p.StandIns {
 		for _, b := range byFamily[f.of(s.Class)] {
 			if serves[way{b.to, s.Value}] {
-				visit(b.open, way{s.Class, s.Value})
+				visit(b.open, s)
 			}
 		}
 	}

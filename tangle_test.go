@@ -52,3 +52,18 @@ func TestALongTangleLosesAllItsInversions(t *testing.T) {
 		assert.Zero(t, strings.Count(got, "xor"), "seed %d", seed)
 	}
 }
+
+// A value that very many blocks compute is found by way of the dominator tree.
+func TestAUseFindsItsValueAmongManySiblings(t *testing.T) {
+	var cases, blocks strings.Builder
+	for i := range 40 {
+		fmt.Fprintf(&cases, " i32 %d, label %%case%[1]d", i)
+		fmt.Fprintf(&blocks, "case%d:\n%%p%[1]d = fmul float %%x, 3.0\nbr label %%use%[1]d\n", i)
+		fmt.Fprintf(&blocks, "use%d:\n%%n%[1]d = fneg float %%p%[1]d\nstore float %%n%[1]d, ptr %%p\nbr label %%end\n", i)
+	}
+	module := "define void @f(float %x, i32 %y, ptr %p) {\nswitch i32 %y, label %end [" + cases.String() + "]\n" +
+		blocks.String() + "end:\nret void\n}\n"
+	got := optimized(t, module, Options{Verify: true})
+	assert.NotContains(t, got, "fneg")
+	assert.Equal(t, 40, strings.Count(got, "fmul"))
+}

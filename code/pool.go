@@ -95,7 +95,14 @@ func (p *Pool) Literal(literal pattern.Literal, t ir.Type) ConstantID {
 }
 
 // Fold returns the constant that a pure operator gives, or 0 if none is exactly equivalent.
-func (p *Pool) Fold(op ir.Op, predicate ir.Predicate, flags ir.Flags, result ir.Type, operands [MaxOperands]ConstantID) ConstantID {
+func (p *Pool) Fold(label Label, operands [MaxOperands]ConstantID) ConstantID {
+	if label.Accuracy() != 0 { // like an approximating flag, it leaves the result open
+		return 0
+	}
+	return p.compute(label.Op, label.Predicate(), label.Flags(), p.Type(label.Type()), operands)
+}
+
+func (p *Pool) compute(op ir.Op, predicate ir.Predicate, flags ir.Flags, result ir.Type, operands [MaxOperands]ConstantID) ConstantID {
 	return remember(&p.folds, fold{op, predicate, flags, result, operands}, func() ConstantID {
 		values := make([]ir.Constant, op.Arity())
 		for i := range values {
@@ -107,7 +114,7 @@ func (p *Pool) Fold(op ir.Op, predicate ir.Predicate, flags ir.Flags, result ir.
 
 // Opposite returns a constant with a sign applied, or 0.
 func (p *Pool) Opposite(id ConstantID, sign Sign) ConstantID {
-	return p.Fold(sign.Op(), 0, 0, p.Constant(id).Type, [MaxOperands]ConstantID{id})
+	return p.compute(sign.Op(), 0, 0, p.Constant(id).Type, [MaxOperands]ConstantID{id})
 }
 
 // Resembles reports whether a constant is the splat want, but for some undef or poison lanes.

@@ -19,7 +19,7 @@ type emitter struct {
 }
 
 // emit reports whether the choice computes each open value once. Groups see to that for a value
-// and its twin, but not where two instructions each absorb a form of it.
+// and its twin, but not where two instructions each absorb a form of it, or one takes a refinement.
 func (e *emitter) emit(c *cover, result extract.Result, out *code.Program) bool {
 	e.cover, e.out, e.phis, e.sound = c, out, e.phis[:0], true
 	out.Reset(c.program.Context)
@@ -41,7 +41,7 @@ func (e *emitter) emit(c *cover, result extract.Result, out *code.Program) bool 
 		use.Inverted = use.Inverted != (r.handle > 0 && result.Choice[r.handle-1] >= r.firstInverse)
 		out.Uses = append(out.Uses, use)
 	}
-	return e.sound
+	return e.sound && !c.graph.SplitsOpenValue(out)
 }
 
 // standIn records that a value serves for a class that it refines, and lets it take that one's place.

@@ -44,6 +44,7 @@ type classInfo struct {
 type site struct {
 	block ir.BlockID
 	next  int32
+	given bool     // by the program, and not added by the search
 	work  bool     // it may be computed here, and not only held for the blocks below
 	near  code.Ref // the first value that does the work here, or -1
 	uses  int32
@@ -160,7 +161,7 @@ func (s *survey) isFloat(class egraph.ID) bool {
 func (s *survey) addSite(family egraph.ID, block ir.BlockID) int32 {
 	index, added := s.sites.ensure(uint32(family), block)
 	if added {
-		s.sites.values[index] = site{block: block, near: -1}
+		s.sites.values[index] = site{block: block, given: true, near: -1}
 		if info := &s.classes[family]; info.firstSite == 0 {
 			info.firstSite, info.lastSite = index, index
 		} else {
@@ -178,13 +179,35 @@ const nearSites = 16
 func (s *survey) eachAbove(family egraph.ID, block ir.BlockID, visit func(index int32)) {
 	served := s.sites.find(uint32(family), block) != 0
 	index := s.classes[family].firstSite
-	for seen := 0; index != 0 && (seen < nearSites || !served); seen++ {
+	for seen := 0; index != 0 && seen < nearSites; seen++ {
 		if above := s.sites.values[index].block; above != block && s.program.Flow.Dominates(above, block) {
 			served = true
 			visit(index)
 		}
 		index = s.sites.values[index].next
 	}
+	if !served {
+		if far := s.farSite(family, index, block); far != 0 {
+			visit(far)
+		}
+	}
+}
+
+// farSite returns a site that dominates a block that has none, or 0. The family's list, from an index
+// on, may be long, and so may the way up the dominator tree, so it takes a step of each in turn.
+func (s *survey) farSite(family egraph.ID, index int32, block ir.BlockID) (found int32) {
+	flow := s.program.Flow
+	for up := flow.Idom(block); index != 0 && up != ir.NoBlock; up, index = flow.Idom(up), s.sites.values[index].next {
+		if flow.Dominates(s.sites.values[index].block, block) {
+			return index
+		}
+		if above := s.sites.find(uint32(family), up); s.sites.values[above].work {
+			return above
+		} else if s.sites.values[above].given {
+			found = above
+		}
+	}
+	return found
 }
 
 // workAbove returns a site that strictly dominates a block and does the family's work, or 0.

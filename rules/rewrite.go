@@ -187,7 +187,7 @@ func (b *Builder) term(t *pattern.Term, isRoot, joins bool) egraph.ID {
 	}
 	switch {
 	case allConstant:
-		return b.classOf(b.fold(label, constants))
+		return b.classOf(g.Pool.Fold(label, constants))
 	case joins:
 		return g.AddOperation(label, b.distance, args...)
 	case b.distance >= b.Reach:
@@ -228,12 +228,7 @@ func (b *Builder) constant(t *pattern.Term) code.ConstantID {
 	if !ok {
 		return 0
 	}
-	return b.fold(label, operands)
-}
-
-func (b *Builder) fold(label code.Label, operands [code.MaxOperands]code.ConstantID) code.ConstantID {
-	pool := b.Graph.Pool
-	return pool.Fold(label.Op, label.Predicate(), label.Flags(), pool.Type(label.Type()), operands)
+	return g.Pool.Fold(label, operands)
 }
 
 // label works out an operator's label, given the type of its first operand.

@@ -34,6 +34,7 @@ var shapes = []shape{
 	{name: "blocks", size: 20_000, write: blocks},
 	{name: "loops", size: 20_000, write: loops},
 	{name: "switch", size: 10_000, write: switchCases},
+	{name: "siblings", size: 20_000, write: siblings},
 	{name: "nested-constant", size: 1_000_000, write: nestedConstant, mayRefuse: true},
 }
 
@@ -110,6 +111,20 @@ func pieces(w text, count int) {
   store volatile float %%m%[1]d, ptr %%p`, i)
 	}
 	w.line("  ret void\n}")
+}
+
+// siblings writes cases that each compute the same value, and use it a block later.
+func siblings(w text, count int) {
+	w.line("define void @f(i32 %%x, i32 %%y, ptr %%p) {\n  %%not = xor i32 %%x, -1\n  switch i32 %%y, label %%end [")
+	for i := range count {
+		w.line("    i32 %d, label %%case%[1]d", i)
+	}
+	w.line("  ]")
+	for i := range count {
+		w.line("case%d:\n  %%sum%[1]d = add i32 %%not, %%y\n  br label %%use%[1]d", i)
+		w.line("use%d:\n  store i32 %%sum%[1]d, ptr %%p\n  br label %%end", i)
+	}
+	w.line("end:\n  ret void\n}")
 }
 
 // blocks writes a row of triangles, with two negations that cancel on one side of each.

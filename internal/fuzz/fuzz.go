@@ -6,6 +6,7 @@ package fuzz
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,13 +44,16 @@ func Optimize(ctx context.Context, module []byte, options eqsat.Options) ([]byte
 	return result.Bytes(), nil
 }
 
-// OptionsFor returns how the function of a seed is optimized. Batches take the targets in turn.
+// OptionsFor returns how the function of a seed is optimized. Batches take the targets in turn, and
+// one in eight has a made-up one.
 func OptionsFor(seed uint64) eqsat.Options {
 	names, batch := targets.Names(), seed/BatchSize
 	options := eqsat.Options{Target: names[batch%uint64(len(names))], LLVMVersion: 22, Threads: 1}
 	switch batch / uint64(len(names)) % 8 {
 	case 3:
 		options.LLVMVersion = 23
+	case 5:
+		options.Target, options.CustomTarget = "", oddTarget(batch)
 	case 7:
 		options.IgnoreFastMath = true
 	}
@@ -66,7 +70,7 @@ type Failure struct {
 func (f Failure) String() string {
 	options := OptionsFor(f.Seed)
 	return fmt.Sprintf("seed %d, -target %s -llvm-version %d -ignore-fast-math=%v: %s\n%s; became\n%s",
-		f.Seed, options.Target, options.LLVMVersion, options.IgnoreFastMath, f.Cause, f.Before, f.After)
+		f.Seed, cmp.Or(options.Target, "(made up)"), options.LLVMVersion, options.IgnoreFastMath, f.Cause, f.Before, f.After)
 }
 
 // A Batch is what became of the functions of one module.

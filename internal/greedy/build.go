@@ -102,7 +102,7 @@ func (c *Combiner) folded(v *code.Value) ref {
 		operands[i] = code.ConstantID(c.dag.nodes[arg].Data)
 	}
 	pool := c.dag.source.Pool
-	id := pool.Fold(v.Op, v.Predicate(), v.Flags(), pool.Type(v.Type), operands)
+	id := pool.Fold(v.Label, operands)
 	if id == 0 {
 		return none
 	}

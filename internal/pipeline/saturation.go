@@ -25,11 +25,7 @@ func (s *Saturation) Propose(ctx context.Context, piece *Piece) Proposal {
 	saturated := s.Saturator.Saturate(ctx, s.Graph, piece.Rules)
 	found := piece.Selector.Cheapest(piece.Model, s.Graph, FreedomOf(piece.Rules), piece.Price, &s.best)
 	proposal := Proposal{Saturated: saturated, Optimal: found.Optimal, Bound: found.Bound}
-	switch {
-	case !found.Found:
-	case s.Graph.SplitsOpenValue(&s.best):
-		proposal.Optimal = false
-	default:
+	if found.Found {
 		proposal.Program = &s.best
 	}
 	return proposal

@@ -47,7 +47,7 @@ func Optimize(ctx context.Context, text []byte, options Options) (*Result, error
 		return nil, err
 	}
 	if len(options.Rules) > 0 {
-		if err := prove.New().Admit(ctx, options.Rules); err != nil {
+		if err := prove.New().Admit(ctx, options.Rules, options.Threads); err != nil {
 			return nil, err
 		}
 	}

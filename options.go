@@ -37,7 +37,7 @@ type Options struct {
 	Verify bool
 	// BisectLimit, if set, is how many changes to make before leaving the rest of the module alone.
 	BisectLimit *int
-	// Threads is the most functions to optimize at once; by default, one for each processor.
+	// Threads is the most functions to optimize, or rules to check, at once; by default, one for each processor.
 	// It never changes the result.
 	Threads int
 }

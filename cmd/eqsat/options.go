@@ -84,7 +84,7 @@ func namesTargetFile(target string) bool {
 func (o *optionFlags) settings(ctx context.Context) (pipeline.Settings, error) {
 	loaded, err := o.load()
 	if err == nil && len(loaded.Rules) > 0 {
-		err = prove.New().Admit(ctx, loaded.Rules)
+		err = prove.New().Admit(ctx, loaded.Rules, o.Threads)
 	}
 	return pipeline.Settings{
 		Machine: pipeline.Machine{Name: o.Target, Custom: loaded.CustomTarget, Triple: o.Triple, CPU: o.CPU, Attributes: o.Features},

@@ -10,9 +10,13 @@
 package prove
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/eqsat-go/eqsat/internal/llvmtool"
 	"github.com/eqsat-go/eqsat/rules"
@@ -68,20 +72,29 @@ func (p *Prover) Check(rule *rules.Rule) *Result {
 }
 
 // Admit returns an error for each rule that is wrong, or that is not proved at any type.
-func (p *Prover) Admit(ctx context.Context, all []*rules.Rule) error {
-	var refusals []error
-	for _, rule := range all {
-		result, err := p.Prove(ctx, rule, Quick)
-		if err == nil && result.Verdict == Unproved && objection(rule) == "" {
-			result, err = p.Prove(ctx, rule, Thorough)
-		}
-		if err != nil {
-			return err
-		}
-		if result.Verdict == Tested {
-			result.Verdict, result.Reason = Unproved, "only Z3 can show that it follows from the axioms"
-		}
-		refusals = append(refusals, result.Err())
+// Zero threads means one for each processor.
+func (p *Prover) Admit(ctx context.Context, all []*rules.Rule, threads int) error {
+	refusals := make([]error, len(all))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(cmp.Or(threads, runtime.GOMAXPROCS(0)))
+	for i, rule := range all {
+		group.Go(func() error {
+			result, err := p.Prove(ctx, rule, Quick)
+			if err == nil && result.Verdict == Unproved && objection(rule) == "" {
+				result, err = p.Prove(ctx, rule, Thorough)
+			}
+			if err != nil {
+				return err
+			}
+			if result.Verdict == Tested {
+				result.Verdict, result.Reason = Unproved, "only Z3 can show that it follows from the axioms"
+			}
+			refusals[i] = result.Err()
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
 	}
 	return errors.Join(refusals...)
 }

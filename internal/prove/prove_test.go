@@ -103,7 +103,7 @@ func TestWhatCannotBeCheckedIsRefused(t *testing.T) {
 		{"a stand-in", "(fneg (sin x)) => (sin (fneg x))", "only Z3 can show"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			assert.ErrorContains(t, shared.Admit(t.Context(), []*rules.Rule{parse(t, tc.text)}), tc.reason)
+			assert.ErrorContains(t, shared.Admit(t.Context(), []*rules.Rule{parse(t, tc.text)}, 1), tc.reason)
 		})
 	}
 }

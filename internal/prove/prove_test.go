@@ -108,6 +108,16 @@ func TestWhatCannotBeCheckedIsRefused(t *testing.T) {
 	}
 }
 
+func TestThreadsRefuseTheSameRules(t *testing.T) {
+	var all []*rules.Rule
+	for _, op := range []string{"add", "sub", "mul", "xor"} {
+		all = append(all, parse(t, "(neg ("+op+" a b)) => ("+op+" (neg a) b)"))
+	}
+	want := new(Prover).Admit(t.Context(), all, 1)
+	require.Error(t, want)
+	assert.EqualError(t, new(Prover).Admit(t.Context(), all, 4), want.Error())
+}
+
 func TestSamplesAreNotCalledProofs(t *testing.T) {
 	result := shared.Check(parse(t, "(not (xor a b)) <=> (xor (not a) b)"))
 	assert.Equal(t, PartlyProved, result.Verdict)

@@ -18,7 +18,7 @@ func parse(text string) (*Workload, error) {
 
 const sum = "rule swap (+ ?a ?b) (+ ?b ?a)\nlet s (+ x y)\nterm (f s s)\nterm (g s)\n"
 
-func TestRun(t *testing.T) {
+func TestCountsOnAnyNumberOfThreads(t *testing.T) {
 	var chain strings.Builder
 	for i := range 100_000 {
 		fmt.Fprintf(&chain, "let n%d (f n%d n%d)\n", i+1, i, i)

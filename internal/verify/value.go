@@ -150,6 +150,8 @@ func (r *run) evaluate(in *instr, operands []value) value {
 			return value{lanes: lanes}
 		}
 		if size > maxRecipe {
+			// The other function may still follow its recipes, and so make a later choice once for each use.
+			r.risk |= unexplored
 			return value{lanes: r.tainted(lanes, unexplored|fragile)}
 		}
 	}

@@ -27,12 +27,7 @@ func commands() []command {
 	}
 }
 
-// ballast is never touched, so it takes no memory, but the collector counts it. Most runs then end
-// before its first cycle, which would cost them an eighth of their time; larger ones are as before.
-var ballast []byte //nolint:unused // only the collector reads it
-
 func main() {
-	ballast = make([]byte, 32<<20)
 	args := os.Args[1:]
 	if len(args) > 0 && (args[0] == "-version" || args[0] == "--version") {
 		args[0] = "version"

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime/debug"
 
 	"github.com/eqsat-go/eqsat"
 	"github.com/eqsat-go/eqsat/diag"
@@ -34,6 +33,7 @@ func addOptimizerFlags(flags flagSet) *optimizer {
 
 // load reads the files that the parsed flags name.
 func (o *optimizer) load() (err error) {
+	delayCollection()
 	if o.optionFlags.Greedy, err = o.engine.load(); err != nil {
 		return err
 	}
@@ -78,15 +78,6 @@ func (o *optimizer) run(ctx context.Context, module diag.File) (*eqsat.Result, m
 		printTally(os.Stderr, tally)
 	}
 	return result, verdicts, nil
-}
-
-// restrainHeap makes the collector work harder rather than let a large heap double. The aim is soft,
-// and stays above what a module needs even if every function of it changes.
-func restrainHeap(moduleSize int) {
-	const leastAim, bytesPerByte = 1536 << 20, 7
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(max(leastAim, bytesPerByte*int64(moduleSize)))
-	}
 }
 
 func printNote(text string) { fmt.Fprintln(os.Stderr, "eqsat: note:", text) }

@@ -113,7 +113,7 @@ func pieces(w text, count int) {
 	w.line("  ret void\n}")
 }
 
-// siblings writes cases that each compute the same value, and use it a block later.
+// siblings writes cases that each compute the same value, and invert it a block later.
 func siblings(w text, count int) {
 	w.line("define void @f(i32 %%x, i32 %%y, ptr %%p) {\n  %%not = xor i32 %%x, -1\n  switch i32 %%y, label %%end [")
 	for i := range count {
@@ -122,7 +122,7 @@ func siblings(w text, count int) {
 	w.line("  ]")
 	for i := range count {
 		w.line("case%d:\n  %%sum%[1]d = add i32 %%not, %%y\n  br label %%use%[1]d", i)
-		w.line("use%d:\n  store i32 %%sum%[1]d, ptr %%p\n  br label %%end", i)
+		w.line("use%d:\n  %%r%[1]d = xor i32 %%sum%[1]d, -1\n  store i32 %%r%[1]d, ptr %%p\n  br label %%end", i)
 	}
 	w.line("end:\n  ret void\n}")
 }

@@ -8,8 +8,8 @@ import (
 // ballast is never touched, so it takes no memory, but the collector counts it.
 var ballast []byte //nolint:unused // only the collector reads it
 
-// delayCollection lets most modules be optimized before the collector's first cycle, which would
-// cost them an eighth of their time. It must come before they are read.
+// delayCollection lets a short job end before the collector's next cycle. The cycles of a small heap
+// that grows fast would cost it from an eighth to half of its time.
 func delayCollection() { ballast = make([]byte, 32<<20) }
 
 // restrainHeap makes the collector work harder rather than let a large heap double. The aim is soft,

@@ -73,6 +73,9 @@ func timeSaturation(ctx context.Context, w *workload.Workload, opts workload.Opt
 		start     time.Time
 	)
 	opts.Loaded = func() { cpuBefore, start = cpuTime(), time.Now() }
+	if !w.Separate { // small graphs, one after another, do not grow the heap
+		delayCollection()
+	}
 	result := w.Run(ctx, opts)
 	cpu, wall := cpuTime()-cpuBefore, time.Since(start)
 	fmt.Printf("classes %d nodes %d seconds %.3f\n", result.Classes, result.Nodes, cpu.Seconds())

@@ -136,16 +136,16 @@ define float @g(i1 %c, float %a, float %b) {
 	assert.Equal(t, 1, strings.Count(optimized(t, module, Options{Target: targets.Generic}), "fneg"))
 }
 
-const doubling = "define i32 @f(i32 %x) {\n  %a = shl i32 %x, 1\n  %r = shl i32 %a, 2\n  ret i32 %r\n}\n"
+const doubling = "define i8 @f(i8 %x) {\n  %a = shl i8 %x, 1\n  %r = shl i8 %a, 2\n  ret i8 %r\n}\n"
 
 func TestAUsersRuleAppliesWithNoSignNear(t *testing.T) {
-	added := parseRules(t, "shifts: (shl (shl a:i32 1) 2) <=> (shl a 3)")
+	added := parseRules(t, "shifts: (shl (shl a:i8 1) 2) <=> (shl a 3)")
 	assert.Equal(t, doubling, optimized(t, doubling, Options{}))
-	assert.Contains(t, optimized(t, doubling, Options{Rules: added}), "%r = shl i32 %x, 3")
+	assert.Contains(t, optimized(t, doubling, Options{Rules: added}), "%r = shl i8 %x, 3")
 }
 
 func TestAWrongRuleIsRefused(t *testing.T) {
-	_, err := Optimize(t.Context(), []byte(doubling), Options{Rules: parseRules(t, "\nshifts: (shl (shl a:i32 1) 2) => (shl a 2)")})
+	_, err := Optimize(t.Context(), []byte(doubling), Options{Rules: parseRules(t, "\nshifts: (shl (shl a:i8 1) 2) => (shl a 2)")})
 	require.ErrorContains(t, err, "my.rules:2:1")
 }
 

@@ -99,22 +99,22 @@ func (p *Pool) Fold(label Label, operands [MaxOperands]ConstantID) ConstantID {
 	if label.Accuracy() != 0 { // like an approximating flag, it leaves the result open
 		return 0
 	}
-	return p.compute(label.Op, label.Predicate(), label.Flags(), p.Type(label.Type()), operands)
+	return p.compute(fold{label.Op, label.Predicate(), label.Flags(), p.Type(label.Type()), operands})
 }
 
-func (p *Pool) compute(op ir.Op, predicate ir.Predicate, flags ir.Flags, result ir.Type, operands [MaxOperands]ConstantID) ConstantID {
-	return remember(&p.folds, fold{op, predicate, flags, result, operands}, func() ConstantID {
-		values := make([]ir.Constant, op.Arity())
+func (p *Pool) compute(f fold) ConstantID {
+	return remember(&p.folds, f, func() ConstantID {
+		values := make([]ir.Constant, f.op.Arity())
 		for i := range values {
-			values[i] = p.Constant(operands[i])
+			values[i] = p.Constant(f.operands[i])
 		}
-		return p.internIf(sem.Fold(op, predicate, flags, result, values...))
+		return p.internIf(sem.Fold(f.op, f.predicate, f.flags, f.result, values...))
 	})
 }
 
 // Opposite returns a constant with a sign applied, or 0.
 func (p *Pool) Opposite(id ConstantID, sign Sign) ConstantID {
-	return p.compute(sign.Op(), 0, 0, p.Constant(id).Type, [MaxOperands]ConstantID{id})
+	return p.compute(fold{op: sign.Op(), result: p.Constant(id).Type, operands: [MaxOperands]ConstantID{id}})
 }
 
 // Resembles reports whether a constant is the splat want, but for some undef or poison lanes.

@@ -116,7 +116,7 @@ func (c *cover) addChains(g *goal) {
 			h := c.open(g)
 			g.chained = true
 			c.operands = append(c.operands, source)
-			c.addOption(h, option{instruction: in, price: price, nodes: -1, operands: int32(len(c.operands) - 1), demand: h}, c.weigh(price, g.block))
+			c.addOption(h, option{instruction: in, price: price, nodes: -1, operands: int32(len(c.operands) - 1), demand: h}, c.weigh(in, price, g.block))
 		}
 	}
 }

@@ -67,8 +67,8 @@ func (c *cover) priceOf(in *instruction, s split) float64 {
 	return s.price(in)
 }
 
-func (c *cover) weigh(price float64, block ir.BlockID) float64 {
-	return price * c.program.Weights[block] * c.unit
+func (c *cover) weigh(in *instruction, price float64, block ir.BlockID) float64 {
+	return price * c.weightOf(in, block) * c.unit
 }
 
 // addInstructions offers each instruction whose pattern has a node at its root.
@@ -162,7 +162,7 @@ func (c *cover) addOccurrence(g *goal, in *instruction, nodes []egraph.NodeID, v
 	}
 	h, o := c.open(g), option{instruction: in, price: price, nodes: int32(len(c.matched)), operands: int32(len(c.operands))}
 	c.matched, c.operands, c.lastOffered = append(c.matched, nodes...), append(c.operands, operands...), h
-	c.addOption(h, o, price*c.weightOf(in, g.block)*c.unit+changes)
+	c.addOption(h, o, c.weigh(in, price, g.block)+changes)
 	return true
 }
 

@@ -36,9 +36,6 @@ const (
 // Methods returns every method, the strongest first.
 func Methods() []Method { return []Method{Exhaustive, Solver, StandIn, GaveUp, Sampled, Vacuous} }
 
-// IsProof reports whether m covers every case.
-func (m Method) IsProof() bool { return m == Exhaustive || m == Solver }
-
 // A Check is what was established at one typing.
 type Check struct {
 	Types  string `json:"types"` // those that vary between typings, joined by slashes

@@ -12,8 +12,8 @@ import (
 	"io"
 
 	"github.com/eqsat-go/eqsat/diag"
-	"github.com/eqsat-go/eqsat/internal/pipeline"
-	"github.com/eqsat-go/eqsat/internal/prove"
+	"github.com/eqsat-go/eqsat/internal/check/prove"
+	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/ir"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/eqsat-go/eqsat/internal/greedy"
-	"github.com/eqsat-go/eqsat/internal/pipeline"
+	"github.com/eqsat-go/eqsat/internal/lab/greedy"
+	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 )
 
 // Greedy sets up a combiner in the manner of LLVM's, which applies the same rules one at a time and

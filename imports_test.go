@@ -20,53 +20,53 @@ const modulePath = "github.com/eqsat-go/eqsat"
 var mayImport = map[string]string{
 	"diag": "",
 
-	"egraph":            "",
-	"internal/workload": "egraph",
+	"egraph":                   "",
+	"internal/engine/workload": "egraph",
 
-	"extract":      "egraph",
-	"internal/gym": "extract",
+	"extract":             "egraph",
+	"internal/engine/gym": "extract",
 
 	"ir": "",
 
-	"ir/sem":                     "ir",
-	"internal/llvmtool":          "",
-	"internal/llvmtool/tooltest": "internal/llvmtool",
-	"internal/verify":            "ir ir/sem internal/llvmtool",
-	"internal/fuzz/irgen":        "ir ir/sem",
-	"internal/fuzz":              ". ir targets internal/fuzz/irgen internal/llvmtool internal/verify",
+	"internal/check/sem":              "ir",
+	"internal/tool/llvmtool":          "",
+	"internal/tool/llvmtool/tooltest": "internal/tool/llvmtool",
+	"internal/check/verify":           "ir internal/check/sem internal/tool/llvmtool",
+	"internal/check/fuzz/irgen":       "ir internal/check/sem",
+	"internal/check/fuzz":             ". ir targets internal/check/fuzz/irgen internal/tool/llvmtool internal/check/verify",
 
-	"pattern": "ir",
-	"code":    "egraph ir ir/sem pattern",
-	"rules":   "code egraph ir pattern",
+	"internal/opt/pattern": "ir",
+	"internal/opt/code":    "egraph ir internal/check/sem internal/opt/pattern",
+	"rules":                "internal/opt/code egraph ir internal/opt/pattern",
 
-	"targets": "ir pattern",
-	"cost":    "code egraph extract ir pattern targets",
+	"targets": "ir internal/opt/pattern",
+	"cost":    "internal/opt/code egraph extract ir internal/opt/pattern targets",
 
-	"internal/lift":     "code cost ir pattern rules targets",
-	"internal/lower":    "code egraph ir",
-	"internal/pipeline": "code cost ir rules targets internal/lift internal/lower",
+	"internal/opt/lift":     "internal/opt/code cost ir internal/opt/pattern rules targets",
+	"internal/opt/lower":    "internal/opt/code egraph ir",
+	"internal/opt/pipeline": "internal/opt/code cost ir rules targets internal/opt/lift internal/opt/lower",
 
-	"internal/greedy":  "code egraph ir pattern rules internal/pipeline",
-	"internal/compare": "code ir rules targets internal/greedy internal/lift internal/llvmtool internal/machine internal/pipeline",
-	"examples/reviews": "",
-	"internal/loops":   "code ir pattern rules targets internal/greedy internal/pipeline",
-	"internal/report":  "internal/scan internal/study internal/explain internal/loops internal/compare internal/llvmtool",
+	"internal/lab/greedy":  "internal/opt/code egraph ir internal/opt/pattern rules internal/opt/pipeline",
+	"internal/lab/compare": "internal/opt/code ir rules targets internal/lab/greedy internal/opt/lift internal/tool/llvmtool internal/tool/machine internal/opt/pipeline",
+	"examples/reviews":     "",
+	"internal/lab/loops":   "internal/opt/code ir internal/opt/pattern rules targets internal/lab/greedy internal/opt/pipeline",
+	"internal/lab/report":  "internal/lab/scan internal/lab/study internal/lab/explain internal/lab/loops internal/lab/compare internal/tool/llvmtool",
 
-	"internal/explain": "code cost egraph ir rules internal/lift internal/pipeline internal/verify",
-	"internal/study":   "code egraph ir ir/sem pattern rules internal/explain internal/pipeline internal/prove",
-	"internal/scan":    "code ir internal/explain internal/llvmtool internal/machine internal/pipeline",
+	"internal/lab/explain": "internal/opt/code cost egraph ir rules internal/opt/lift internal/opt/pipeline internal/check/verify",
+	"internal/lab/study":   "internal/opt/code egraph ir internal/check/sem internal/opt/pattern rules internal/lab/explain internal/opt/pipeline internal/check/prove",
+	"internal/lab/scan":    "internal/opt/code ir internal/lab/explain internal/tool/llvmtool internal/tool/machine internal/opt/pipeline",
 
-	"internal/prove": "ir ir/sem pattern rules internal/llvmtool",
+	"internal/check/prove": "ir internal/check/sem internal/opt/pattern rules internal/tool/llvmtool",
 
-	"internal/outfile":  "",
-	"internal/bitcode":  "internal/llvmtool",
-	"internal/launcher": "internal/llvmtool",
-	"internal/instance": "code ir pattern",
-	"internal/machine":  "targets internal/llvmtool",
-	"internal/llccheck": ". internal/llvmtool internal/machine",
-	"internal/remarks":  ". internal/llccheck",
+	"internal/tool/outfile":   "",
+	"internal/tool/bitcode":   "internal/tool/llvmtool",
+	"internal/tool/launcher":  "internal/tool/llvmtool",
+	"internal/check/instance": "internal/opt/code ir internal/opt/pattern",
+	"internal/tool/machine":   "targets internal/tool/llvmtool",
+	"internal/tool/llccheck":  ". internal/tool/llvmtool internal/tool/machine",
+	"internal/tool/remarks":   ". internal/tool/llccheck",
 
-	".": "ir rules targets internal/greedy internal/lift internal/pipeline internal/prove internal/verify",
+	".": "ir rules targets internal/lab/greedy internal/opt/lift internal/opt/pipeline internal/check/prove internal/check/verify",
 }
 
 // It reads imports with go/build: the test cache does not see what a go list process reads.
@@ -99,7 +99,7 @@ func checkImports(t *testing.T, pkg string, imports []string) {
 			assert.Contains(t, strings.Fields(allowed), ours, "%s imports %s", pkg, ours)
 		}
 		if path == "os/exec" {
-			assert.Equal(t, "internal/llvmtool", pkg, "only llvmtool runs other programs")
+			assert.Equal(t, "internal/tool/llvmtool", pkg, "only llvmtool runs other programs")
 		}
 	}
 }

@@ -1,7 +1,7 @@
 package eqsat
 
 import (
-	"github.com/eqsat-go/eqsat/internal/pipeline"
+	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/rules"
 	"github.com/eqsat-go/eqsat/targets"
 )

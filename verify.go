@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/eqsat-go/eqsat/diag"
-	"github.com/eqsat-go/eqsat/internal/pipeline"
-	"github.com/eqsat-go/eqsat/internal/verify"
+	"github.com/eqsat-go/eqsat/internal/check/verify"
+	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/ir"
 )
 

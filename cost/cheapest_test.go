@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/cost"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/rules"
 )
 

@@ -3,9 +3,9 @@ package cost
 import (
 	"math"
 
-	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/extract"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/targets"
 )

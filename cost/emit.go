@@ -1,9 +1,9 @@
 package cost
 
 import (
-	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/extract"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/ir"
 )
 

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/cost"
 	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
 	"github.com/eqsat-go/eqsat/targets"

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/extract"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/targets"
 )

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/pattern"
 )
 
 // An obstacle is why a rule cannot be applied in some direction.

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/pattern"
 )
 
 func parseText(text string) ([]*Rule, error) {

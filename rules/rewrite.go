@@ -1,10 +1,10 @@
 package rules
 
 import (
-	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/egraph"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/pattern"
 )
 
 // A Rewrite is a direction of a rule, prepared for matching and building.

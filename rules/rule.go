@@ -5,8 +5,8 @@ package rules
 
 import (
 	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/pattern"
 )
 
 // A Rule is one line of a rule file.

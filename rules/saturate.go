@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/egraph"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/pattern"
 )
 
 // Inversion and negation together reach x+1, x+2 and so on for ever, and reassociation is as bad,

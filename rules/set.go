@@ -3,11 +3,11 @@ package rules
 import (
 	"slices"
 
-	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/egraph"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/pattern"
 )
 
 // A Step is a rewrite that no pattern can state. It is named, reported and disabled like a rule.

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/eqsat-go/eqsat/diag"
-	"github.com/eqsat-go/eqsat/pattern"
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 )
 
 // Generic names the machine on which every operation costs the same.

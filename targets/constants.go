@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/pattern"
 )
 
 // A ConstantSet is the constants that some operand can encode. It holds only scalars, and vectors

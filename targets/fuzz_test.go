@@ -6,10 +6,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/cost"
 	"github.com/eqsat-go/eqsat/diag"
-	"github.com/eqsat-go/eqsat/internal/instance"
+	"github.com/eqsat-go/eqsat/internal/check/instance"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/ir"
 )
 

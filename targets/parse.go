@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/pattern"
 )
 
 // The limits of a target. They bound the work of preparing and matching its patterns.

@@ -3,8 +3,8 @@ package targets
 import (
 	"strings"
 
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/pattern"
 )
 
 // instruction reads NAME: [FORM =] PATTERN [also OPERATORS] PRICE... [MARK...] [if FEATURE...].

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/pattern"
 )
 
 // A Target is one architecture, with every feature that it may have. It never changes.

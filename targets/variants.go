@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/pattern"
 )
 
 // maxVariants bounds the patterns that one line stands for.

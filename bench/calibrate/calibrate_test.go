@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/eqsat-go/eqsat/internal/llvmtool/tooltest"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool/tooltest"
 	"github.com/eqsat-go/eqsat/targets"
 )
 

@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"strings"
 
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/pattern"
 )
 
 // A style is a kind of code to generate. Repeats in its lists are weights.

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/cost"
-	"github.com/eqsat-go/eqsat/internal/instance"
+	"github.com/eqsat-go/eqsat/internal/check/instance"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/pattern"
 	"github.com/eqsat-go/eqsat/targets"
 )
 

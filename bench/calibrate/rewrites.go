@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/eqsat-go/eqsat/code"
 	"github.com/eqsat-go/eqsat/diag"
-	"github.com/eqsat-go/eqsat/internal/lift"
-	"github.com/eqsat-go/eqsat/internal/pipeline"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/lift"
+	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
 )

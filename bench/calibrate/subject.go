@@ -6,9 +6,9 @@ import (
 
 	"github.com/eqsat-go/eqsat/cost"
 	"github.com/eqsat-go/eqsat/diag"
-	"github.com/eqsat-go/eqsat/internal/llvmtool"
-	"github.com/eqsat-go/eqsat/internal/machine"
-	"github.com/eqsat-go/eqsat/internal/pipeline"
+	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
+	"github.com/eqsat-go/eqsat/internal/tool/machine"
 	"github.com/eqsat-go/eqsat/targets"
 )
 

@@ -15,7 +15,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/eqsat-go/eqsat/internal/compare"
+	"github.com/eqsat-go/eqsat/internal/lab/compare"
 )
 
 // A suite is one comparison's totals.

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 
-	"github.com/eqsat-go/eqsat/internal/compare"
+	"github.com/eqsat-go/eqsat/internal/lab/compare"
 )
 
 var inks = map[compare.Form]color.Color{

@@ -16,9 +16,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/eqsat-go/eqsat/diag"
-	"github.com/eqsat-go/eqsat/internal/fuzz"
-	"github.com/eqsat-go/eqsat/internal/llvmtool"
-	"github.com/eqsat-go/eqsat/internal/verify"
+	"github.com/eqsat-go/eqsat/internal/check/fuzz"
+	"github.com/eqsat-go/eqsat/internal/check/verify"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 	"github.com/eqsat-go/eqsat/ir"
 )
 

@@ -16,7 +16,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/eqsat-go/eqsat"
-	"github.com/eqsat-go/eqsat/internal/llvmtool"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 )
 
 var (

@@ -21,7 +21,7 @@ import (
 	"time"
 
 	"github.com/eqsat-go/eqsat/bench/internal/process"
-	"github.com/eqsat-go/eqsat/internal/llvmtool"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 )
 
 // A total is one program's run over some files: the sums of their times, and the highest peak.

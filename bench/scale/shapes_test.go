@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/eqsat-go/eqsat/internal/llvmtool/tooltest"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool/tooltest"
 )
 
 func TestShapesAreValidIR(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/eqsat-go/eqsat/diag"
-	"github.com/eqsat-go/eqsat/internal/launcher"
+	"github.com/eqsat-go/eqsat/internal/tool/launcher"
 )
 
 const aboutCC = `Runs a clang command, with eqsat between the optimizer and the code generator. The files,

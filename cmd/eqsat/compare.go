@@ -11,10 +11,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/eqsat-go/eqsat/internal/compare"
-	"github.com/eqsat-go/eqsat/internal/llvmtool"
-	"github.com/eqsat-go/eqsat/internal/pipeline"
-	"github.com/eqsat-go/eqsat/internal/report"
+	"github.com/eqsat-go/eqsat/internal/lab/compare"
+	"github.com/eqsat-go/eqsat/internal/lab/report"
+	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 	"github.com/eqsat-go/eqsat/targets"
 )
 

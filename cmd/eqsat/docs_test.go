@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/eqsat-go/eqsat/internal/llvmtool/tooltest"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool/tooltest"
 )
 
 // A shown command follows "$ " in a console block, above what it prints.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/eqsat-go/eqsat"
-	"github.com/eqsat-go/eqsat/internal/greedy"
+	"github.com/eqsat-go/eqsat/internal/lab/greedy"
 )
 
 // greedyFlags are the settings of the greedy combiner.

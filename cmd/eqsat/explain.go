@@ -6,9 +6,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/eqsat-go/eqsat/internal/explain"
-	"github.com/eqsat-go/eqsat/internal/pipeline"
-	"github.com/eqsat-go/eqsat/internal/report"
+	"github.com/eqsat-go/eqsat/internal/lab/explain"
+	"github.com/eqsat-go/eqsat/internal/lab/report"
+	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/targets"
 )

@@ -9,7 +9,7 @@ import (
 
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/extract"
-	"github.com/eqsat-go/eqsat/internal/gym"
+	"github.com/eqsat-go/eqsat/internal/engine/gym"
 )
 
 const extractAbout = `Extract chooses the cheapest acyclic term of an e-graph in extraction-gym's JSON

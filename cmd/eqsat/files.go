@@ -8,8 +8,8 @@ import (
 	"os"
 
 	"github.com/eqsat-go/eqsat/diag"
-	"github.com/eqsat-go/eqsat/internal/bitcode"
-	"github.com/eqsat-go/eqsat/internal/outfile"
+	"github.com/eqsat-go/eqsat/internal/tool/bitcode"
+	"github.com/eqsat-go/eqsat/internal/tool/outfile"
 	"github.com/eqsat-go/eqsat/ir"
 )
 

@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/eqsat-go/eqsat/internal/llvmtool"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 )
 
 // cleanupTime is how long an interrupted command gets to stop its tools and delete its drafts.

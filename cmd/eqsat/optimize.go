@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 
 	"github.com/eqsat-go/eqsat"
-	"github.com/eqsat-go/eqsat/internal/bitcode"
-	"github.com/eqsat-go/eqsat/internal/remarks"
+	"github.com/eqsat-go/eqsat/internal/tool/bitcode"
+	"github.com/eqsat-go/eqsat/internal/tool/remarks"
 )
 
 const aboutOptimize = `Reads a module of LLVM IR from FILE, or from standard input if that is - or missing, and

@@ -7,7 +7,7 @@ import (
 
 	"github.com/eqsat-go/eqsat"
 	"github.com/eqsat-go/eqsat/diag"
-	"github.com/eqsat-go/eqsat/internal/llccheck"
+	"github.com/eqsat-go/eqsat/internal/tool/llccheck"
 )
 
 // An optimizer is what the optimize and cc commands share: their flags, and the call that those adjust.

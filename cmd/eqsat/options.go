@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/eqsat-go/eqsat"
-	"github.com/eqsat-go/eqsat/internal/pipeline"
-	"github.com/eqsat-go/eqsat/internal/prove"
-	"github.com/eqsat-go/eqsat/pattern"
+	"github.com/eqsat-go/eqsat/internal/check/prove"
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
+	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/rules"
 	"github.com/eqsat-go/eqsat/targets"
 )

@@ -3,7 +3,7 @@ package main
 import (
 	"slices"
 
-	"github.com/eqsat-go/eqsat/internal/report"
+	"github.com/eqsat-go/eqsat/internal/lab/report"
 )
 
 // A pageFlag is -html, which a command's other ways to print exclude.

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/eqsat-go/eqsat/internal/llvmtool/tooltest"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool/tooltest"
 )
 
 // The names would end a script, an SVG or a DOT string, or be expanded by Graphviz, if they were markup.

@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 
-	"github.com/eqsat-go/eqsat/pattern"
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/rules"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/eqsat-go/eqsat/diag"
-	"github.com/eqsat-go/eqsat/internal/loops"
-	"github.com/eqsat-go/eqsat/internal/report"
+	"github.com/eqsat-go/eqsat/internal/lab/loops"
+	"github.com/eqsat-go/eqsat/internal/lab/report"
 )
 
 const aboutLoops = `Finds sets of rules that undo each other when each is applied destructively, from left to right,

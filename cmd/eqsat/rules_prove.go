@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/eqsat-go/eqsat/diag"
-	"github.com/eqsat-go/eqsat/internal/prove"
+	"github.com/eqsat-go/eqsat/internal/check/prove"
 	"github.com/eqsat-go/eqsat/rules"
 )
 

@@ -6,8 +6,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/eqsat-go/eqsat/internal/report"
-	"github.com/eqsat-go/eqsat/internal/study"
+	"github.com/eqsat-go/eqsat/internal/lab/report"
+	"github.com/eqsat-go/eqsat/internal/lab/study"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
 )

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/eqsat-go/eqsat/egraph"
-	"github.com/eqsat-go/eqsat/internal/workload"
+	"github.com/eqsat-go/eqsat/internal/engine/workload"
 )
 
 const aboutSaturate = `Saturate runs the rules of a workload on its terms, and prints the size of the e-graph and the

@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/eqsat-go/eqsat/internal/llvmtool"
-	"github.com/eqsat-go/eqsat/internal/report"
-	"github.com/eqsat-go/eqsat/internal/scan"
+	"github.com/eqsat-go/eqsat/internal/lab/report"
+	"github.com/eqsat-go/eqsat/internal/lab/scan"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 	"github.com/eqsat-go/eqsat/ir"
 )
 

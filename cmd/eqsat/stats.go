@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/eqsat-go/eqsat"
-	"github.com/eqsat-go/eqsat/internal/llccheck"
+	"github.com/eqsat-go/eqsat/internal/tool/llccheck"
 )
 
 func printStats(w io.Writer, result *eqsat.Result) {

@@ -8,8 +8,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/eqsat-go/eqsat/internal/llvmtool"
-	"github.com/eqsat-go/eqsat/internal/verify"
+	"github.com/eqsat-go/eqsat/internal/check/verify"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 	"github.com/eqsat-go/eqsat/ir"
 )
 

@@ -12,10 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/eqsat-go/eqsat/diag"
-	"github.com/eqsat-go/eqsat/internal/compare"
-	"github.com/eqsat-go/eqsat/internal/greedy"
-	"github.com/eqsat-go/eqsat/internal/llvmtool/tooltest"
-	"github.com/eqsat-go/eqsat/internal/pipeline"
+	"github.com/eqsat-go/eqsat/internal/lab/compare"
+	"github.com/eqsat-go/eqsat/internal/lab/greedy"
+	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool/tooltest"
 )
 
 type example struct{ file, function, target string }

@@ -1,0 +1,84 @@
+package irgen
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool/tooltest"
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+func many(count uint64, options Options) (functions []*Function) {
+	for seed := range count {
+		functions = append(functions, Generate(seed, options))
+	}
+	return functions
+}
+
+func instructions(t *testing.T, text []byte) (all []ir.Instr) {
+	t.Helper()
+	m, err := ir.Parse(diag.File{Name: "generated.ll", Text: text})
+	require.NoError(t, err)
+	var f ir.Function
+	for i := range m.Definitions {
+		require.NoError(t, m.ParseFunction(i, &f))
+		all = append(all, f.Instrs...)
+	}
+	return all
+}
+
+func TestLLVMAcceptsFunctionsAndTheirShrunkForms(t *testing.T) {
+	functions := many(3000, Options{})
+	for _, f := range many(40, Options{Size: 20}) {
+		for simpler := range f.simpler() {
+			simpler.Name = Generate(uint64(len(functions)), Options{Size: 1}).Name
+			functions = append(functions, simpler)
+		}
+	}
+	_, err := tooltest.Need(t, "opt").Run(t.Context(), Module(functions...), "-passes=verify", "-disable-output")
+	assert.NoError(t, err)
+}
+
+func TestEveryOperatorAndFlagAppears(t *testing.T) {
+	var flags [ir.NumOps]ir.Flags
+	var seen [ir.NumOps]bool
+	for _, in := range instructions(t, Module(many(5000, Options{})...)) {
+		seen[in.Op], flags[in.Op] = true, flags[in.Op]|in.Flags
+	}
+	assert.False(t, seen[ir.Unknown])
+	for op := ir.Not; op <= ir.Store; op++ {
+		assert.Equal(t, op != ir.Inverse, seen[op], "%v", op)
+		assert.Equal(t, op.Info().Flags&^ir.FastMath, flags[op]&^ir.FastMath, "%v", op)
+	}
+	assert.Equal(t, ir.FastMath, flags[ir.FMul]&flags[ir.Select]&flags[ir.Phi])
+}
+
+func TestOptionsNarrowTheFunctions(t *testing.T) {
+	i32 := ir.IntType(32)
+	options := Options{Types: []ir.Type{i32}, Ops: []ir.Op{ir.Add, ir.Mul}, Forbid: ir.NSW, StraightLine: true, Runnable: true}
+	text := Module(many(100, options)...)
+	assert.Equal(t, text, Module(many(100, options)...))
+	for _, in := range instructions(t, text) {
+		assert.Contains(t, []ir.Op{ir.Add, ir.Mul, ir.Not, ir.Neg, ir.Argument, ir.Store, ir.Call, ir.Ret}, in.Op)
+		assert.Zero(t, in.Flags)
+		assert.True(t, in.Type == i32 || !in.Type.IsNumber())
+	}
+}
+
+func TestShrinkingLeavesWhatFails(t *testing.T) {
+	divides := func(f *Function) bool { return bytes.Contains(Module(f), []byte("fdiv")) }
+	found := 0
+	for _, f := range many(100, Options{Size: 30}) {
+		if divides(f) {
+			found++
+			shrunk := Module(f.Shrink(divides))
+			assert.Equal(t, 1, bytes.Count(shrunk, []byte("fdiv")), "%s", shrunk)
+			assert.NotRegexp(t, `fneg|nsz`, string(shrunk))
+		}
+	}
+	assert.NotZero(t, found)
+}

@@ -1,0 +1,205 @@
+// Package instance turns patterns into code of one block, both as a program and as a function
+// of LLVM IR, so that a model's price can be set beside llc's count.
+package instance
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+// An Instance is a program under construction.
+type Instance struct {
+	code.Program
+	// Leaf, if set, may supply the value of a variable or a constant variable.
+	Leaf func(t *pattern.Term, of ir.Type) (code.Ref, bool)
+
+	named map[string]code.Ref
+}
+
+// New returns an empty program whose one block runs once.
+func New() *Instance {
+	var f ir.Function
+	flow := new(ir.Flow)
+	// The text is fixed, and every test of the package reads it.
+	module, _ := ir.Parse(diag.File{Text: []byte("define void @f() {\n  ret void\n}\n")})
+	_ = module.ParseFunction(0, &f)
+	f.Flow(flow)
+	context := &code.Context{Pool: new(code.Pool), Flow: flow, Weights: []float64{1}}
+	return &Instance{Program: code.Program{Context: context}, named: map[string]code.Ref{}}
+}
+
+// Parse adds the pattern in a text, with its first variable of the given type.
+func (in *Instance) Parse(text string, first ir.Type) (code.Ref, error) {
+	for line := range pattern.Lines(diag.File{Name: "pattern", Text: []byte(text)}) {
+		var scope pattern.Scope
+		term, err := line.Term(&scope)
+		if err != nil {
+			return 0, err
+		}
+		scope.Close(term)
+		fixed := term.Type
+		if len(scope.Variables) > 0 {
+			fixed = scope.Variables[0].Type
+		}
+		if v, ok := in.Build(term, &scope, fixed, first); ok {
+			return v, nil
+		}
+	}
+	return 0, fmt.Errorf("%q has no instance of type %v", text, first)
+}
+
+// Build adds a pattern, given the type that one of its type variables stands for. Variables of one
+// name and type are one input, and equal operations are one value. A pattern whose root is a store,
+// a branch or a return adds a use.
+func (in *Instance) Build(term *pattern.Term, scope *pattern.Scope, variable int, t ir.Type) (code.Ref, bool) {
+	types := make([]ir.Type, len(scope.Types))
+	if types[variable] = t; !scope.Types[variable].Allows(t) || !solve(term, scope, types, t) {
+		return 0, false
+	}
+	return in.build(term, scope, types)
+}
+
+func (in *Instance) build(t *pattern.Term, scope *pattern.Scope, types []ir.Type) (code.Ref, bool) {
+	of := types[t.Type]
+	switch {
+	case t.Kind == pattern.Number:
+		return in.constant(in.Pool.Literal(t.Literal, of))
+	case t.Kind != pattern.Operation:
+		return in.variable(t, scope.Variables[t.Variable].Name, of)
+	case t.Op == ir.Load:
+		return in.leaf(ir.Load, of), true
+	}
+	var args [code.MaxOperands]code.Ref
+	for i, arg := range t.Args {
+		var ok bool
+		if args[i], ok = in.build(arg, scope, types); !ok {
+			return 0, false
+		}
+	}
+	if !t.Op.Pure() {
+		in.Use(t.Op, args[0])
+		return args[0], true
+	}
+	var predicate ir.Predicate
+	if t.Op == ir.ICmp || t.Op == ir.FCmp {
+		predicate = usualPredicate(t)
+	}
+	return in.Operation(code.NewLabel(t.Op, in.Pool.TypeID(of), predicate, t.Flags, 0), args[:len(t.Args)]...), true
+}
+
+// usualPredicate prefers "less than" to the predicates that are always true or false.
+func usualPredicate(t *pattern.Term) ir.Predicate {
+	for _, name := range []string{"olt", "slt"} {
+		if p, ok := ir.PredicateNamed(t.Op, name); ok && t.Predicate.Set.Has(p) {
+			return p
+		}
+	}
+	return new(pattern.Predicates).Value(&t.Predicate, t.Op)
+}
+
+func (in *Instance) variable(t *pattern.Term, name string, of ir.Type) (code.Ref, bool) {
+	key := name + " " + of.String()
+	v, ok := in.named[key]
+	if !ok && in.Leaf != nil {
+		v, ok = in.Leaf(t, of)
+	}
+	if !ok && t.Kind == pattern.Variable {
+		v, ok = in.leaf(code.Input, of), true
+	}
+	if ok {
+		in.named[key] = v
+	}
+	return v, ok
+}
+
+// Forget makes the variables of later patterns new inputs, whatever their names.
+func (in *Instance) Forget() { clear(in.named) }
+
+// Input adds a value that is computed elsewhere.
+func (in *Instance) Input(of ir.Type) code.Ref { return in.leaf(code.Input, of) }
+
+func (in *Instance) leaf(op ir.Op, of ir.Type) code.Ref {
+	return in.Add(code.Value{Label: code.Label{Op: op}, Type: in.Pool.TypeID(of), Source: ir.ValueID(len(in.Values))})
+}
+
+// Constant adds a constant.
+func (in *Instance) Constant(c ir.Constant) code.Ref {
+	v, _ := in.constant(in.Pool.Intern(c))
+	return v
+}
+
+func (in *Instance) constant(id code.ConstantID) (code.Ref, bool) {
+	if id == 0 {
+		return 0, false
+	}
+	label := code.Label{Op: code.Constant, Data: uint32(id)}
+	return in.intern(code.Value{Label: label, Type: in.Pool.TypeID(in.Pool.Constant(id).Type), Source: ir.NoValue}), true
+}
+
+// Operation adds a pure operation.
+func (in *Instance) Operation(label code.Label, args ...code.Ref) code.Ref {
+	v := code.Value{Label: label, Type: label.Type(), Source: ir.NoValue}
+	copy(v.Args[:], args)
+	return in.intern(v)
+}
+
+func (in *Instance) intern(v code.Value) code.Ref {
+	if at := slices.Index(in.Values, v); at >= 0 {
+		return code.Ref(at)
+	}
+	return in.Add(v)
+}
+
+// Use gives a value to a store, a branch or a return.
+func (in *Instance) Use(consumer ir.Op, v code.Ref) {
+	in.Uses = append(in.Uses, code.Use{Value: v, Consumer: consumer})
+}
+
+// TypeOf returns the type of a value.
+func (in *Instance) TypeOf(v code.Ref) ir.Type { return in.Pool.Type(in.Values[v].Type) }
+
+// Function prints the program as a function that stores each value that is used.
+func (in *Instance) Function(name string) string {
+	var parameters []string
+	var body strings.Builder
+	for i := range in.Values {
+		switch v, t := &in.Values[i], in.TypeOf(code.Ref(i)); {
+		case v.Op == code.Input && t == ir.IntType(32):
+			parameters = append(parameters, fmt.Sprintf("i32 signext %%v%d", i)) // as C passes it
+		case v.Op == code.Input:
+			parameters = append(parameters, fmt.Sprintf("%v %%v%d", t, i))
+		case v.Op == ir.Load:
+			parameters = append(parameters, fmt.Sprintf("ptr %%from%d", i))
+			fmt.Fprintf(&body, "  %%v%d = load %v, ptr %%from%[1]d\n", i, t)
+		case v.Op.Pure():
+			fmt.Fprintf(&body, "  %%v%d = %s\n", i, in.format(v))
+		}
+	}
+	for i, use := range in.Uses {
+		parameters = slices.Insert(parameters, i, fmt.Sprintf("ptr %%to%d", i)) // first, to be in a register
+		fmt.Fprintf(&body, "  store %v %s, ptr %%to%d\n", in.TypeOf(use.Value), in.operand(use.Value), i)
+	}
+	return fmt.Sprintf("define void @%s(%s) nounwind {\n%s  ret void\n}\n", name, strings.Join(parameters, ", "), &body)
+}
+
+func (in *Instance) format(v *code.Value) string {
+	var types []ir.Type
+	var texts []string
+	for _, arg := range v.Operands() {
+		types, texts = append(types, in.TypeOf(arg)), append(texts, in.operand(arg))
+	}
+	return ir.Format(v.Op, v.Predicate(), v.Flags(), in.Pool.Type(v.Type), types, texts)
+}
+
+func (in *Instance) operand(ref code.Ref) string {
+	if v := &in.Values[ref]; v.Op == code.Constant {
+		return in.Pool.Constant(code.ConstantID(v.Data)).String()
+	}
+	return fmt.Sprintf("%%v%d", ref)
+}

@@ -1,0 +1,213 @@
+// Package prove establishes what a rule claims, or finds a counterexample.
+//
+// A rule stands for many statements: one for each typing of its terms, and each setting of its
+// predicates and optional flags. Under one typing it is lowered to a straight-line program, which
+// is run on every input if there are few enough, and is otherwise sampled and given to Z3.
+//
+// What an operator computes comes from package sem alone. Every counterexample has been confirmed
+// by running both sides on it. Limits count steps, so a result depends only on the rule, the
+// options and the release of Z3.
+package prove
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
+	"github.com/eqsat-go/eqsat/rules"
+)
+
+// An Effort is how much work one rule may take.
+type Effort struct {
+	tabulated float64 // cases tried through tables
+	direct    float64 // cases tried one by one
+	samples   int     // for each typing that is not exhausted
+	solver    int     // Z3's resource units for one query
+}
+
+// The efforts.
+var (
+	// Quick takes milliseconds, and tries every input where there are at most two of 8 bits.
+	Quick = Effort{tabulated: 1 << 24, direct: 1 << 13, samples: 256, solver: 2_000_000}
+	// Thorough takes up to seconds, and tries three of 8 bits.
+	Thorough = Effort{tabulated: 1 << 29, direct: 1 << 18, samples: 1024, solver: 2_000_000}
+)
+
+// A Prover checks rules, and keeps the tables of operators that it has worked out. The zero value
+// uses no solver. Goroutines may share one.
+type Prover struct {
+	Z3 llvmtool.Tool // or empty
+
+	tables tables
+}
+
+// New returns a prover that uses Z3 if it is installed.
+func New() *Prover {
+	z3, _ := llvmtool.Find("z3") // without it, results say that the wide types were only sampled
+	return &Prover{Z3: z3}
+}
+
+// Prove checks a rule. An error means that Z3 failed or the context ended, never that the rule is wrong.
+func (p *Prover) Prove(ctx context.Context, rule *rules.Rule, effort Effort) (*Result, error) {
+	result, open := p.check(ctx, rule, effort)
+	if p.Z3 != "" && len(open) > 0 && result.Reason == "" {
+		if err := newSolver(p.Z3, effort, result).solve(ctx, open); err != nil {
+			return nil, err
+		}
+	}
+	result.conclude()
+	return result, ctx.Err()
+}
+
+// Check is Prove at [Quick] effort and without Z3, for sifting many candidates.
+func (p *Prover) Check(rule *rules.Rule) *Result {
+	result, _ := p.check(context.Background(), rule, Quick)
+	result.conclude()
+	return result
+}
+
+// Admit returns an error for each rule that is wrong, or that is not proved at any type.
+// Zero threads means one for each processor.
+func (p *Prover) Admit(ctx context.Context, all []*rules.Rule, threads int) error {
+	refusals := make([]error, len(all))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(cmp.Or(threads, runtime.GOMAXPROCS(0)))
+	for i, rule := range all {
+		group.Go(func() error {
+			result, err := p.Prove(ctx, rule, Quick)
+			if err == nil && result.Verdict == Unproved && objection(rule) == "" {
+				result, err = p.Prove(ctx, rule, Thorough)
+			}
+			if err != nil {
+				return err
+			}
+			if result.Verdict == Tested {
+				result.Verdict, result.Reason = Unproved, "only Z3 can show that it follows from the axioms"
+			}
+			refusals[i] = result.Err()
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return errors.Join(refusals...)
+}
+
+// An instance is a rule under one typing.
+type instance struct {
+	index    int // in Result.Checks
+	programs []*program
+	settings []setting
+}
+
+// cases is how many inputs and settings there are to try.
+func (in *instance) cases() float64 {
+	total := 0.0
+	for _, p := range in.programs {
+		total += p.inputCount() * float64(len(in.settings))
+	}
+	return total
+}
+
+func (in *instance) isExact() bool { return in.programs[0].isExact() }
+
+// A rule with fewer typings to sample than this gets as many samples in all.
+const fewTypings = 12
+
+// check does all that needs no solver, and returns the instances that it leaves unproved.
+func (p *Prover) check(ctx context.Context, rule *rules.Rule, effort Effort) (*Result, []*instance) {
+	result := &Result{Rule: rule, Axioms: axioms(rule), Reason: objection(rule)}
+	if reason := beyondLimits(rule); reason != "" {
+		result.Reason = reason
+		return result, nil
+	}
+	all := instances(result)
+	if len(all) == 0 && result.Reason == "" {
+		result.Reason = "no types suit both of its sides"
+	}
+	exhausted, sampled := plan(all, effort)
+	// Samples come first: they find most faults at once, and in a type that is easy to read.
+	for _, in := range sampled {
+		if ctx.Err() != nil || !result.record(in, Sampled, sampleInstance(in, max(effort.samples, fewTypings*effort.samples/len(sampled)))) {
+			return result, nil
+		}
+	}
+	for _, in := range exhausted {
+		method := Exhaustive
+		if !in.isExact() {
+			method = StandIn
+		}
+		if ctx.Err() != nil || !result.record(in, method, p.exhaust(in)) {
+			return result, nil
+		}
+	}
+	return result, slices.DeleteFunc(all, func(in *instance) bool {
+		method := result.Checks[in.index].Method
+		return method == Exhaustive || method == Vacuous
+	})
+}
+
+// instances lowers a rule under each typing, and gives each a place in the result.
+func instances(result *Result) []*instance {
+	typings := typingsOf(result.Rule)
+	all := make([]*instance, len(typings))
+	for i, label := range labels(typings) {
+		programs := lower(result.Rule, typings[i])
+		all[i] = &instance{i, programs, settingsOf(programs[0])}
+		result.Checks = append(result.Checks, Check{Types: label})
+	}
+	return all
+}
+
+// maxInputs allows three of 8 bits, and a condition.
+const maxInputs = 1 << 26
+
+// plan spends an effort on the instances with the fewest cases.
+func plan(all []*instance, effort Effort) (exhausted, sampled []*instance) {
+	for _, in := range sortedBy(all, (*instance).cases) {
+		budget := &effort.direct
+		if in.isTabulable() {
+			budget = &effort.tabulated
+		}
+		if cases := in.cases(); cases <= *budget && in.programs[0].inputCount() <= maxInputs {
+			*budget -= cases
+			exhausted = append(exhausted, in)
+		} else {
+			sampled = append(sampled, in)
+		}
+	}
+	// Float8 is no type of LLVM's, so a counterexample in any other is more useful.
+	return exhausted, sortedBy(sampled, func(in *instance) int { return in.programs[0].count(isFloat8) })
+}
+
+func (in *instance) isTabulable() bool {
+	return !slices.ContainsFunc(in.programs, func(p *program) bool { return !p.isTabulable() })
+}
+
+// A finding is what trying some cases showed.
+type finding struct {
+	counterexample *Counterexample
+	applies        bool // in some case the conditions held and a side had a value
+	incomplete     bool // in some case there were too many open choices to follow
+}
+
+func (p *Prover) exhaust(in *instance) finding {
+	var found finding
+	for _, program := range in.programs {
+		if program.isTabulable() {
+			p.tables.sweep(program, in.settings, &found)
+		} else {
+			tryAll(program, in.settings, &found)
+		}
+		if found.counterexample != nil {
+			break
+		}
+	}
+	return found
+}

@@ -1,0 +1,166 @@
+package prove
+
+import (
+	"iter"
+	"math"
+	"math/big"
+	"math/rand/v2"
+
+	"github.com/eqsat-go/eqsat/internal/check/sem"
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+// narrowSamples multiplies the samples of a program in float8, which are cheap and often special.
+const narrowSamples = 8
+
+func sampleInstance(in *instance, least int) finding {
+	var found finding
+	for _, p := range in.programs {
+		count := least
+		if p.count(isFloat8) > 0 && p.isTabulable() {
+			count *= narrowSamples
+		}
+		for r := range samples(p, in.settings, count) {
+			if !r.try(&found) {
+				return found
+			}
+		}
+	}
+	return found
+}
+
+// samples yields a runner set to each of some pseudo-random cases, the same ones on every run.
+// The first are the plainest, so that a counterexample is easy to follow.
+func samples(p *program, settings []setting, count int) iter.Seq[*runner] {
+	return func(yield func(*runner) bool) {
+		var seed uint64
+		for _, t := range p.types {
+			seed = seed<<8 ^ t.TotalBits()
+		}
+		s := sampler{runner: newRunner(p), random: rand.New(rand.NewPCG(1, seed))}
+		for i := range count {
+			s.daring = min(1, float64(4*i)/float64(count))
+			s.use(&settings[int(s.daring*s.random.Float64()*float64(len(settings)))])
+			if s.fill(); !yield(s.runner) {
+				return
+			}
+		}
+	}
+}
+
+type sampler struct {
+	*runner
+	random *rand.Rand
+	daring float64 // from 0 to 1
+	drawn  []drawnLane
+}
+
+type drawnLane struct {
+	typ  ir.Type
+	bits sem.Bits
+}
+
+func (s *sampler) fill() {
+	s.drawn = s.drawn[:0]
+	for _, i := range s.folded {
+		if s.steps[i].kind == literalStep {
+			s.drawn = append(s.drawn, drawnLane{s.steps[i].typ.Element(), s.steps[i].literal})
+		}
+	}
+	for i, in := range s.inputs {
+		t := s.steps[i].typ.Element()
+		for lane := range s.values[i] {
+			bits := s.bits(t)
+			if in.values != 0 {
+				bits = sem.Uint(t.Bits, uint64(s.random.Uint32N(in.values)))
+			}
+			s.values[i][lane] = sem.Number{Bits: bits, Poison: s.dares(0.06 / float64(len(s.values[i])))}
+			s.drawn = append(s.drawn, drawnLane{t, bits})
+		}
+	}
+}
+
+func (s *sampler) dares(chance float64) bool { return s.random.Float64() < chance*s.daring }
+
+// bits draws a lane. Many faults need two values to be equal, opposite or adjacent, so it often
+// starts from one that it has drawn, or from a number in the rule.
+func (s *sampler) bits(t ir.Type) sem.Bits {
+	if len(s.drawn) > 0 && s.random.IntN(4) == 0 {
+		if earlier := s.drawn[s.random.IntN(len(s.drawn))]; earlier.typ == t {
+			return s.near(t, earlier.bits)
+		}
+	}
+	if t.IsFloat() {
+		return s.float(t)
+	}
+	switch s.sort(6) {
+	case 1, 2:
+		return s.anyBits(t.Bits)
+	case 3:
+		return s.near(t, s.machine.Binary(ir.Shl, sem.Uint(t.Bits, 1), sem.Uint(t.Bits, uint64(s.random.Uint32N(t.Bits)))))
+	case 4:
+		return sem.Uint(t.Bits, uint64(s.random.Uint32N(t.Bits+1)))
+	case 5:
+		return s.near(t, sem.SignBit(t.Bits))
+	default:
+		return sem.Int(t.Bits, s.random.Int64N(5)-2)
+	}
+}
+
+// sort picks one of some sorts of number, of which 0 is the plainest.
+func (s *sampler) sort(count int) int {
+	if !s.dares(0.8) {
+		return 0
+	}
+	return s.random.IntN(count)
+}
+
+func (s *sampler) near(t ir.Type, bits sem.Bits) sem.Bits {
+	switch way := s.random.IntN(5); {
+	case way < 2:
+		return bits
+	case t.IsFloat():
+		return s.machine.Negate(t.Kind, bits)
+	case way == 2:
+		return s.machine.Binary(ir.Sub, sem.Uint(t.Bits, 0), bits)
+	default:
+		return s.machine.Binary(ir.Add, bits, sem.Int(t.Bits, int64(2*way-7)))
+	}
+}
+
+func (s *sampler) anyBits(width uint32) sem.Bits {
+	if width <= 64 {
+		return sem.Uint(width, s.random.Uint64())
+	}
+	bytes := make([]byte, (width+7)/8)
+	for i := range bytes {
+		bytes[i] = byte(s.random.Uint32())
+	}
+	return sem.FromBig(width, new(big.Int).SetBytes(bytes))
+}
+
+var plainFloats = [...]float64{0, 0, 1, 1, 0.5, 2, 3, 1.5, math.Inf(1), math.NaN()}
+
+func (s *sampler) float(t ir.Type) sem.Bits {
+	bits := sem.FromFloat64(t.Kind, plainFloats[s.random.IntN(len(plainFloats))])
+	sorts := 6
+	if t.Kind == ir.X86FP80 { // not every pattern of its bits is a number
+		sorts = 3
+	}
+	switch s.sort(sorts) {
+	case 1:
+		bits = sem.FromFloat64(t.Kind, math.Ldexp(s.random.Float64(), s.random.IntN(80)-10))
+	case 2:
+		bits = sem.FromFloat64(t.Kind, math.Ldexp(1, 1<<s.random.IntN(8)-1))
+	case 3:
+		bits = s.anyBits(t.Bits)
+	case 4: // a NaN with any payload
+		bits = s.machine.Binary(ir.Or, s.anyBits(t.Bits), sem.FromFloat64(t.Kind, math.Inf(1)))
+	case 5: // reaches the denormals, the greatest number and the signaling NaNs
+		bits = s.machine.Binary(ir.Add, bits, sem.Int(t.Bits, s.random.Int64N(3)-1))
+	}
+	if s.random.IntN(2) == 0 {
+		return s.machine.Negate(t.Kind, bits)
+	}
+	return bits
+}

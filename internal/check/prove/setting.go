@@ -1,0 +1,65 @@
+package prove
+
+import (
+	"github.com/eqsat-go/eqsat/internal/check/sem"
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+// A setting fixes all that a program leaves open but its inputs.
+type setting struct {
+	predicates  pattern.Predicates
+	carried     ir.Flags
+	environment sem.Environment
+}
+
+// settingsOf returns every setting that can give a program another meaning, the plainest first.
+func settingsOf(p *program) []setting {
+	var optional, matters, onResults, alwaysOnResults ir.Flags = 0, ir.Poisoning | ir.NSZ, 0, 0
+	recasts := false
+	for _, s := range p.steps {
+		optional |= s.carried
+		recasts = recasts || s.op == ir.Recast
+		if s.kind == fusionStep {
+			matters |= ir.Contract
+		}
+		if s.typ.IsFloat() {
+			onResults, alwaysOnResults = onResults|s.carried, alwaysOnResults|s.flags
+		}
+	}
+	all := []setting{{}}
+	for i, variable := range p.rule.Scope.Predicates {
+		all = withPredicates(all, i+1, variable)
+	}
+	for flag := range eachFlag(optional & matters) {
+		all = doubled(all, func(s *setting) bool { s.carried |= flag; return true })
+	}
+	all = doubled(all, func(s *setting) bool { s.environment.BigEndian = true; return recasts })
+	return doubled(all, func(s *setting) bool {
+		s.environment.LateNSZ = true
+		return !p.rule.OldNSZ && (alwaysOnResults | onResults&s.carried).Has(ir.NSZ)
+	})
+}
+
+func withPredicates(settings []setting, number int, variable pattern.PredicateVariable) []setting {
+	var all []setting
+	for _, s := range settings {
+		for _, predicate := range ir.Predicates(variable.Op) {
+			if variable.Allowed.Has(predicate) {
+				s.predicates.Set(number, predicate)
+				all = append(all, s)
+			}
+		}
+	}
+	return all
+}
+
+// doubled appends a changed copy of each setting for which the change matters.
+func doubled(settings []setting, change func(*setting) bool) []setting {
+	for _, s := range settings {
+		if change(&s) {
+			settings = append(settings, s)
+		}
+	}
+	return settings
+}

@@ -1,0 +1,197 @@
+package prove
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/eqsat-go/eqsat/internal/check/sem"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+// An answer is what the solver said of some goals. The greater of two is the answer to both.
+type answer uint8
+
+const (
+	holds       answer = iota
+	undecided          // it reached its limit
+	unconfirmed        // it has a model that is no counterexample, as it left a function uninterpreted
+	refuted
+)
+
+// A solver proves the instances of one rule with Z3.
+type solver struct {
+	z3        llvmtool.Tool
+	limit     int
+	result    *Result
+	witnesses map[int]*[]witness // by the place of a goal among those of its instance
+	random    *rand.Rand
+}
+
+func newSolver(z3 llvmtool.Tool, effort Effort, result *Result) *solver {
+	return &solver{z3, effort.solver, result, map[int]*[]witness{}, rand.New(rand.NewPCG(1, 1))}
+}
+
+// solve takes instances from the smallest up, in batches that double. After one that it cannot
+// decide it leaves the larger ones, which would only use up the limit again.
+func (s *solver) solve(ctx context.Context, open []*instance) error {
+	open = sortedBy(open, (*instance).cases)
+	s.seed(open[0])
+	gaveUp := false
+	for size := 1; len(open) > 0 && !gaveUp; size *= 2 {
+		batch := open[:min(size, len(open))]
+		answers, err := s.solveBatch(ctx, batch)
+		if err != nil || s.result.Counterexample != nil {
+			return err
+		}
+		for i, in := range batch {
+			s.note(in, answers[i])
+		}
+		open, gaveUp = open[len(batch):], slices.Max(answers) != holds
+	}
+	for _, in := range open {
+		s.note(in, undecided)
+	}
+	return nil
+}
+
+func (s *solver) note(in *instance, found answer) {
+	switch check := &s.result.Checks[in.index]; {
+	case found == holds:
+		check.Method = Solver
+	case found == unconfirmed && len(s.result.Axioms) > 0:
+		s.result.Reason = "it does not follow from what is assumed: " + strings.Join(s.result.Axioms, ", ")
+	case check.Method == Sampled:
+		check.Method = GaveUp
+	}
+}
+
+// goals has one for each claim, environment and presence of nsz. The settings in one differ only in
+// what is poison, so the solver reasons about their values just once.
+func (s *solver) goals(in *instance) []goal {
+	var groups [][]setting
+	for _, set := range in.settings {
+		at := slices.IndexFunc(groups, func(group []setting) bool {
+			return group[0].environment == set.environment && group[0].carried&ir.NSZ == set.carried&ir.NSZ
+		})
+		if at < 0 {
+			at, groups = len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], set)
+	}
+	var all []goal
+	for _, p := range in.programs {
+		for _, c := range p.claims {
+			for _, group := range groups {
+				if s.witnesses[len(all)] == nil {
+					s.witnesses[len(all)] = &[]witness{{copies: true}}
+				}
+				all = append(all, goal{p, c, group, s.witnesses[len(all)]})
+			}
+		}
+	}
+	return all
+}
+
+// seedSamples is how many cases a goal learns witnesses from before the solver is asked.
+const seedSamples = 1024
+
+func (s *solver) seed(in *instance) {
+	for _, g := range s.goals(in) {
+		if g.count(ir.Type.IsFloat) == 0 && len(in.programs) == 1 {
+			continue // it makes no choices
+		}
+		for r := range samples(g.program, g.settings, seedSamples) {
+			s.study(g, r, 2)
+		}
+	}
+}
+
+// study tries a case, learns from it, and reports whether the rule survived.
+func (s *solver) study(g goal, r *runner, times int) bool {
+	var found finding
+	if r.try(&found); found.applies && !found.incomplete && found.counterexample == nil {
+		*g.witnesses = learn(r, g.claim, *g.witnesses, s.random, times)
+	}
+	if s.result.Counterexample == nil {
+		s.result.Counterexample = found.counterexample
+	}
+	return s.result.Counterexample == nil
+}
+
+// solveBatch first leaves float arithmetic uninterpreted, which is quick and enough for signs.
+func (s *solver) solveBatch(ctx context.Context, batch []*instance) ([]answer, error) {
+	var queries []*query
+	var owners []int
+	for i, in := range batch {
+		for _, g := range s.goals(in) {
+			queries, owners = append(queries, newQuery(g, true)), append(owners, i)
+		}
+	}
+	replies, _, err := s.ask(ctx, "", queries...)
+	answers := make([]answer, len(batch))
+	for i, found := range replies {
+		if found == unconfirmed && answers[owners[i]] == holds && err == nil && s.result.Counterexample == nil {
+			found, err = s.pursue(ctx, queries[i].goal, true)
+		}
+		answers[owners[i]] = max(answers[owners[i]], found)
+	}
+	return answers, err
+}
+
+// pursue follows up a model. It is a counterexample, or shows that a witness is missing, or else
+// comes of what was left uninterpreted.
+func (s *solver) pursue(ctx context.Context, g goal, abstract bool) (answer, error) {
+	q, known := newQuery(g, abstract), len(*g.witnesses)
+	unknowns := q.unknowns()
+	replies, rest, err := s.ask(ctx, q.terms.GetValues(unknowns...), q)
+	if len(replies) == 1 && replies[0] != unconfirmed {
+		return replies[0], nil // without a model, Z3 fails to give the values
+	}
+	model := sem.ParseValues(rest)
+	switch {
+	case err != nil:
+		return undecided, err
+	case len(model) != len(unknowns):
+		return undecided, fmt.Errorf("checking %s: cannot read z3's model: %q", g.rule.Name, rest)
+	case !s.study(g, q.load(model), seedSamples):
+		return refuted, nil
+	case len(*g.witnesses) > known:
+		return s.pursue(ctx, g, abstract)
+	case abstract && q.terms.Uninterpreted:
+		return s.pursue(ctx, g, false)
+	default:
+		return unconfirmed, nil
+	}
+}
+
+// tactic turns a query into a propositional one. Z3's own choice is many times slower on these.
+const tactic = "(then simplify fpa2bv ackermannize_bv simplify bit-blast (if is-propositional sat smt))"
+
+var replyWords = map[string]answer{"unsat": holds, "unknown": undecided, "sat": unconfirmed}
+
+// ask puts queries to one process, and returns an answer for each and the rest of the output.
+// The commands in after follow each query.
+func (s *solver) ask(ctx context.Context, after string, queries ...*query) ([]answer, string, error) {
+	script := fmt.Appendf(nil, "(set-option :rlimit %d)\n", s.limit)
+	for _, q := range queries {
+		script = fmt.Appendf(script, "(push)\n%s(check-sat-using %s)\n%s(pop)\n", q.terms.Assert(q.broken), tactic, after)
+	}
+	output, err := s.z3.Run(ctx, script, "-in")
+	rest := string(output)
+	var answers []answer
+	for range queries {
+		var line string
+		line, rest, _ = strings.Cut(rest, "\n")
+		reply, ok := replyWords[strings.TrimSpace(line)]
+		if !ok {
+			return nil, "", errors.Join(fmt.Errorf("checking %s: unexpected reply from z3: %q", s.result.Rule.Name, line), err)
+		}
+		answers = append(answers, reply)
+	}
+	return answers, rest, err
+}

@@ -1,0 +1,150 @@
+// Package compare measures what the greedy combiner, extraction and LLVM itself make of the same
+// functions, and finds by experiment why greedy loses where it does.
+//
+// Every form of a function is priced by the same model, and compiled by llc with the same flags.
+package compare
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/lab/greedy"
+	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/targets"
+)
+
+// A Comparison gathers a [Result], one module at a time.
+type Comparison struct {
+	Result Result
+
+	llvm *llvm // nil to do without
+}
+
+// New starts a comparison. If withLLVM is set it uses opt and llc, or notes that they are missing.
+func New(settings greedy.Settings, withLLVM bool) *Comparison {
+	c := &Comparison{Result: Result{
+		Greedy: settings.WithDefaults(), Forms: []Form{Input, Greedy, Extraction},
+		Total: Total{Measures: map[Form]Measure{}}, Targets: []Total{}, Functions: []Function{},
+	}}
+	if !withLLVM {
+		return c
+	}
+	var err error
+	if c.llvm, err = findLLVM(); err != nil {
+		c.Result.note(fmt.Sprintf("comparing without LLVM: %v", err))
+	} else {
+		c.Result.Forms = append(c.Result.Forms, InstCombine, O2)
+	}
+	return c
+}
+
+// A subject is one module on one target.
+type subject struct {
+	job       *pipeline.Job
+	functions []Function // by definition
+	texts     map[Form][]byte
+}
+
+// Add compares the forms of each function in a module, for the machine in the settings.
+func (c *Comparison) Add(ctx context.Context, file diag.File, settings pipeline.Settings) error {
+	module, err := ir.Parse(file)
+	if err != nil {
+		return err
+	}
+	job, err := pipeline.NewJob(module, settings)
+	if err != nil {
+		return err
+	}
+	s := &subject{job: job, texts: map[Form][]byte{Input: file.Text}}
+	if err := s.measureInput(ctx, targetName(settings.Machine, module)); err != nil {
+		return err
+	}
+	if err := s.runEngines(ctx, c.Result.Greedy); err != nil {
+		return err
+	}
+	if err := s.findCauses(ctx, c.Result.Greedy); err != nil {
+		return err
+	}
+	if c.llvm != nil {
+		notice, err := c.llvm.measure(ctx, s, settings.Machine)
+		if err != nil {
+			return fmt.Errorf("%s: %w", file.Name, err)
+		}
+		c.Result.note(notice)
+	}
+	c.Result.note(job.Models.Notice)
+	for _, f := range s.functions {
+		c.Result.add(f)
+	}
+	return nil
+}
+
+// targetName is that of the chosen machine, or else the architecture in the triple.
+func targetName(m pipeline.Machine, module *ir.Module) string {
+	if m.Custom != nil {
+		return m.Custom.Machines[0].Name
+	}
+	architecture, _, _ := strings.Cut(cmp.Or(m.Triple, module.Triple), "-")
+	return cmp.Or(m.Name, architecture, targets.Generic)
+}
+
+func (s *subject) measureInput(ctx context.Context, target string) error {
+	module := s.job.Module
+	scale := scale{job: s.job}
+	for i, definition := range module.Definitions {
+		m, err := scale.measure(module, i, definition.Attributes)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		s.functions = append(s.functions, Function{
+			File: module.File.Name, Target: target, Name: definition.Name, Measures: map[Form]Measure{Input: m},
+		})
+	}
+	return nil
+}
+
+func (s *subject) runEngines(ctx context.Context, settings greedy.Settings) error {
+	combined, loops, err := greedy.Run(ctx, *s.job, settings)
+	if err != nil {
+		return err
+	}
+	for i := range s.functions {
+		if loop, ok := loops[s.functions[i].Name]; ok {
+			s.functions[i].Loop = &loop
+		}
+	}
+	extracted, err := s.job.Run(ctx)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(s.record(Greedy, combined), s.record(Extraction, extracted))
+}
+
+// record measures an engine's form. Its cost is the input's, less what the engine saved.
+func (s *subject) record(form Form, outcomes []pipeline.Outcome) error {
+	s.texts[form] = pipeline.Print(s.job.Module, outcomes)
+	module, err := s.parse(form)
+	if err != nil {
+		return err
+	}
+	var f ir.Function
+	for i, outcome := range outcomes {
+		m := s.functions[i].Measures[Input]
+		if outcome.Text != nil {
+			if err := module.ParseFunction(i, &f); err != nil {
+				return err
+			}
+			m.Cost, m.Signs = m.Cost-(outcome.Before-outcome.After), countSigns(&f)
+		}
+		s.functions[i].Measures[form] = m
+	}
+	return nil
+}
+
+func (s *subject) parse(form Form) (*ir.Module, error) {
+	return ir.Parse(diag.File{Name: fmt.Sprintf("%s after %s", s.job.Module.File.Name, form), Text: s.texts[form]})
+}

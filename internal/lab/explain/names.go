@@ -1,0 +1,122 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/eqsat-go/eqsat/egraph"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+// names spells the classes of a settled graph by the function's own values.
+type names struct {
+	f     *ir.Function
+	graph *code.Graph
+	own   map[egraph.ID]string
+}
+
+func newNames(f *ir.Function, g *code.Graph) *names {
+	n := &names{f, g, map[egraph.ID]string{}}
+	for i := len(g.Program.Values) - 1; i >= 0; i-- { // so that the earliest name wins
+		if v := &g.Program.Values[i]; v.Op != code.Constant {
+			n.own[g.Find(v.Class)] = n.value(v)
+		}
+	}
+	return n
+}
+
+func (n *names) value(v *code.Value) string {
+	if v.Source == ir.NoValue {
+		return n.f.Text(v.Global.Span)
+	}
+	return n.f.Name(v.Source)
+}
+
+// maxNesting is how deep a class without a name is spelled out.
+const maxNesting = 3
+
+func (n *names) class(class egraph.ID) string { return n.classWithin(class, maxNesting) }
+
+func (n *names) classWithin(class egraph.ID, depth int) string {
+	g := n.graph
+	class = g.Find(class)
+	if constant := g.ConstantOf(class); constant != 0 {
+		return g.Pool.Constant(constant).String()
+	}
+	if name, ok := n.own[class]; ok {
+		return name
+	}
+	if depth == 0 {
+		return "..."
+	}
+	var plainest egraph.NodeID
+	for node := range g.Nodes(class) {
+		if g.Label(node).IsBareSign() && n.own[g.Operands(node)[0]] != "" {
+			return n.nodeWithin(node, depth)
+		}
+		if plainest == 0 || node < plainest {
+			plainest = node
+		}
+	}
+	return n.nodeWithin(plainest, depth)
+}
+
+func (n *names) node(node egraph.NodeID) string { return n.nodeWithin(node, maxNesting) }
+
+func (n *names) nodeWithin(node egraph.NodeID, depth int) string {
+	label := n.graph.Label(node)
+	if label.Op == code.Constant {
+		return n.class(n.graph.ClassOf(node))
+	}
+	if !label.Op.Pure() {
+		ref, sign, flipped := n.graph.Leaf(node)
+		name := n.value(&n.graph.Program.Values[ref])
+		if flipped {
+			return fmt.Sprintf("a phi of the %v of each input of %s", sign.Op(), name)
+		}
+		return name
+	}
+	parts := []string{label.String()}
+	for _, operand := range n.graph.Operands(node) {
+		parts = append(parts, n.classWithin(operand, depth-1))
+	}
+	return "(" + strings.Join(parts, " ") + ")"
+}
+
+// nodeOf returns the node that a value of a chosen program is.
+func nodeOf(g *code.Graph, p *code.Program, v *code.Value) egraph.NodeID {
+	if !v.Op.Pure() {
+		for node := range g.Nodes(v.Class) {
+			if g.Label(node).Op == v.Op {
+				return node
+			}
+		}
+	}
+	var args []egraph.ID
+	for _, arg := range v.Operands() {
+		args = append(args, p.Values[arg].Class)
+	}
+	if node := g.LookupNode(egraph.Op(v.Op), v.Data, args...); node != 0 && g.ClassOf(node) == v.Class {
+		return node
+	}
+	// An operand stands in for the class that the node has.
+	serves := func(class egraph.ID, arg code.Ref) bool {
+		return p.Values[arg].Class == class || slices.ContainsFunc(p.StandIns, func(s code.StandIn) bool { return s.Class == class && s.Value == arg })
+	}
+	for node := range g.Nodes(v.Class) {
+		if g.Label(node) != v.Label {
+			continue
+		}
+		operands := slices.Clone(g.Operands(node))
+		isStraight := slices.EqualFunc(operands, v.Operands(), serves)
+		if v.Op.Is(ir.Commutative) {
+			operands[0], operands[1] = operands[1], operands[0]
+		}
+		if isStraight || slices.EqualFunc(operands, v.Operands(), serves) {
+			return node
+		}
+	}
+	return g.LookupNode(egraph.Op(v.Op), v.Data, args...)
+}

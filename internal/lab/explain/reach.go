@@ -1,0 +1,211 @@
+package explain
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/eqsat-go/eqsat/cost"
+	"github.com/eqsat-go/eqsat/egraph"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+// A search looks for an expected function's values in the e-graphs of the input.
+type search struct {
+	input, expected *ir.Function
+	counterpart     map[ir.ValueID]ir.ValueID // of each of the input's arguments and effects
+	graph           *code.Graph
+	refinements     map[egraph.ID][]egraph.ID
+	known           map[claim]bool
+	held            []claim // those known to hold, in order
+}
+
+// A claim is that a class holds a value of the expected function.
+type claim struct {
+	class egraph.ID
+	value ir.ValueID
+}
+
+// reach returns no reason if saturating all of the input reaches the expected function.
+func (q *question) reach(ctx context.Context, input, expected *ir.Function, model *cost.Model) (Reason, string, error) {
+	s := search{input: input, expected: expected, graph: q.engine.Graph}
+	if !s.pairEffects() {
+		return OtherShape, "", nil
+	}
+	pieces, err := q.lifter.Lift(input, q.job.Guide, model)
+	covered := map[ir.ValueID]bool{}
+	for i := range pieces {
+		p := q.lifter.Program(i)
+		s.graph.Load(p)
+		q.engine.Saturator.Saturate(ctx, s.graph, q.job.Guide.Rules)
+		s.known, s.held, s.refinements = map[claim]bool{}, nil, map[egraph.ID][]egraph.ID{}
+		for _, r := range s.graph.Refinements {
+			from := s.graph.Find(r.From)
+			s.refinements[from] = append(s.refinements[from], s.graph.Find(r.To))
+		}
+		for _, use := range p.Uses {
+			if covered[use.User] = true; !s.holdsUse(use) {
+				return Unreached, s.culprit(s.counterpart[use.User]), nil
+			}
+		}
+	}
+	for _, v := range slices.Sorted(maps.Keys(s.counterpart)) {
+		if !covered[v] && !slices.EqualFunc(input.Operands(v), expected.Operands(s.counterpart[v]), s.isSame) {
+			return Unreached, s.text(s.counterpart[v]), nil
+		}
+	}
+	return "", "", err
+}
+
+// pairEffects matches up, in order, what rules leave in place.
+func (s *search) pairEffects() bool {
+	effects := func(f *ir.Function) (all []ir.ValueID) {
+		for v := range ir.ValueID(len(f.Instrs)) {
+			if op := f.Instrs[v].Op; !op.Pure() && op != ir.Phi {
+				all = append(all, v)
+			}
+		}
+		return all
+	}
+	s.counterpart = map[ir.ValueID]ir.ValueID{}
+	return slices.EqualFunc(effects(s.input), effects(s.expected), func(a, b ir.ValueID) bool {
+		s.counterpart[a] = b
+		x, y := &s.input.Instrs[a], &s.expected.Instrs[b]
+		return x.Op == y.Op && x.Block == y.Block && len(s.input.Operands(a)) == len(s.expected.Operands(b))
+	})
+}
+
+// isSame reports whether operands outside any piece agree. Code that cannot be lifted must be alike to the letter.
+func (s *search) isSame(a, b ir.Operand) bool {
+	if a.Value == ir.NoValue || b.Value == ir.NoValue {
+		x, isNumber := s.input.Constant(a)
+		y, _ := s.expected.Constant(b)
+		return isNumber && x.Equal(y) || a.Value == b.Value && s.input.Text(a.Span) == s.expected.Text(b.Span)
+	}
+	if counterpart, isEffect := s.counterpart[a.Value]; isEffect {
+		return counterpart == b.Value
+	}
+	return s.input.Text(s.input.Instrs[a.Value].Span) == s.text(b.Value)
+}
+
+func (s *search) text(v ir.ValueID) string { return s.expected.Text(s.expected.Instrs[v].Span) }
+
+func (s *search) holdsUse(use code.Use) bool {
+	user, isEffect := s.counterpart[use.User]
+	if !isEffect {
+		return true // an instruction that could not be lifted; its own users compare it
+	}
+	class := s.graph.Find(s.graph.Program.Values[use.Value].Class)
+	if use.Consumer == ir.Br && s.input.Blocks[use.Block].Successors[0] != s.expected.Blocks[use.Block].Successors[0] {
+		class = s.graph.Twin(class, code.Not)
+	}
+	return class != 0 && s.holds(class, s.expected.Operands(user)[use.Operand])
+}
+
+// holds reports whether a class may be computed as an operand of the expected function is.
+func (s *search) holds(class egraph.ID, operand ir.Operand) bool {
+	g, key := s.graph, claim{class, operand.Value}
+	if constant := g.Pool.Operand(s.expected, operand); constant != 0 {
+		key.value = ir.NoValue - ir.ValueID(constant)
+	}
+	if answer, asked := s.known[key]; asked && key.value != ir.NoValue {
+		return answer
+	}
+	// The expected function comes back to a value only round a loop, where the claim may be assumed.
+	assumedFrom := len(s.held)
+	s.known[key] = true
+	answer, classes := false, []egraph.ID{class}
+	for i := 0; i < len(classes) && !answer; i++ {
+		for n := range g.Nodes(classes[i]) {
+			answer = answer || s.isNode(n, operand)
+		}
+		for _, to := range s.refinements[classes[i]] {
+			if !slices.Contains(classes, to) {
+				classes = append(classes, to)
+			}
+		}
+	}
+	if answer {
+		s.held = append(s.held, key)
+		return true
+	}
+	for _, since := range s.held[assumedFrom:] { // these may have rested on the assumption
+		delete(s.known, since)
+	}
+	s.held, s.known[key] = s.held[:assumedFrom], false
+	return false
+}
+
+func (s *search) isNode(n egraph.NodeID, operand ir.Operand) bool {
+	g, label := s.graph, s.graph.Label(n)
+	switch {
+	case label.Op == code.Constant:
+		return code.ConstantID(label.Data) == g.Pool.Operand(s.expected, operand)
+	case label.Op == ir.Phi:
+		return s.isPhi(n, operand.Value)
+	case !label.Op.Pure():
+		ref, _, _ := g.Leaf(n)
+		leaf := g.Program.Values[ref]
+		leaf.Global.Value = leaf.Source
+		return s.isSame(leaf.Global, operand)
+	case operand.Value == ir.NoValue:
+		return false
+	}
+	in, have, want := &s.expected.Instrs[operand.Value], slices.Clone(g.Operands(n)), s.expected.Operands(operand.Value)
+	// The expected form may lack flags, and a sign may keep those that lifting set aside.
+	if in.Op != label.Op || in.Predicate != label.Predicate() || !label.Flags().Has(in.Flags) && !in.Op.IsSign() ||
+		in.Accuracy != 0 && label.Accuracy() == 0 ||
+		in.Type.IsNumber() && in.Type != g.Pool.Type(label.Type()) {
+		return false
+	}
+	if slices.EqualFunc(have, want, s.holds) {
+		return true
+	}
+	if in.Op.Is(ir.Commutative) {
+		have[0], have[1] = have[1], have[0]
+	}
+	return slices.EqualFunc(have, want, s.holds)
+}
+
+func (s *search) isPhi(n egraph.NodeID, v ir.ValueID) bool {
+	g := s.graph
+	ref, sign, flipped := g.Leaf(n)
+	phi := &g.Program.Values[ref]
+	if v == ir.NoValue || s.expected.Instrs[v].Op != ir.Phi || s.expected.Instrs[v].Block != phi.Block {
+		return false
+	}
+	return !slices.ContainsFunc(g.Program.Incoming(phi), func(edge code.Edge) bool {
+		class := g.Find(g.Program.Values[edge.Value].Class)
+		if flipped {
+			class = g.Twin(class, sign)
+		}
+		return !slices.ContainsFunc(s.expected.Operands(v), func(input ir.Operand) bool {
+			return input.From == edge.From && class != 0 && s.holds(class, input)
+		})
+	})
+}
+
+// culprit returns an instruction behind a user that is in no class although its operands are, or else
+// the user.
+func (s *search) culprit(user ir.ValueID) string {
+	classes := slices.Collect(s.graph.Classes())
+	lost := []ir.ValueID{user}
+	for i := 0; i < len(lost); i++ {
+		isFirst := true
+		for _, operand := range s.expected.Operands(lost[i]) {
+			v := operand.Value
+			if v == ir.NoValue || !s.expected.Instrs[v].Op.Pure() && s.expected.Instrs[v].Op != ir.Phi ||
+				slices.ContainsFunc(classes, func(c egraph.ID) bool { return s.holds(c, operand) }) {
+				continue
+			}
+			if isFirst = false; !slices.Contains(lost, v) {
+				lost = append(lost, v)
+			}
+		}
+		if isFirst {
+			return s.text(lost[i])
+		}
+	}
+	return s.text(lost[len(lost)-1]) // they all wait for each other, round a loop
+}

@@ -1,0 +1,154 @@
+// Package greedy applies the rules one at a time and destructively, as LLVM's combiners do, so that
+// extraction has something fair to be compared with.
+//
+// It knows no identity and no price of its own. Each step is made, priced with its surroundings by
+// the target's model, and kept or undone. An open value is looked through only if the step then
+// removes it, so all its users still derive from one computation. The number of steps is at most
+// linear in the size of a piece, whatever the rules.
+package greedy
+
+import (
+	"context"
+	"slices"
+
+	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+// A Combiner is the greedy [pipeline.Engine]. It serves one goroutine.
+type Combiner struct {
+	// OnLoop, if set, is told of each loop. The combiner goes on from there, accepting fewer steps.
+	OnLoop func(*pipeline.Piece, Loop)
+
+	*Strategy
+	piece    *pipeline.Piece
+	accept   Accept // the strategy's, until it loops
+	dag      dag
+	window   window
+	matcher  matcher
+	trial    trial
+	watch    watch
+	worklist []ref
+	stopped  bool
+	result   code.Program
+
+	negations map[signed]*move // for the instruction being visited
+}
+
+// NewCombiner returns a combiner that follows a strategy.
+func NewCombiner(strategy *Strategy) *Combiner {
+	c := &Combiner{Strategy: strategy, negations: map[signed]*move{}}
+	c.window.dag, c.matcher.graph = &c.dag, code.NewGraph()
+	return c
+}
+
+// maxPasses bounds how often every instruction is visited. The worklist follows a change only to
+// its neighbours, and one that frees a value may matter further off.
+const maxPasses = 8
+
+// Propose implements [pipeline.Engine].
+func (c *Combiner) Propose(ctx context.Context, piece *pipeline.Piece) pipeline.Proposal {
+	c.piece, c.accept, c.stopped = piece, c.settings.Accept, false
+	c.dag.load(piece.Program)
+	c.watch.reset(len(c.dag.nodes))
+	for range maxPasses {
+		if !c.pass(ctx) {
+			break
+		}
+	}
+	proposal := pipeline.Proposal{Saturated: !c.stopped}
+	if c.watch.steps > 0 {
+		c.dag.export(&c.result)
+		proposal.Program = &c.result
+	}
+	return proposal
+}
+
+// pass visits every instruction, operands first, and reports whether it changed any.
+func (c *Combiner) pass(ctx context.Context) bool {
+	before := c.watch.steps
+	for v := range slices.Backward(c.dag.nodes) {
+		c.push(ref(v))
+	}
+	for len(c.worklist) > 0 {
+		v := c.worklist[len(c.worklist)-1]
+		c.worklist, c.dag.nodes[v].queued = c.worklist[:len(c.worklist)-1], false
+		if c.stopped = c.stopped || ctx.Err() != nil; !c.stopped && c.dag.isLive(v) {
+			c.visit(v)
+		}
+	}
+	return c.watch.steps > before && !c.stopped
+}
+
+func (c *Combiner) push(v ref) {
+	if n := &c.dag.nodes[v]; !n.queued && (n.IsInstruction() || n.isBranch()) && c.dag.isLive(v) {
+		n.queued, c.worklist = true, append(c.worklist, v)
+	}
+}
+
+// visit takes the first step at a value that is cheaper, or else the first that the strategy accepts.
+func (c *Combiner) visit(v ref) {
+	var fallback func() bool
+	for _, step := range c.steps(v) {
+		switch verdict := c.try(step); {
+		case verdict == cheaper:
+			c.commit()
+			return
+		case fallback == nil && c.accept.allows(verdict):
+			fallback = step
+		}
+		c.dag.rollBack()
+	}
+	// Undoing may reorder a value's users, so the step is judged again.
+	if fallback != nil && c.accept.allows(c.try(fallback)) {
+		c.commit()
+	} else {
+		c.dag.rollBack()
+	}
+}
+
+// commit keeps the step on trial, and queues whatever it may have opened a way for.
+func (c *Combiner) commit() {
+	for _, change := range slices.Backward(c.dag.journal) {
+		if change.other != none && len(c.dag.nodes[change.other].users) == 1 {
+			c.push(c.dag.nodes[change.other].users[0].user)
+		}
+		c.push(change.user)
+	}
+	c.dag.commit()
+	loop, found := c.watch.see(&c.dag, c.trial.rules)
+	if !found {
+		return
+	}
+	if c.OnLoop != nil {
+		c.OnLoop(c.piece, loop)
+	}
+	switch c.accept {
+	case Cheaper:
+		c.stopped = true
+	case Canonical:
+		c.accept = Cheaper
+	default:
+		c.accept = Canonical
+	}
+}
+
+// signsOf returns the signs that a value's type has.
+func (c *Combiner) signsOf(v ref) []code.Sign {
+	switch t := c.dag.typeOf(v); {
+	case t.IsFloat():
+		return floatSigns
+	case t.Element() == ir.Bool:
+		return integerSigns[:1]
+	case t.IsInt():
+		return integerSigns
+	default:
+		return nil
+	}
+}
+
+var (
+	floatSigns   = []code.Sign{code.FNeg}
+	integerSigns = []code.Sign{code.Not, code.Neg}
+)

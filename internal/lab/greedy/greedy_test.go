@@ -1,0 +1,245 @@
+package greedy_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/check/verify"
+	"github.com/eqsat-go/eqsat/internal/lab/greedy"
+	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool/tooltest"
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/rules"
+	"github.com/eqsat-go/eqsat/targets"
+)
+
+func parse(tb testing.TB, text string) *ir.Module {
+	tb.Helper()
+	module, err := ir.Parse(diag.File{Name: "test.ll", Text: []byte(text)})
+	require.NoError(tb, err, text)
+	return module
+}
+
+// A run is the combiner's settings and all else that a job takes.
+type run struct {
+	greedy.Settings
+	target string
+	config rules.Config
+}
+
+func (r run) combine(tb testing.TB, text string) (string, map[string]greedy.Loop) {
+	tb.Helper()
+	module := parse(tb, text)
+	machine := pipeline.Machine{Name: r.target}
+	if r.target == "" {
+		machine.Name = targets.Generic
+	}
+	job, err := pipeline.NewJob(module, pipeline.Settings{Machine: machine, Config: r.config})
+	require.NoError(tb, err)
+	outcomes, loops, err := greedy.Run(tb.Context(), *job, r.Settings)
+	require.NoError(tb, err, text)
+	var out bytes.Buffer
+	require.NoError(tb, module.Print(&out, pipeline.Texts(outcomes)))
+	return out.String(), loops
+}
+
+func requireRefines(tb testing.TB, before, after string) {
+	tb.Helper()
+	results, err := verify.Modules(tb.Context(), parse(tb, before), parse(tb, after), verify.Options{Trials: 100, Strict: true})
+	require.NoError(tb, err, after)
+	for _, result := range results {
+		require.NotEqual(tb, verify.Refuted, result.Verdict, "%v\n%s\n%s", result, before, after)
+	}
+}
+
+func countSigns(t *testing.T, text string) (signs int) {
+	t.Helper()
+	module := parse(t, text)
+	var f ir.Function
+	for i := range module.Definitions {
+		require.NoError(t, module.ParseFunction(i, &f))
+		for _, in := range f.Instrs {
+			if in.Op.IsSign() {
+				signs++
+			}
+		}
+	}
+	return signs
+}
+
+const (
+	// The fneg goes only if it passes two operations.
+	twoDeep = `define float @f(float %a, float %b, float %c) {
+  %d = fsub nsz float %a, %b
+  %m = fmul float %d, %c
+  %r = fneg float %m
+  ret float %r
+}`
+	// The fneg goes only once both users have done without it.
+	sharedSign = `define float @f(float %a, float %b, float %c) {
+  %n = fneg float %a
+  %s = fadd float %b, %n
+  %t = fadd float %c, %n
+  %r = fmul float %s, %t
+  ret float %r
+}`
+	sharedCondition = `define i32 @f(i32 %a, i32 %b, ptr %p) {
+  %c = icmp slt i32 %a, %b
+  %n = xor i1 %c, true
+  store i1 %n, ptr %p
+  %s = select i1 %c, i32 %a, i32 7, !prof !0
+  br i1 %c, label %yes, label %no
+yes:
+  ret i32 %s
+no:
+  ret i32 0
+}
+!0 = !{!"branch_weights", i32 1, i32 9}`
+	negatedPhi = `define i32 @f(i1 %c, i32 %a, i32 %b) {
+entry:
+  switch i1 %c, label %other [ i1 0, label %join
+    i1 1, label %join ]
+other:
+  %d = sub i32 %a, %b
+  br label %join
+join:
+  %p = phi i32 [ 5, %entry ], [ 5, %entry ], [ %d, %other ]
+  %r = sub i32 0, %p
+  ret i32 %r
+}`
+	// To return %other would save the fneg, but two products may be NaNs of unrelated signs.
+	sharedProduct = `define float @f(float %a, ptr %p) {
+  %m = fmul float %a, 3.0
+  store volatile float %m, ptr %p
+  %other = fmul float %a, -3.0
+  store volatile float %other, ptr %p
+  %r = fneg float %m
+  ret float %r
+}`
+	flaggedTwins = `define float @f(float %a, float %b) {
+  %m = fmul nnan ninf float %a, %b
+  %n = fmul nnan nsz float %b, %a
+  %r = fdiv float %m, %n
+  ret float %r
+}`
+)
+
+func TestSteps(t *testing.T) {
+	with := func(s greedy.Settings) run { return run{Settings: s} }
+	for _, tc := range []struct {
+		name, input string
+		run
+		want string // a regular expression; if it is empty, nothing may change
+	}{
+		{"recursion passes two operations", twoDeep, run{}, `fsub nsz float %b, %a`},
+		{"but not at depth one", twoDeep, with(greedy.Settings{Depth: 1}), ""},
+		{"nor as a worklist", twoDeep, with(greedy.Settings{Style: greedy.Worklist}), ""},
+		{"nor without the inner rule", twoDeep, with(greedy.Settings{Order: []string{"fneg-fmul"}}), ""},
+		{"canonical steps free a shared sign", sharedSign, with(greedy.Settings{Style: greedy.Worklist}), `(?s)fsub.*fsub`},
+		{"cheaper steps alone do not", sharedSign, with(greedy.Settings{Accept: greedy.Cheaper}), ""},
+		{"all users of a condition adapt", sharedCondition, run{}, `(?s)icmp sge.*i32 7, i32 %a.*label %no, label %yes.*i32 9, i32 1`},
+		{"unless the branch may not", sharedCondition, run{config: rules.Config{Disabled: []string{"invert-branch"}}}, ""},
+		{"a phi takes a negation", negatedPhi, run{}, `(?s)sub i32 %b, %a.*\[ -5, %entry \], \[ -5, %entry \]`},
+		{"unless that step is off", negatedPhi, run{config: rules.Config{Disabled: []string{"neg-phi"}}}, ""},
+		{"an open value is never computed twice", sharedProduct, with(greedy.Settings{Order: []string{"fneg-fmul"}}), ""},
+		{"twins keep their common flags", flaggedTwins, run{}, `fmul nnan float[^\n]*\n  %r = fdiv`},
+		{"or stay apart to keep them all", flaggedTwins, run{config: rules.Config{IgnoreFastMath: true}}, ""},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			got, loops := tc.combine(t, tc.input)
+			assert.Empty(t, loops)
+			if tc.want == "" {
+				assert.Equal(t, tc.input, got)
+				return
+			}
+			assert.Regexp(t, regexp.MustCompile(tc.want), got)
+			assert.Zero(t, countSigns(t, got), got)
+			requireRefines(t, tc.input, got)
+		})
+	}
+}
+
+func TestOrderChoosesBetweenEqualSteps(t *testing.T) {
+	const input = `define float @f(float %a, float %b) {
+  %q = fdiv float 3.0, %a
+  %r = fmul float %b, 5.0
+  %s = fdiv float %q, %r
+  %n = fneg float %s
+  ret float %n
+}`
+	for order, want := range map[string]string{"...": "-3.0", "reverse": "-5.0", "fneg-fdivisor ...": "-5.0", "reverse fneg-fdivisor": "-3.0"} {
+		got, _ := run{Settings: greedy.Settings{Order: strings.Fields(order)}}.combine(t, input)
+		assert.Contains(t, got, want, order)
+	}
+}
+
+func TestALoopIsReportedAndLeft(t *testing.T) {
+	got, loops := run{Settings: greedy.Settings{Accept: greedy.Neutral, Order: []string{"icmp-swap", "..."}}}.combine(t, sharedCondition)
+	assert.Equal(t, "icmp-swap, then icmp-swap, and back", loops["f"].String())
+	assert.Zero(t, countSigns(t, got))
+}
+
+func TestGrowthWithoutEndIsStopped(t *testing.T) {
+	_, loops := run{Settings: greedy.Settings{Style: greedy.Worklist, Accept: greedy.Uphill, Order: []string{"fadd-fneg.rev", "fsub-fneg.rev"}}}.combine(t, sharedSign)
+	assert.True(t, loops["f"].Drifts)
+}
+
+func TestWrongSettings(t *testing.T) {
+	set, err := rules.Compile(rules.Builtin(), rules.Config{})
+	require.NoError(t, err)
+	for want, settings := range map[string]greedy.Settings{
+		"recursive or worklist": {Style: "eager"},
+		"from 1 to 64":          {Depth: 65},
+		`not "all"`:             {Accept: "all"},
+		"fneg-fmul":             {Order: []string{"fneg-fmull"}},
+		"takes a number":        {Order: []string{"shuffle=x"}},
+	} {
+		_, err := greedy.Compile(set, settings)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestRemovesAsManyNegationsAsInstCombine(t *testing.T) {
+	planted, err := os.ReadFile("../../../../shared/cases/planted-40.ll")
+	if err != nil {
+		t.Skip("this test needs the shared cases:", err)
+	}
+	combined, err := tooltest.Need(t, "opt").Run(t.Context(), planted, "-S", "-passes=instcombine<no-verify-fixpoint>")
+	require.NoError(t, err)
+	for _, style := range []greedy.Style{greedy.Recursive, greedy.Worklist} {
+		got, loops := run{Settings: greedy.Settings{Style: style}}.combine(t, string(planted))
+		assert.Empty(t, loops)
+		assert.LessOrEqual(t, countSigns(t, got), countSigns(t, string(combined)), style)
+	}
+}
+
+// Each shape at two sizes, whose times should differ about tenfold.
+func BenchmarkCombine(b *testing.B) {
+	for _, shape := range []struct{ name, line string }{
+		{"chain", "%%n%[1]d = fneg float %%v%[1]d\n%%v%[2]d = fmul float %%n%[1]d, %%y\n"},
+		{"fan", "%%v%[2]d = fadd float %%v%[1]d, %%minus\n"},
+		{"ladder", "%%n%[1]d = fneg float %%v%[1]d\n%%m%[1]d = fmul float %%n%[1]d, %%y\n%%v%[2]d = fadd nsz float %%m%[1]d, %%v%[1]d\n"},
+	} {
+		for _, size := range []int{1000, 10_000} {
+			var text strings.Builder
+			text.WriteString("define float @f(float %v0, float %y) {\n%minus = fneg float %y\n")
+			for i := range size {
+				fmt.Fprintf(&text, shape.line, i, i+1)
+			}
+			fmt.Fprintf(&text, "ret float %%v%d\n}\n", size)
+			b.Run(fmt.Sprintf("%s/%d", shape.name, size), func(b *testing.B) {
+				for b.Loop() {
+					run{target: "x86-64"}.combine(b, text.String())
+				}
+			})
+		}
+	}
+}

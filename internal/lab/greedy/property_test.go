@@ -1,0 +1,46 @@
+package greedy_test
+
+import (
+	"flag"
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/eqsat-go/eqsat/internal/check/fuzz/irgen"
+	"github.com/eqsat-go/eqsat/internal/lab/greedy"
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/targets"
+)
+
+var functions = flag.Int("functions", 300, "how many random functions to combine and verify")
+
+// With few operators and types, more values are shared and more rules meet.
+var vocabularies = []irgen.Options{
+	{},
+	{Types: []ir.Type{ir.FloatType(ir.Float)}, Ops: []ir.Op{ir.FAdd, ir.FSub, ir.FMul, ir.FMA, ir.FCmp, ir.Select}},
+	{Types: []ir.Type{ir.IntType(8)}, Ops: []ir.Op{ir.Add, ir.Sub, ir.Mul, ir.And, ir.Xor, ir.SDiv, ir.ICmp, ir.Select}},
+}
+
+func TestNoSettingMiscompiles(t *testing.T) {
+	styles := []greedy.Style{greedy.Recursive, greedy.Worklist}
+	accepts := []greedy.Accept{greedy.Canonical, greedy.Cheaper, greedy.Canonical, greedy.Neutral, greedy.Uphill}
+	machines, changed, looped := targets.Names(), 0, 0
+	for seed := range *functions {
+		input := string(irgen.Module(irgen.Generate(uint64(seed), vocabularies[seed%len(vocabularies)])))
+		r := run{target: machines[seed%len(machines)], Settings: greedy.Settings{
+			Style: styles[seed%len(styles)], Accept: accepts[seed%len(accepts)], Order: []string{fmt.Sprint(greedy.Shuffle, seed)},
+		}}
+		got, loops := r.combine(t, input)
+		if got != input {
+			changed++
+			requireRefines(t, input, got)
+		}
+		if len(loops) > 0 && (r.Accept == greedy.Canonical || r.Accept == greedy.Cheaper) {
+			looped++
+			t.Log(r.Accept, loops)
+		}
+	}
+	require.LessOrEqual(t, looped, *functions/100, "without neutral steps a loop should be rare")
+	require.Greater(t, changed, *functions/4)
+}

@@ -1,0 +1,136 @@
+package greedy
+
+import (
+	"slices"
+
+	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/rules"
+)
+
+// steps lists what may be done at a node. Each step changes the dag, or reports that it does not apply.
+func (c *Combiner) steps(v ref) []func() bool {
+	n := c.dag.nodes[v]
+	var steps []func() bool
+	switch {
+	case n.isSink:
+		steps = append(steps, func() bool { return c.invertBranch(v) })
+	case n.Op.Pure():
+		steps = append(steps, func() bool { return c.shareTwin(v) })
+		for _, m := range c.movesAt(v) {
+			steps = append(steps, func() bool { return c.apply(v, m) })
+		}
+		for _, arg := range n.Operands() {
+			steps = append(steps, func() bool { return c.placeSign(v, arg) })
+		}
+	}
+	if !n.isSink && !n.Op.IsSign() && (n.Op == ir.Phi || c.dag.typeOf(v).Element() == ir.Bool) {
+		for _, sign := range c.signsOf(v) {
+			steps = append(steps, func() bool { return c.invertAllUsers(v, sign) })
+		}
+	}
+	return steps
+}
+
+// invertBranch gives a branch on an inversion the operand of that, and swaps its targets.
+func (c *Combiner) invertBranch(sink ref) bool {
+	d := &c.dag
+	branch := d.nodes[sink]
+	if !branch.isBranch() || !c.has(rules.InvertBranch) || d.nodes[branch.Args[0]].Op != ir.Not {
+		return false
+	}
+	d.addSink(d.nodes[branch.Args[0]].Args[0], branch.Block, branch.outside, !branch.inverted)
+	d.release(sink)
+	c.trial.rules, c.trial.single, c.trial.rootUses = append(c.trial.rules, rules.InvertBranch.Name), true, 0
+	return true
+}
+
+// shareTwin merges an instruction with one above it that differs only in flags, keeping the common ones.
+func (c *Combiner) shareTwin(v ref) bool {
+	d := &c.dag
+	own := d.nodes[v].Value
+	if !c.has(rules.ShareTwins) {
+		return false
+	}
+	twin := d.twin(&own, func(other ref) bool {
+		n := &d.nodes[other]
+		return other != v && n.WithFlags(own.Flags()) == own.Label && d.source.Flow.Dominates(n.Block, own.Block) &&
+			(!c.set.IgnoresFastMath() || (n.Flags()^own.Flags())&ir.FastMath == 0)
+	})
+	if twin == none {
+		return false
+	}
+	if common := d.nodes[twin].Value; !own.Flags().Has(common.Flags()) {
+		common.Label, common.Class = common.WithFlags(common.Flags()&own.Flags()), 0
+		merged := d.add(node{Value: common})
+		d.replace(twin, merged)
+		twin = merged
+	}
+	d.replace(v, twin)
+	c.trial.rules = append(c.trial.rules, rules.ShareTwins.Name)
+	return true
+}
+
+// placeSign gives an instruction a copy, in its own block, of a sign from another.
+func (c *Combiner) placeSign(user, sign ref) bool {
+	d := &c.dag
+	local := d.nodes[sign].Value
+	if !local.IsBareSign() || local.Block == d.nodes[user].Block || !c.has(rules.PlaceSigns) {
+		return false
+	}
+	local.Block, local.Source = d.nodes[user].Block, ir.NoValue
+	placed := d.twin(&local, func(other ref) bool {
+		return d.nodes[other].Label == local.Label && d.nodes[other].Block == local.Block
+	})
+	if placed == none {
+		placed = d.add(node{Value: local})
+	}
+	for slot, arg := range d.nodes[user].Operands() {
+		if arg == sign {
+			d.set(use{user, int32(slot)}, placed)
+		}
+	}
+	d.release(sign)
+	c.trial.rules = append(c.trial.rules, rules.PlaceSigns.Name)
+	return true
+}
+
+// invertAllUsers computes a condition or a phi with the other sign, if that takes no extra effort,
+// and lets each of its users absorb the difference by one rule. Of a condition's, at least one must.
+func (c *Combiner) invertAllUsers(v ref, sign code.Sign) bool {
+	d := &c.dag
+	clear(c.negations)
+	negation := c.negateWhole(v, sign, c.depth())
+	if negation == nil || c.effort(negation) > 0 {
+		return false
+	}
+	c.trial.root = v
+	opposite := c.buildMove(negation)
+	if c.trial.void {
+		return false
+	}
+	restored := signOn(opposite, sign, d.nodes[v].Type)
+	restored.Block, restored.Source = d.nodes[v].Block, ir.NoValue
+	difference := d.add(node{Value: restored})
+	d.replace(v, difference)
+	users := slices.Clone(d.nodes[difference].users)
+	for _, u := range users {
+		if d.isLive(u.user) {
+			c.absorb(u.user, difference)
+		}
+	}
+	c.trial.single, c.trial.unmasks = false, false
+	return d.nodes[v].Op == ir.Phi || len(d.nodes[difference].users) < len(users)
+}
+
+// absorb rewrites a user of a sign so that it does without it, if some rule can.
+func (c *Combiner) absorb(user, sign ref) {
+	if c.dag.nodes[user].isSink {
+		c.invertBranch(user)
+		return
+	}
+	moves := slices.DeleteFunc(c.movesAt(user), func(m *move) bool { return c.effort(m) >= 0 || !slices.Contains(m.bypassed, sign) })
+	if len(moves) > 0 && !c.apply(user, slices.MinFunc(moves, func(a, b *move) int { return c.effort(a) - c.effort(b) })) {
+		c.trial.void = true
+	}
+}

@@ -1,0 +1,232 @@
+// Package loops finds sets of rules that undo each other when they are applied destructively.
+//
+// It writes small functions from the rules' own patterns and runs the greedy combiner on them, with
+// each rule taken as a fold from left to right. A loop is reported only once the combiner has looped
+// on its function with no other rules. The search is not exhaustive: to find none proves nothing.
+package loops
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/lab/greedy"
+	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/rules"
+	"github.com/eqsat-go/eqsat/targets"
+)
+
+// Target is the machine that the search prices steps for: every instruction costs the same.
+const Target = targets.Generic
+
+// A Loop is a set of rules, and a function on which they loop.
+type Loop struct {
+	greedy.Loop
+	// Rules are all that it takes, in the order to give the combiner.
+	Rules []string `json:"rules"`
+	// Accept is the worst step in it: neutral, or uphill if some step adds an instruction.
+	Accept   greedy.Accept `json:"accept"`
+	Added    bool          `json:"added"` // one of the rules is the user's
+	Term     string        `json:"term"`  // the function as a pattern
+	Function string        `json:"function"`
+}
+
+// Drivers returns the rules whose steps make up the loop, sorted. The others only carry signs.
+func (l *Loop) Drivers() []string {
+	var names []string
+	for _, step := range l.Steps {
+		names = append(names, step.Rule)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Carriers returns the rules that the steps go through, sorted.
+func (l *Loop) Carriers() []string {
+	var names []string
+	for _, step := range l.Steps {
+		names = append(names, step.Through...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Has reports whether the loop takes a rule, in either direction.
+func (l *Loop) Has(rule string) bool {
+	return slices.Contains(l.Rules, rule) || slices.Contains(l.Rules, rule+greedy.Reversed)
+}
+
+// A Search looks for loops among the built-in rules and some added ones.
+type Search struct {
+	// Folds are what [Search.From] may be called with.
+	Folds []*rules.Rewrite
+
+	job    *pipeline.Job
+	writer writer
+	added  map[string]bool
+	seen   map[string]bool
+	found  []Loop
+}
+
+// NewSearch prepares a search.
+func NewSearch(added []*rules.Rule) (*Search, error) {
+	job, err := pipeline.NewJob(&ir.Module{}, pipeline.Settings{Machine: pipeline.Machine{Name: Target}, Added: added, Threads: 1})
+	if err != nil {
+		return nil, err
+	}
+	s := &Search{job: job, added: map[string]bool{}, seen: map[string]bool{}}
+	for _, r := range job.Guide.Rules.Rewrites {
+		if !r.Reversed() {
+			s.Folds, s.added[r.Name] = append(s.Folds, r), !r.Builtin
+		}
+	}
+	s.writer = newWriter(s.Folds)
+	return s, nil
+}
+
+// Loops returns what has been found: those of added rules first, then those with fewer drivers.
+// Loops with the same drivers are together, the smallest first.
+func (s *Search) Loops() []Loop {
+	var added, builtin []Loop
+	for _, loop := range slices.SortedStableFunc(slices.Values(s.found), func(a, b Loop) int {
+		first, second := a.Drivers(), b.Drivers()
+		return cmp.Or(prominence(first)-prominence(second), slices.Compare(first, second), len(a.Rules)-len(b.Rules), len(a.Term)-len(b.Term))
+	}) {
+		if loop.Added {
+			added = append(added, loop)
+		} else {
+			builtin = append(builtin, loop)
+		}
+	}
+	return append(added, builtin...)
+}
+
+// prominence puts last a rule that only undoes itself, which surprises no one.
+func prominence(drivers []string) int {
+	if len(drivers) == 1 {
+		return math.MaxInt32
+	}
+	return len(drivers)
+}
+
+// From looks for the loops that a fold takes part in.
+func (s *Search) From(ctx context.Context, fold *rules.Rewrite) error {
+	for _, function := range s.writer.instances(fold) {
+		for _, others := range s.company(fold) {
+			loop, err := s.loopOf(ctx, fold.Name, function, others)
+			if err != nil {
+				return err
+			}
+			if loop != nil && s.keep(loop) {
+				if err := s.vary(ctx, fold, loop); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// company returns the sets of rules to run a fold with: all the folds, and for an added one, also
+// each rule that could undo it from right to left.
+func (s *Search) company(fold *rules.Rewrite) [][]string {
+	sets := [][]string{nil}
+	for _, r := range s.job.Guide.Rules.Rewrites {
+		switch {
+		case r.Rule == fold.Rule:
+		case !r.Reversed():
+			sets[0] = append(sets[0], r.Name)
+		case !fold.Builtin && r.From.Op == fold.To.Op:
+			sets = append(sets, []string{greedy.NameOf(r)})
+		}
+	}
+	return sets
+}
+
+// vary tries a loop again with each other rule that could carry its signs.
+func (s *Search) vary(ctx context.Context, fold *rules.Rewrite, loop *Loop) error {
+	for _, carrier := range s.writer.carriers {
+		function, needs := s.writer.through(fold, carrier)
+		if function == nil {
+			continue
+		}
+		order := slices.Concat(loop.Drivers(), needs)
+		variant, err := s.confirmed(ctx, function, greedy.Settings{Accept: loop.Accept, Order: order})
+		if err != nil {
+			return err
+		}
+		if variant != nil && slices.Equal(variant.Drivers(), loop.Drivers()) && slices.Contains(variant.Carriers(), carrier.Name) {
+			s.keep(variant)
+		}
+	}
+	return nil
+}
+
+// keep records a loop, and reports whether its rules are a new set.
+func (s *Search) keep(loop *Loop) bool {
+	key := strings.Join(loop.Drivers(), " ") + "/" + strings.Join(loop.Carriers(), " ")
+	if s.seen[key] {
+		return false
+	}
+	s.seen[key], s.found = true, append(s.found, *loop)
+	return true
+}
+
+// maxDetours is how many loops among other rules are set aside to reach one with the rule in question.
+const maxDetours = 4
+
+// loopOf returns a loop that a rule drives on a function, of neutral steps if it can, or nil.
+func (s *Search) loopOf(ctx context.Context, rule string, function *node, others []string) (*Loop, error) {
+	for _, accept := range []greedy.Accept{greedy.Neutral, greedy.Uphill} {
+		order := append([]string{rule}, others...)
+		for range maxDetours {
+			loop, err := s.confirmed(ctx, function, greedy.Settings{Accept: accept, Order: order})
+			if err != nil {
+				return nil, err
+			}
+			if loop == nil {
+				break
+			}
+			drivers := loop.Drivers()
+			if slices.Contains(drivers, rule) {
+				return loop, nil
+			}
+			order = slices.DeleteFunc(order, func(name string) bool { return name == drivers[0] })
+		}
+	}
+	return nil, nil //nolint:nilnil // no loop is no error
+}
+
+// confirmed returns the loop that the combiner falls into on a function, if it also does so with
+// only that loop's own rules and the first of the order.
+func (s *Search) confirmed(ctx context.Context, function *node, settings greedy.Settings) (*Loop, error) {
+	first, err := s.run(ctx, function, settings)
+	if first == nil {
+		return nil, err
+	}
+	used := slices.Concat(settings.Order[:1], first.Drivers(), first.Carriers())
+	settings.Order = nil
+	for _, name := range first.Rules {
+		if slices.Contains(used, name) && !slices.Contains(settings.Order, name) {
+			settings.Order = append(settings.Order, name)
+		}
+	}
+	return s.run(ctx, function, settings)
+}
+
+func (s *Search) run(ctx context.Context, function *node, settings greedy.Settings) (loop *Loop, err error) {
+	job, text := *s.job, function.module()
+	if job.Module, err = ir.Parse(diag.File{Name: "<loop>", Text: []byte(text)}); err != nil {
+		return nil, err
+	}
+	_, loops, err := greedy.Run(ctx, job, settings)
+	if found, ok := loops[functionName]; ok && err == nil {
+		loop = &Loop{Loop: found, Rules: settings.Order, Accept: settings.Accept, Term: function.String(), Function: text}
+		loop.Added = slices.ContainsFunc(loop.Rules, func(name string) bool { return s.added[name] })
+	}
+	return loop, err
+}

@@ -1,0 +1,144 @@
+package study
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/egraph"
+	"github.com/eqsat-go/eqsat/internal/check/prove"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/rules"
+)
+
+// An Identity is a true rule that the others cannot derive.
+type Identity struct {
+	Text    string        `json:"rule"` // a line for a rule file
+	Verdict prove.Verdict `json:"verdict"`
+}
+
+// A Discovery looks for identities among small expressions with signs. Those that agree on some
+// samples are candidates; each that the rules do not derive is put to the prover, and if it holds
+// it joins the rules, so that its variants are not listed too.
+type Discovery struct {
+	Expressions int
+	Identities  []Identity
+
+	groups    [][]*expression // the simplest of each first
+	rules     []*rules.Rule
+	set       *rules.Set
+	config    rules.Config
+	prover    prove.Prover
+	graph     *code.Graph
+	saturator rules.Saturator
+}
+
+// NewDiscovery enumerates the expressions.
+func NewDiscovery(known []*rules.Rule, config rules.Config) (d *Discovery, err error) {
+	all := enumerate()
+	slices.SortStableFunc(all, func(a, b *expression) int { return a.size - b.size })
+	d = &Discovery{Expressions: len(all), Identities: []Identity{}, rules: known, graph: code.NewGraph()}
+	index := map[string]int{}
+	for _, e := range all {
+		key := e.fingerprint()
+		if _, seen := index[key]; !seen {
+			index[key], d.groups = len(d.groups), append(d.groups, nil)
+		}
+		d.groups[index[key]] = append(d.groups[index[key]], e)
+	}
+	d.groups = slices.DeleteFunc(d.groups, func(group []*expression) bool { return len(group) == 1 })
+	d.config = config
+	d.set, err = rules.Compile(d.rules, config)
+	return d, err
+}
+
+// Groups is how many sets of candidates there are.
+func (d *Discovery) Groups() int { return len(d.groups) }
+
+// Examine looks for identities in one set of candidates.
+func (d *Discovery) Examine(ctx context.Context, group int) error {
+	distinct := d.groups[group][:1:1]
+	for _, e := range d.groups[group][1:] {
+		if slices.ContainsFunc(distinct, func(simpler *expression) bool { return d.derives(ctx, e, simpler) }) {
+			continue
+		}
+		found, err := d.admit(e, distinct[0])
+		if err != nil {
+			return err
+		}
+		if !found {
+			distinct = append(distinct, e)
+		}
+	}
+	return ctx.Err()
+}
+
+func (e *expression) hasSign() bool {
+	return e.op.IsSign() || slices.ContainsFunc(e.args, (*expression).hasSign)
+}
+
+// admit puts a candidate to the prover, as an equivalence and then one way.
+func (d *Discovery) admit(from, to *expression) (found bool, err error) {
+	for _, arrow := range []string{"<=>", "=>"} {
+		text := fmt.Sprintf("found-%d: %s %s %s", len(d.Identities)+1, from.text, arrow, to.text)
+		parsed, unstatable := rules.Parse(diag.File{Text: []byte(text)})
+		if unstatable != nil {
+			return false, nil //nolint:nilerr // a candidate that no rule can state is no identity
+		}
+		if result := d.prover.Check(parsed[0]); result.Passed() {
+			if from.hasSign() { // the others are kept only to explain their signed variants
+				d.Identities = append(d.Identities, Identity{text, result.Verdict})
+			}
+			parsed[0].Name = fmt.Sprint("known-", len(d.rules))
+			d.rules = append(d.rules, parsed[0])
+			d.set, err = rules.Compile(d.rules, d.config)
+			return true, err
+		}
+	}
+	return false, nil
+}
+
+// derives reports whether the rules lead from one expression to another, or back.
+func (d *Discovery) derives(ctx context.Context, a, b *expression) bool {
+	p := &code.Program{Context: &code.Context{Pool: new(code.Pool)}}
+	variables := map[string]code.Ref{}
+	first, second := a.addTo(p, variables), b.addTo(p, variables)
+	g := d.graph
+	g.Load(p)
+	d.saturator.Saturate(ctx, g, d.set)
+	from, to := g.Find(p.Values[first].Class), g.Find(p.Values[second].Class)
+	return refines(g, from, to) || refines(g, to, from)
+}
+
+func refines(g *code.Graph, from, to egraph.ID) bool {
+	reached := []egraph.ID{from}
+	for i := 0; i < len(reached); i++ {
+		for _, r := range g.Refinements {
+			if next := g.Find(r.To); g.Find(r.From) == reached[i] && !slices.Contains(reached, next) {
+				reached = append(reached, next)
+			}
+		}
+	}
+	return slices.Contains(reached, to)
+}
+
+// addTo adds an expression to a program, with every sign of its type on offer.
+func (e *expression) addTo(p *code.Program, variables map[string]code.Ref) code.Ref {
+	v := code.Value{Label: code.Label{Op: code.Input}, Type: p.Pool.TypeID(e.typ), Offers: code.Not.Set() | code.Neg.Set()}
+	if e.typ.IsFloat() {
+		v.Offers = code.FNeg.Set()
+	}
+	if e.op != ir.Argument {
+		v.Label = code.NewLabel(e.op, v.Type, e.predicate, 0, 0)
+		for i, arg := range e.args {
+			v.Args[i] = arg.addTo(p, variables)
+		}
+		return p.Add(v)
+	}
+	if _, added := variables[e.text]; !added {
+		variables[e.text] = p.Add(v)
+	}
+	return variables[e.text]
+}

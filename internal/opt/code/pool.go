@@ -1,0 +1,145 @@
+package code
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/eqsat-go/eqsat/internal/check/sem"
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+// A TypeID numbers a type in a [Pool], from 1.
+type TypeID uint16
+
+// A ConstantID numbers a constant in a [Pool], from 1.
+type ConstantID int32
+
+// A Pool numbers types and constants, so that equal ones have equal numbers, and remembers what
+// was worked out about them. The zero value is ready to use, by one goroutine.
+type Pool struct {
+	types     []ir.Type
+	constants []ir.Constant
+	byValue   map[string]ConstantID
+	bySource  map[string]ConstantID
+	literals  map[typedLiteral]ConstantID
+	folds     map[fold]ConstantID
+	key       []byte
+}
+
+type typedLiteral struct {
+	literal pattern.Literal
+	of      ir.Type
+}
+
+type fold struct {
+	op        ir.Op
+	predicate ir.Predicate
+	flags     ir.Flags
+	result    ir.Type
+	operands  [MaxOperands]ConstantID
+}
+
+// ForgetTypes starts a new function, whose types are numbered afresh. Constants stay.
+func (p *Pool) ForgetTypes() { p.types = p.types[:0] }
+
+// TypeID numbers a type. It returns 0 if there are too many.
+func (p *Pool) TypeID(t ir.Type) TypeID {
+	if at := slices.Index(p.types, t); at >= 0 {
+		return TypeID(at + 1)
+	}
+	if len(p.types) == MaxTypes-1 {
+		return 0
+	}
+	p.types = append(p.types, t)
+	return TypeID(len(p.types))
+}
+
+// Type returns the type with a number.
+func (p *Pool) Type(id TypeID) ir.Type { return p.types[id-1] }
+
+// Constant returns the constant with a number.
+func (p *Pool) Constant(id ConstantID) ir.Constant { return p.constants[id-1] }
+
+// ConstantLimit is above every constant's number so far.
+func (p *Pool) ConstantLimit() int { return len(p.constants) + 1 }
+
+// Intern numbers a constant.
+func (p *Pool) Intern(c ir.Constant) ConstantID {
+	return remember(&p.byValue, c.Type.String()+" "+c.String(), func() ConstantID {
+		p.constants = append(p.constants, c)
+		return ConstantID(len(p.constants))
+	})
+}
+
+// Operand returns the constant that an operand is, or 0.
+func (p *Pool) Operand(f *ir.Function, operand ir.Operand) ConstantID {
+	if operand.Value != ir.NoValue || !operand.Type.IsNumber() {
+		return 0
+	}
+	t := operand.Type
+	p.key = binary.LittleEndian.AppendUint64(append(p.key[:0], byte(t.Kind)), uint64(t.Bits)<<32|uint64(t.Lanes))
+	if t.Scalable {
+		p.key[0] = ^p.key[0]
+	}
+	p.key = append(p.key, f.Module.File.Text[operand.Span.Start:operand.Span.End]...)
+	if id, ok := p.bySource[string(p.key)]; ok { // unlike remember, this does not copy the key
+		return id
+	}
+	return remember(&p.bySource, string(p.key), func() ConstantID { return p.internIf(f.Constant(operand)) })
+}
+
+// Literal returns a pattern's number in a type, or 0 if the type cannot hold it.
+func (p *Pool) Literal(literal pattern.Literal, t ir.Type) ConstantID {
+	return remember(&p.literals, typedLiteral{literal, t}, func() ConstantID { return p.internIf(literal.Constant(t)) })
+}
+
+// Fold returns the constant that a pure operator gives, or 0 if none is exactly equivalent.
+func (p *Pool) Fold(label Label, operands [MaxOperands]ConstantID) ConstantID {
+	if label.Accuracy() != 0 { // like an approximating flag, it leaves the result open
+		return 0
+	}
+	return p.compute(fold{label.Op, label.Predicate(), label.Flags(), p.Type(label.Type()), operands})
+}
+
+func (p *Pool) compute(f fold) ConstantID {
+	return remember(&p.folds, f, func() ConstantID {
+		values := make([]ir.Constant, f.op.Arity())
+		for i := range values {
+			values[i] = p.Constant(f.operands[i])
+		}
+		return p.internIf(sem.Fold(f.op, f.predicate, f.flags, f.result, values...))
+	})
+}
+
+// Opposite returns a constant with a sign applied, or 0.
+func (p *Pool) Opposite(id ConstantID, sign Sign) ConstantID {
+	return p.compute(fold{op: sign.Op(), result: p.Constant(id).Type, operands: [MaxOperands]ConstantID{id}})
+}
+
+// Resembles reports whether a constant is the splat want, but for some undef or poison lanes.
+func (p *Pool) Resembles(id, want ConstantID) bool {
+	lanes := p.Constant(id).Lanes
+	return want != 0 && len(lanes) > 1 && !slices.ContainsFunc(lanes, func(l ir.Lane) bool {
+		return l.State == ir.Defined && !l.Equal(p.Constant(want).Lanes[0])
+	})
+}
+
+func (p *Pool) internIf(c ir.Constant, ok bool) ConstantID {
+	if !ok {
+		return 0
+	}
+	return p.Intern(c)
+}
+
+func remember[Key comparable](memo *map[Key]ConstantID, key Key, compute func() ConstantID) ConstantID {
+	id, ok := (*memo)[key]
+	if !ok {
+		if *memo == nil {
+			*memo = map[Key]ConstantID{}
+		}
+		id = compute()
+		(*memo)[key] = id
+	}
+	return id
+}

@@ -1,0 +1,87 @@
+package launcher
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
+)
+
+// plan asks the driver what it would run, and keeps its warnings.
+func (s *session) plan(ctx context.Context) ([]job, error) {
+	var printed bytes.Buffer
+	err := s.compiler.Call(ctx, llvmtool.Call{
+		Args: s.driverArgs("-###"), Stderr: &printed,
+		// The driver then names its intermediate files in our folder.
+		Env: []string{"TMPDIR=" + s.scratch, "TMP=" + s.scratch},
+	})
+	jobs, remarks := parseJobs(printed.String())
+	if err != nil || !slices.ContainsFunc(jobs, job.splits) {
+		return nil, errStraight
+	}
+	for _, line := range remarks {
+		switch {
+		case strings.Contains(line, "error: "): // before LLVM 17, -### succeeds in spite of one
+			return nil, errStraight
+		case strings.Contains(line, "warning: ") || strings.Contains(line, "note: "):
+			s.stderr.WriteString(line + "\n")
+		}
+	}
+	for _, j := range jobs {
+		j.unrecord(slices.Concat(s.colorFlags(), []string{"-###"}))
+	}
+	return jobs, nil
+}
+
+// driverArgs returns the arguments with more flags, which come last but for what follows "--".
+func (s *session) driverArgs(flags ...string) []string {
+	end := slices.Index(s.args, "--")
+	if end < 0 {
+		end = len(s.args)
+	}
+	return slices.Concat(s.args[:end], s.colorFlags(), flags, s.args[end:])
+}
+
+func (s *session) colorFlags() []string {
+	if !s.Color || s.hints.hasPrefix(colorFlags...) {
+		return nil
+	}
+	return []string{"-fcolor-diagnostics"}
+}
+
+// parseJobs divides what the driver printed into jobs and other lines. A job is a line of quoted
+// words, each after a space; it may hold a newline inside one.
+func parseJobs(text string) (jobs []job, others []string) {
+	for text != "" {
+		var j job
+		for strings.HasPrefix(text, ` "`) {
+			var word string
+			word, text = cutQuoted(text[2:])
+			j = append(j, word)
+		}
+		var line string
+		if line, text, _ = strings.Cut(text, "\n"); j != nil {
+			jobs = append(jobs, j)
+		} else {
+			others = append(others, line)
+		}
+	}
+	return jobs, others
+}
+
+// cutQuoted reads up to a closing quote. A backslash makes the next byte plain.
+func cutQuoted(text string) (word, rest string) {
+	var plain []byte
+	for i := 0; i < len(text); i++ {
+		if text[i] == '"' {
+			return string(plain), text[i+1:]
+		}
+		if text[i] == '\\' && i+1 < len(text) {
+			i++
+		}
+		plain = append(plain, text[i])
+	}
+	return string(plain), ""
+}

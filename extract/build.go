@@ -147,7 +147,7 @@ func (b *builder) addNode(n Node) {
 	}
 	g.nodes = append(g.nodes, node{
 		cost: from.cost, source: n, class: int32(g.classes()), group: from.group,
-		lo: int32(lo), mid: int32(mid), hi: int32(len(g.edges)),
+		lo: int32(lo), mid: int32(mid), hi: int32(len(g.edges)), started: b.started[n],
 	})
 }
 
@@ -195,6 +195,7 @@ next:
 		}
 		for i, rival := range b.rivals[:min(len(b.rivals), maxRivals)] {
 			if rival&^summary == 0 && b.dominates(&nodes[i], &n) {
+				nodes[i].started = nodes[i].started || n.started
 				continue next
 			}
 		}

@@ -9,8 +9,13 @@ const (
 
 // greedy offers the cheapest trees, improved by descent.
 func (s *Solver) greedy() {
+	s.descendFrom(func(n int) float64 { return max(0, s.graph.nodes[n].cost) })
+}
+
+// descendFrom offers the cheapest trees at the given prices, improved by descent.
+func (s *Solver) descendFrom(price func(n int) float64) {
 	g, a := &s.graph, &s.annealer
-	s.restart(func(n int) float64 { return max(0, g.nodes[n].cost) })
+	s.restart(price)
 	a.descend(8 * g.size())
 	a.refresh(&s.deriver, 0)
 	a.descend(8 * g.size())

@@ -8,6 +8,9 @@ const (
 
 // quick makes a good choice in a few passes.
 func (s *Solver) quick() {
+	if s.started {
+		s.descendFromStart()
+	}
 	if s.greedy(); !s.found { // groups may defeat it
 		s.sweep(firstWidth)
 	}
@@ -29,7 +32,10 @@ func (s *Solver) search() {
 	}
 	share := max(before-s.steps, 8*g.size())
 	r := race{sweepsLead: !g.cyclic && s.sweeper.words <= maxWords}
-	if !r.sweepsLead || s.cost == infinity {
+	if s.started {
+		s.descendFromStart()
+	}
+	if !r.sweepsLead || s.limit == infinity {
 		s.greedy()
 	}
 	if s.tighten(); s.proved() || s.eliminate(s.steps) {

@@ -28,6 +28,10 @@ type Options struct {
 	// only breaks ties. The search prefers the cheaper of such choices where it
 	// meets both, but does not look for it, and Optimal says nothing of it.
 	Grain float64
+	// Start lists the nodes of the caller's own program. The search improves on them, even
+	// while they cost more than Cutoff. They may leave classes out, or give several nodes for
+	// one. If the cheapest of each class make a valid choice, the result is no dearer than that.
+	Start []Node
 }
 
 // A Result is the outcome of Solve. Its slices are valid until the Solver's next call.
@@ -55,15 +59,16 @@ type Solver struct {
 	problem *Problem
 	effort  Effort
 	grain   float64
-	steps   int // left to spend
+	steps   int  // left to spend
+	started bool // the caller gave nodes to start from
 	graph   graph
 
 	found bool
 	best  []Node  // by class of the problem
 	order []Class // of best
 	trial []Node  // a candidate for best
-	cost  float64 // of best, or else the cutoff
-	limit float64 // only cheaper choices are of interest: cost, without what only breaks ties
+	cost  float64 // of best, which may be above the cutoff
+	limit float64 // only cheaper choices are of interest: the cutoff, or cost without what only breaks ties
 	bound float64 // no choice of interest costs less
 
 	builder    builder
@@ -84,6 +89,9 @@ func (s *Solver) Solve(p *Problem, opts Options) Result {
 		opts.Steps = DefaultSteps
 	}
 	s.reset(p, opts)
+	if len(opts.Start) > 0 {
+		s.offerStart(opts.Start)
+	}
 	r := Result{Cost: infinity, Blocked: absent}
 	switch {
 	case !s.prepare():
@@ -98,7 +106,7 @@ func (s *Solver) Solve(p *Problem, opts Options) Result {
 	if r.Optimal {
 		r.Bound = s.limit
 	}
-	if s.found {
+	if s.found && (!opts.HasCutoff || below(s.cost, opts.Cutoff)) {
 		r.Found, r.Choice, r.Order, r.Cost = true, s.best, s.order, s.cost
 	}
 	return r
@@ -110,7 +118,7 @@ func (s *Solver) reset(p *Problem, opts Options) {
 	if opts.HasCutoff {
 		s.limit = opts.Cutoff
 	}
-	s.cost, s.grain = s.limit, opts.Grain
+	s.cost, s.grain, s.started = infinity, opts.Grain, len(opts.Start) > 0
 	s.annealer.random.Seed(1, 1)
 	s.builder.reset(p)
 	s.builder.graph = &s.graph
@@ -141,15 +149,21 @@ func (s *Solver) offer(choice []int32) {
 			s.trial[s.problem.nodes[source].class] = source
 		}
 	}
+	s.offerTrial()
+}
+
+// offerTrial is like offer, for the choice in s.trial.
+func (s *Solver) offerTrial() {
 	s.steps -= len(s.trial)
 	cost := s.tracer.trace(&s.builder.view, s.trial)
 	if !below(cost, s.cost) {
 		return
 	}
-	s.found, s.cost, s.limit = true, cost, cost
+	s.found, s.cost = true, cost
 	if s.grain > 0 {
-		s.limit = math.Floor(cost/s.grain) * s.grain
+		cost = math.Floor(cost/s.grain) * s.grain
 	}
+	s.limit = min(s.limit, cost)
 	s.order = append(s.order[:0], s.tracer.order...)
 	s.best = filled(s.best, len(s.trial), None)
 	for _, c := range s.order {

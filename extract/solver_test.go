@@ -99,6 +99,27 @@ func TestAnyBudgetGivesAValidChoiceAndBound(t *testing.T) {
 	})
 }
 
+func TestNoResultIsDearerThanItsStart(t *testing.T) {
+	var solver extract.Solver
+	rapid.Check(t, func(t *rapid.T) {
+		s := specs.Draw(t, "problem")
+		opts := extract.Options{Steps: rapid.IntRange(1, 2000).Draw(t, "steps"), Grain: 4}
+		choice := slices.Repeat([]extract.Node{extract.None}, s.Classes)
+		for n, node := range s.Nodes { // they are in random order
+			if choice[node.Class] == extract.None {
+				choice[node.Class] = extract.Node(n)
+				opts.Start = append(opts.Start, extract.Node(n))
+			}
+		}
+		r := solver.Solve(s.problem(), opts)
+		require.LessOrEqual(t, r.Cost, s.cost(choice)+tolerance)
+		require.LessOrEqual(t, r.Bound, s.bruteForce()+tolerance)
+		if r.Found {
+			requireValid(t, s, r)
+		}
+	})
+}
+
 // Left alone, the first method to finish would hide the faults of the others.
 func TestEachMethodAgreesWithBruteForce(t *testing.T) {
 	var solver extract.Solver

@@ -4,6 +4,7 @@ package extract
 type view struct {
 	problem *Problem
 	dropped []bool // by node: it is in no choice of interest
+	started []bool // by node: it is in Options.Start
 	barren  []bool // by class: likewise
 	bypass  []Node // by node: the node that its one operand must take, or None; see bypassPairs
 }
@@ -11,6 +12,7 @@ type view struct {
 func (v *view) reset(p *Problem) {
 	v.problem = p
 	v.dropped, v.barren = zeroed(v.dropped, len(p.nodes)), zeroed(v.barren, len(p.newest))
+	v.started = zeroed(v.started, len(p.nodes))
 	v.bypass = filled(v.bypass, len(p.nodes), None)
 }
 

@@ -49,7 +49,8 @@ func (r *Runner) apply(b batch) {
 	}
 	for room := 0; len(b) > 0; {
 		rule := &r.set.rules[b[0]]
-		byBlock := rule.plain && r.graph.proof == nil
+		byBlock := !r.matcher.withNodes(rule)
+		match := b[:rule.size(!byBlock)]
 		if r.most >= room || r.full() || !byBlock {
 			r.finish()
 			if room = r.room(); room <= 0 {
@@ -61,12 +62,12 @@ func (r *Runner) apply(b batch) {
 			break
 		}
 		if byBlock {
-			r.enlist(rule, b[:rule.words])
+			r.enlist(rule, match)
 		} else {
-			r.applyMatch(rule, b[:rule.words])
+			r.applyMatch(rule, match)
 			room = 0
 		}
-		b = b[rule.words:]
+		b = b[len(match):]
 	}
 	r.finish()
 }
@@ -78,7 +79,7 @@ func (r *Runner) room() int {
 	switch {
 	case room <= 0:
 		r.stop(NodeLimit)
-	case r.Limits.Memory > 0 && r.graph.bytes()+r.index.bytes()+4*r.waiting.words >= r.Limits.Memory:
+	case r.Limits.Memory > 0 && r.graph.bytes()+r.index.bytes()+r.backlog.bytes()+4*r.waiting.words >= r.Limits.Memory:
 		r.stop(MemoryLimit)
 		return 0
 	}
@@ -88,7 +89,7 @@ func (r *Runner) room() int {
 // applyMatch applies one match of any rule, as a batch holds it.
 func (r *Runner) applyMatch(rule *compiledRule, words []uint32) {
 	g, m, before := r.graph, r.decode(rule, words), r.graph.changes
-	if rule.If != nil && !rule.If(g, m) {
+	if rule.If != nil && !rule.If(g, m) || !r.approved(m, words) {
 		return
 	}
 	if g.proof != nil {

@@ -73,15 +73,17 @@ func (r *ruleSchedule) scaled(n int) int {
 // deliver counts matches. A ban takes effect at once, to cut the search short.
 func (s *schedule) deliver(b batch) bool {
 	r := s.runner
-	for rest := b; len(rest) > 0; rest = rest[r.set.rules[rest[0]].words:] {
-		rule := &s.rules[rest[0]]
+	for rest := b; len(rest) > 0; {
+		compiled := &r.set.rules[rest[0]]
+		rest = rest[compiled.size(r.matcher.withNodes(compiled)):]
+		rule := &s.rules[compiled.index]
 		if rule.allowance--; rule.allowance == -1 {
 			rule.bannedUntil = r.report.Iterations + rule.scaled(max(r.BackOff.Ban, 0))
 			rule.bans++
-			r.horizon.byRule[rest[0]] = never
+			r.horizon.byRule[compiled.index] = never
 			r.horizon.spread(r.set)
 			if r.RuleStats {
-				r.report.Rules[rest[0]].Bans++
+				r.report.Rules[compiled.index].Bans++
 			}
 		}
 	}

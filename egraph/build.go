@@ -186,7 +186,7 @@ func (b *builder) resolve(level int) {
 }
 
 func (b *builder) postpone(j *job) {
-	match := b.waiting.push(j.rule.words)
+	match := b.waiting.push(j.rule.size(false))
 	match[0], match[1] = uint32(j.rule.index), uint32(j.root)
 	for i, v := range b.regs[j.base+1:][:len(match)-2] {
 		match[2+i] = uint32(v)

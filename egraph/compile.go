@@ -101,11 +101,9 @@ func (c *compiler) compile(index int) {
 	c.bindVariables()
 	if r.plain = r.Apply == nil && r.If == nil && !r.Subsume && exact && r.RHS.narrow(); r.plain {
 		r.result = c.build(&r.RHS)
-	} else {
-		r.nodeSteps = cut(&c.bytePool, len(c.depths))
-		copy(r.nodeSteps, c.depths)
 	}
-	r.words = 2 + len(r.varRegs) + len(r.nodeSteps)
+	r.nodeSteps = cut(&c.bytePool, len(c.depths))
+	copy(r.nodeSteps, c.depths)
 }
 
 // markOnward completes the forks, once the trie is whole.

@@ -7,7 +7,7 @@ import (
 )
 
 // A batch holds matches end to end. Each is its rule, its root class, its
-// variables and, unless the rule is plain, its nodes.
+// variables and, unless a builder applies it, its nodes.
 type batch []uint32
 
 const (
@@ -18,6 +18,9 @@ const (
 	minColdRows = 1 << 15 // fewer stay in the cache
 
 	never stamp = math.MaxUint32
+
+	// A root that has only changed class makes no new match: its right side moved with it.
+	rootDiscount stamp = 1
 )
 
 // A horizon tells a matcher what is news: a match counts only if one of its
@@ -55,10 +58,11 @@ type sink interface {
 
 // A matcher walks a rule set's trie over an index, by backtracking.
 type matcher struct {
-	index   *index
-	set     *RuleSet
-	horizon *horizon
-	sink    sink
+	index    *index
+	set      *RuleSet
+	horizon  *horizon
+	sink     sink
+	detailed bool // whether even plain rules are applied one match at a time
 
 	found   batch
 	scanned int // rows since the last delivery
@@ -141,10 +145,9 @@ func (m *matcher) scan(s *step, rows []row, newest, need stamp) {
 	if m.scanned += len(rows) + 1; m.scanned > pollRows {
 		m.flush()
 	}
-	// A root that has only changed class makes no new match: its right side moved with it.
 	var discount stamp
 	if s.depth == 1 {
-		discount = 1
+		discount = rootDiscount
 	}
 	for i := 0; i < len(rows) && !m.stopped; i++ {
 		if r := &rows[i]; r.stamp >= need && m.load(s, r) {
@@ -239,17 +242,20 @@ func (m *matcher) join(s *step, newest stamp) {
 	}
 }
 
+// withNodes reports whether the matches of a rule list their nodes.
+func (m *matcher) withNodes(r *compiledRule) bool { return m.detailed || !r.plain }
+
 func (m *matcher) accept(r *compiledRule) {
-	start := len(m.found)
-	m.found = slices.Grow(m.found, r.words)[:start+r.words]
+	start, size := len(m.found), r.size(m.withNodes(r))
+	m.found = slices.Grow(m.found, size)[:start+size]
 	match := m.found[start:]
 	match[0], match[1] = uint32(r.index), uint32(m.regs[rootRegister])
 	vars, nodes := match[2:][:len(r.varRegs)], match[2+len(r.varRegs):]
 	for i, reg := range r.varRegs {
 		vars[i] = uint32(m.regs[reg])
 	}
-	for i, depth := range r.nodeSteps {
-		nodes[i] = uint32(m.nodes[depth])
+	for i := range nodes {
+		nodes[i] = uint32(m.nodes[r.nodeSteps[i]])
 	}
 	if len(m.found) >= batchWords {
 		m.flush()

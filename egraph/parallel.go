@@ -55,6 +55,7 @@ func (r *Runner) searchAndApply() {
 func (r *Runner) newSearcher(quit <-chan struct{}) *searcher {
 	s := &searcher{parcel: new(parcel), full: make(chan *parcel, parcelsAhead), empty: make(chan *parcel, parcelsAhead), quit: quit}
 	s.index, s.set, s.horizon, s.sink = &r.index, r.set, &r.horizon, s
+	s.detailed = r.matcher.detailed
 	for range parcelsAhead - 1 {
 		s.empty <- new(parcel)
 	}

@@ -64,9 +64,8 @@ type kind uint32
 
 type compiledRule struct {
 	index     int
-	words     int        // the length of a match in a batch
 	varRegs   []register // by variable
-	nodeSteps []uint8    // by operator in preorder, the depth of its step; empty if the rule is plain
+	nodeSteps []uint8    // by operator in preorder, the depth of its step
 	last      *step
 
 	// A plain rule calls nothing and needs no Match, so a builder can apply it.
@@ -75,6 +74,14 @@ type compiledRule struct {
 	result register // of build
 
 	Rule
+}
+
+// size returns the length of a match in a batch, with or without its nodes.
+func (r *compiledRule) size(withNodes bool) int {
+	if withNodes {
+		return 2 + len(r.varRegs) + len(r.nodeSteps)
+	}
+	return 2 + len(r.varRegs)
 }
 
 // MaxPatternSize is the most operators and variables, counting every

@@ -26,19 +26,23 @@ const (
 	NodeLimit
 	MatchLimit
 	MemoryLimit
-	Canceled      // the context is done
-	StoppedByHook // AfterIteration returned false
+	Canceled           // the context is done
+	StoppedByHook      // AfterIteration returned false
+	StoppedByScheduler // nothing changes, but the scheduler has deferred or dropped a match
 )
 
 func (s StopReason) String() string {
-	return [...]string{"running", "saturated", "iteration limit", "node limit", "match limit", "memory limit", "canceled", "stopped by hook"}[s]
+	return [...]string{
+		"running", "saturated", "iteration limit", "node limit", "match limit", "memory limit", "canceled",
+		"stopped by hook", "stopped by scheduler",
+	}[s]
 }
 
 // A Report describes a run.
 type Report struct {
 	Stop       StopReason
 	Iterations int // begun, counting the one that found nothing to change
-	Matches    int
+	Matches    int // found; one that is deferred counts once
 	// Rules is indexed like the rule set. It is empty unless Runner.RuleStats is
 	// set, and valid until the runner's next run.
 	Rules []RuleStats
@@ -58,6 +62,8 @@ type Runner struct {
 	Limits Limits
 	// BackOff, if set, holds back rules that match too often.
 	BackOff *BackOff
+	// Scheduler, if set, decides about each match that BackOff lets through.
+	Scheduler Scheduler
 	// Threads above 1 lets other goroutines search while the caller's applies what
 	// they find. That never changes the result, and callbacks stay on the caller's.
 	Threads int
@@ -75,6 +81,7 @@ type Runner struct {
 	horizon  horizon
 	matcher  matcher
 	schedule schedule
+	backlog  backlog
 	forecast forecast
 }
 
@@ -91,7 +98,9 @@ func (r *Runner) Run(ctx context.Context, g *Graph, rules *RuleSet) Report {
 	r.prepare(g, rules, r.report.Rules)
 	r.horizon = horizon{byRule: r.horizon.byRule[:0], byStep: r.horizon.byStep[:0]}
 	r.matcher.index, r.matcher.set, r.matcher.horizon = &r.index, rules, &r.horizon
+	r.matcher.detailed = r.Scheduler != nil || g.proof != nil
 	r.schedule.reset(r)
+	r.backlog.reset()
 	g.Rebuild()
 	for r.report.Stop == 0 {
 		r.iterate()
@@ -114,6 +123,7 @@ func (r *Runner) iterate() {
 	g.clock += tick
 	before := g.changes
 	r.schedule.plan(r)
+	r.applyDeferred()
 	r.searchAndApply()
 	r.applyWaiting()
 	r.horizon.all = g.clock
@@ -124,8 +134,8 @@ func (r *Runner) iterate() {
 		}
 		g.Rebuild()
 	}
-	if g.changes == before && !r.schedule.liftBans(r.report.Iterations) {
-		r.stop(Saturated)
+	if g.changes == before {
+		r.conclude()
 	}
 }
 

@@ -29,6 +29,7 @@ var mayImport = map[string]string{
 	"ir": "",
 
 	"internal/check/sem":              "ir",
+	"internal/check/axiom":            "ir internal/check/sem",
 	"internal/tool/llvmtool":          "",
 	"internal/tool/llvmtool/tooltest": "internal/tool/llvmtool",
 	"internal/check/verify":           "ir internal/check/sem internal/tool/llvmtool",

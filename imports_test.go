@@ -36,6 +36,7 @@ var mayImport = map[string]string{
 	"internal/check/fuzz/irgen":       "ir internal/check/sem",
 	"internal/check/fuzz":             ". ir targets internal/check/fuzz/irgen internal/tool/llvmtool internal/check/verify",
 
+	"internal/opt/facts":   "ir",
 	"internal/opt/pattern": "ir",
 	"internal/opt/code":    "egraph ir internal/check/sem internal/opt/pattern",
 	"rules":                "internal/opt/code egraph ir internal/opt/pattern",

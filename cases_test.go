@@ -99,7 +99,7 @@ func TestDisablingEverythingCopiesTheInput(t *testing.T) {
 
 func TestSavedFormsGiveTheSameResult(t *testing.T) {
 	eachCase(t, func(t *testing.T, module string, options Options, _ [][]string) {
-		asSaved := func(text string) string { return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n") }
-		assert.Equal(t, asSaved(optimized(t, module, options)), optimized(t, asSaved(module), options))
+		asSaved := func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
+		assert.Equal(t, asSaved(optimized(t, module, options)), optimized(t, "\uFEFF"+asSaved(module), options))
 	})
 }

@@ -69,11 +69,13 @@ func (r *reader) withGroups(a Attributes, groups []uint64) *Attributes {
 // read passes one attribute, or one token of anything else, and notes what it says.
 func (a *Attributes) read(s *scanner) {
 	if s.tok == tString {
-		key := s.unquoted()
-		if s.next(); s.accept(tEquals) && s.tok == tString {
-			a.set(key, s.unquoted())
+		key, value := s.unquoted(), ""
+		s.next()
+		if s.accept(tEquals) && s.tok == tString {
+			value = s.unquoted()
 			s.next()
 		}
+		a.set(key, value)
 		return
 	}
 	switch string(s.bytes()) {
@@ -103,6 +105,10 @@ func (a *Attributes) set(key, value string) {
 		a.Features = value
 	case key == "reciprocal-estimates":
 		a.Reciprocals = value
+	case key == "no-builtins":
+		a.noBuiltins = true
+	case strings.HasPrefix(key, "no-builtin-"):
+		a.noBuiltin.addCallersOf([]byte(key[len("no-builtin-"):]))
 	case strings.HasPrefix(key, "denormal-fp-math"):
 		a.UnevenDenormals = a.UnevenDenormals || strings.Contains(value, "positive") || strings.Contains(value, "dynamic")
 	}

@@ -23,8 +23,9 @@ func (w *Flow) Check() error {
 			case !f.ambiguous && !w.edgesMatch(v):
 				return fault(in.Span, "a phi must have one value for each edge into its block")
 			}
-			for _, use := range f.Operands(v) {
-				if use.Value != NoValue && !f.ambiguous && !w.reaches(use, v) {
+			operands := f.Operands(v)
+			for i := range operands {
+				if use := &operands[i]; use.Value != NoValue && !f.ambiguous && !w.reaches(use.Value, v, use.From) {
 					return fault(use.Span, "%s is used where its definition does not dominate", f.Text(use.Span))
 				}
 			}
@@ -43,16 +44,23 @@ func (w *Flow) edgesMatch(phi ValueID) bool {
 	return slices.Equal(from, w.Predecessors(w.f.Instrs[phi].Block))
 }
 
-// reaches is more lenient than [Flow.Available]: it takes an invoke's result to exist on all its edges.
-func (w *Flow) reaches(use Operand, user ValueID) bool {
-	def, in := &w.f.Instrs[use.Value], &w.f.Instrs[user]
+// reaches reports whether LLVM lets a reachable instruction use v; a phi, along the edge from a block.
+// Unlike [Flow.Available], it takes the result of a callbr to exist on all edges, as LLVM 16 does.
+func (w *Flow) reaches(v, user ValueID, from BlockID) bool {
+	def, in := &w.f.Instrs[v], &w.f.Instrs[user]
 	switch {
+	case in.Op == Phi && def.Op == Invoke && def.Block == from:
+		return w.f.Blocks[from].leadsFirstTo(in.Block)
+	case in.Op == Phi && def.Op == Invoke:
+		return !w.Reachable(from) || w.firstEdgeDominates(def.Block, from)
 	case in.Op == Phi:
-		return !w.Reachable(use.From) || w.Dominates(def.Block, use.From)
+		return !w.Reachable(from) || w.Dominates(def.Block, from)
 	case in.leads && in.Op == Unknown: // may be a phi with a flag of some later LLVM
 		return true
+	case def.Op == Invoke:
+		return w.firstEdgeDominates(def.Block, in.Block)
 	case def.Block == in.Block:
-		return use.Value < user
+		return v < user
 	default:
 		return w.Dominates(def.Block, in.Block)
 	}

@@ -34,7 +34,8 @@ func OperandRef(use Operand) Ref {
 	return Ref{kind: operandRef, operand: Operand{Value: NoValue, Type: use.Type, Span: use.Span}}
 }
 
-// A Def describes a new instruction: a pure operator or a freeze.
+// A Def describes a new instruction: a pure operator or a freeze. A bitcast may keep its operand's
+// type, which makes a value of a constant.
 type Def struct {
 	Op        Op
 	Predicate Predicate
@@ -68,6 +69,7 @@ type addition struct {
 // A change is what happens to an existing instruction.
 type change struct {
 	removed, reflagged, stripped, swapped bool
+	rewired                               bool // it has some entry in Edit.operands
 
 	flags       Flags
 	replacement Ref
@@ -101,11 +103,11 @@ func (e *Edit) Insert(before ValueID, def Def) Ref {
 	return e.add(addition{def, before})
 }
 
-// InsertPhi adds a phi with the type and edges of an existing one, beside it. Each of its inputs
+// InsertPhi adds a phi of any type with the edges of an existing one, beside it. Each of its inputs
 // must then be given by [Edit.SetIncoming].
-func (e *Edit) InsertPhi(like ValueID, flags Flags) Ref {
+func (e *Edit) InsertPhi(like ValueID, t Type, flags Flags) Ref {
 	inputs := make([]Ref, len(e.f.Operands(like)))
-	return e.add(addition{Def{Op: Phi, Flags: flags, Type: e.f.Instrs[like].Type, Args: inputs, Origin: like}, like})
+	return e.add(addition{Def{Op: Phi, Flags: flags, Type: t, Args: inputs, Origin: like}, like})
 }
 
 // SetIncoming gives a new phi its input along one edge. Edges from one block need the same input.
@@ -114,7 +116,22 @@ func (e *Edit) SetIncoming(phi Ref, index int, input Ref) { e.added[phi.index].A
 // SetOperand changes one of the operands that [Function.Operands] lists.
 func (e *Edit) SetOperand(v ValueID, index int, to Ref) {
 	_ = e.f.Operands(v)[index]
+	e.changes[v].rewired = true
 	e.operands[e.f.Instrs[v].firstOperand+int32(index)] = to
+}
+
+// operand returns what an operand of an existing instruction has been set to, or else what it was.
+func (e *Edit) operand(v ValueID, index int) Ref {
+	if to, ok := e.operands[e.f.Instrs[v].firstOperand+int32(index)]; ok {
+		return to
+	}
+	return OperandRef(e.f.Operands(v)[index])
+}
+
+// hasNewOperand reports whether some operand of an existing instruction is set or removed.
+func (e *Edit) hasNewOperand(v ValueID) bool {
+	isRemoved := func(use Operand) bool { return use.Value != NoValue && e.changes[use.Value].removed }
+	return e.changes[v].rewired || slices.ContainsFunc(e.f.Operands(v), isRemoved)
 }
 
 // SetFlags replaces the flags of a pure operator or a phi.

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"fmt"
 	"math/big"
 	"path/filepath"
 	"strings"
@@ -64,13 +65,21 @@ var editScripts = map[string]func(script){
 		}
 	},
 	"phi": func(s script) {
-		phi := s.InsertPhi(s.id("%p"), NSZ)
+		phi := s.InsertPhi(s.id("%p"), s.f.Instrs[s.id("%p")].Type, NSZ)
 		s.SetIncoming(phi, 0, s.ref("%x"))
 		s.SetIncoming(phi, 1, phi)
 		s.Remove(s.id("%p"), s.insert("%p", FNeg, 0, phi))
 		s.Remove(s.id("%n"), Ref{})
 		q := s.id("%q")
 		s.Remove(q, s.Insert(q, Def{Op: FDiv, Type: s.f.Instrs[q].Type, Args: []Ref{phi, s.ref("%x")}, Origin: NoValue, Accuracy: s.f.Instrs[q].Accuracy}))
+	},
+	"wider-phi": func(s script) {
+		p, wide := s.id("%p"), IntType(32)
+		phi := s.InsertPhi(p, wide, 0)
+		large := ConstantRef(Splat(wide, big.NewInt(1<<20)))
+		s.SetIncoming(phi, 0, s.Insert(s.terminator(0), Def{Op: BitCast, Type: wide, Args: []Ref{large}, Origin: NoValue}))
+		s.SetIncoming(phi, 1, phi)
+		s.Remove(p, s.insert("%p", Trunc, 0, phi))
 	},
 	"debug-records": removeDescribed,
 	"debug-calls":   removeDescribed,
@@ -122,7 +131,7 @@ next:
 		"%c has type i1 where i8 is needed": func(s script) { s.SetOperand(s.id("%a"), 0, s.ref("%c")) },
 		"no fneg takes [i8]":                func(s script) { s.insert("%a", FNeg, 0, s.ref("%x")) },
 		"LLVM 14 has no ucmp":               func(s script) { s.insert("%a", UCmp, 0, s.ref("%x"), s.ref("%x")) },
-		"an operand is missing":             func(s script) { s.InsertPhi(s.id("%p"), 0) },
+		"an operand is missing":             func(s script) { s.InsertPhi(s.id("%p"), Bool, 0) },
 		"only a conditional br":             func(s script) { s.SwapTargets(s.terminator(0)) },
 		"a terminator cannot be removed":    func(s script) { s.Remove(s.terminator(0), Ref{}) },
 		"nothing may be inserted": func(s script) {
@@ -133,5 +142,98 @@ next:
 			_, err := rewritten(source(text), func(e *Edit) { run(script{e}) })
 			assert.ErrorContains(t, err, want)
 		})
+	}
+}
+
+// Each edit below that Render accepts must be valid, and each that it refuses names the value at fault.
+func TestRenderChecksDominanceAndPhis(t *testing.T) {
+	const text = `declare i8 @g()
+define i8 @f(i8 %x, i1 %c) personality ptr null {
+entry:
+  %a = add i8 %x, 1
+  %b = add i8 %a, 1
+  br i1 %c, label %left, label %right
+join:
+  %p = phi i8 [ 0, %left ], [ 0, %left ], [ %b, %loop ], [ %b, %pad ]
+  %j = add i8 %p, 1
+  ret i8 %j
+left:
+  %l = add i8 %x, 2
+  br i1 %c, label %join, label %join
+right:
+  %i = invoke i8 @g() to label %loop unwind label %pad
+loop:
+  %q = phi i8 [ 0, %right ], [ 1, %loop ]
+  %k = add i8 %q, 1
+  br i1 %c, label %loop, label %join
+pad:
+  %e = landingpad i8 cleanup
+  %u = add i8 %x, 3
+  br label %join
+}`
+	set := func(user string, index int, to string) func(script) {
+		return func(s script) { s.SetOperand(s.id(user), index, s.ref(to)) }
+	}
+	const valid, undominated = "", "does not dominate"
+	for _, tc := range []struct {
+		name, want string
+		run        func(script)
+	}{
+		{"a later value", undominated, set("%a", 0, "%b")},
+		{"itself", undominated, set("%a", 0, "%a")},
+		{"a sibling's value", undominated, set("%j", 0, "%l")},
+		{"a replacement from one arm", undominated, func(s script) { s.Remove(s.id("%p"), s.ref("%l")) }},
+		{"a later addition", undominated, func(s script) { s.Remove(s.id("%a"), s.insert("%j", Not, 0, s.ref("%x"))) }},
+		{"an addition that uses its heir", undominated, func(s script) {
+			s.Remove(s.id("%a"), s.insert("%b", Not, 0, s.ref("%a")))
+		}},
+		{"an invoke on its normal edge", valid, set("%q", 0, "%i")},
+		{"an invoke in a loop after it", valid, set("%k", 0, "%i")},
+		{"an invoke in its handler", undominated, set("%u", 0, "%i")},
+		{"an invoke through its handler", undominated, set("%p", 3, "%i")},
+		{"a phi's input from its own arm", valid, set("%p", 2, "%k")},
+		{"a phi's input from another arm", undominated, set("%p", 2, "%l")},
+		{"a phi's input added after an invoke", undominated, func(s script) {
+			s.SetOperand(s.id("%q"), 0, s.insert("%k", Not, 0, s.ref("%i")))
+		}},
+		{"one of two equal edges", "two values", set("%p", 0, "%l")},
+		{"one of two equal edges, respelled", valid, func(s script) {
+			s.SetOperand(s.id("%p"), 0, ConstantRef(Splat(IntType(8), big.NewInt(256))))
+		}},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			out, err := rewritten(source(text), func(e *Edit) { tc.run(script{e}) })
+			if tc.want != valid {
+				assert.ErrorContains(t, err, tc.want)
+				return
+			}
+			require.NoError(t, err)
+			assertValid(t, tc.name, out)
+		})
+	}
+}
+
+func TestAChosenVersionDecidesTheSyntax(t *testing.T) {
+	for _, tc := range []struct {
+		written, chosen int
+		want            string
+	}{
+		{22, 14, "%x, <i8 -1, i8 -1>\n  %r = or <2"},
+		{14, 22, "%x, splat (i8 -1)\n  %r = or disjoint"},
+	} {
+		m, err := Parse(source(fmt.Sprintf(`define <2 x i8> @f(<2 x i8> %%x) {
+  %%r = or disjoint <2 x i8> %%x, %%x
+  ret <2 x i8> %%r
+}
+!llvm.ident = !{!0}
+!0 = !{!"clang version %d.1.0"}`, tc.written)))
+		require.NoError(t, err)
+		var f Function
+		require.NoError(t, m.ForVersion(tc.chosen).ParseFunction(0, &f))
+		s := script{NewEdit(&f)}
+		s.Remove(s.id("%r"), s.insert("%r", Or, Disjoint, s.insert("%r", Not, 0, s.ref("%x")), s.ref("%x")))
+		text, err := s.Render()
+		require.NoError(t, err)
+		assert.Contains(t, string(text.Text), tc.want)
 	}
 }

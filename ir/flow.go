@@ -27,6 +27,7 @@ type blockFacts struct {
 	loop        BlockID // the header of the innermost loop around it, other than itself
 	outermost   BlockID // leads to the header of the outermost loop found around it so far
 	loopDepth   int32
+	entrances   int32 // the edges into it from reachable blocks that it does not dominate
 }
 
 // Flow works out f's control flow, in time close to linear. into may be the zero Flow.
@@ -71,12 +72,19 @@ func (w *Flow) Available(v, user ValueID) bool {
 	case def.Op == Argument:
 		return true
 	case v == block.End-1: // the result of an invoke exists only along its first edge
-		return len(block.Successors) > 0 && len(w.Predecessors(block.Successors[0])) == 1 && w.Dominates(block.Successors[0], home)
+		return w.firstEdgeDominates(def.Block, home)
 	case def.Block == home:
 		return v < user
 	default:
 		return w.Dominates(def.Block, home)
 	}
+}
+
+// firstEdgeDominates reports whether every path to b takes the first edge out of a.
+func (w *Flow) firstEdgeDominates(a, b BlockID) bool {
+	successors := w.f.Blocks[a].Successors
+	return len(successors) > 0 && w.Idom(successors[0]) == a && w.blocks[successors[0]].entrances == 1 &&
+		w.Dominates(successors[0], b)
 }
 
 func (w *Flow) findPredecessors() {
@@ -134,6 +142,8 @@ func (w *Flow) findLoops() {
 			if w.Dominates(header, from) {
 				w.blocks[header].loopDepth = 1
 				w.stack = append(w.stack, from)
+			} else if w.Reachable(from) {
+				w.blocks[header].entrances++
 			}
 		}
 		for len(w.stack) > 0 {

@@ -28,6 +28,10 @@ type Function struct {
 	spellings  spellingTable
 	ambiguous  bool // an unknown instruction mentions a name that may be a type's or a value's
 	parser     parser
+
+	// Worked out on demand:
+	present map[typedOp]bool // its pure operators
+	flow    Flow
 }
 
 // An Instr is an argument or an instruction. Debug records and calls of llvm.dbg.* are not among
@@ -64,6 +68,8 @@ type Block struct {
 	label  Span // without the colon; empty if the block has none
 	symbol symbol
 }
+
+func (b *Block) leadsFirstTo(to BlockID) bool { return len(b.Successors) > 0 && b.Successors[0] == to }
 
 // A labelUse is a mention of a block by a terminator or a phi.
 type labelUse struct {

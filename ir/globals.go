@@ -53,6 +53,7 @@ func (r *reader) declareGlobal() int32 {
 
 func (r *reader) variable() {
 	start := r.start
+	r.m.definesCallee.addCallersOf(r.name())
 	n := r.declareGlobal()
 	r.expect(tEquals, "'='")
 	external := false
@@ -90,6 +91,9 @@ func (r *reader) function() {
 		}
 	}
 	name := r.span()
+	if isDefinition {
+		r.m.definesCallee.addCallersOf(r.name())
+	}
 	n := r.declareGlobal()
 	r.skipArguments()
 	if !isDefinition {

@@ -16,17 +16,20 @@ type Module struct {
 	Version     int // the major version of the LLVM that wrote it, or 0 if nothing tells
 	Definitions []Definition
 
-	globals     interner
-	globalText  []Span          // by number in globals: the whole definition or declaration
-	types       map[string]Span // whole definitions, by name
-	aliases     map[string]Type // the named types that are just numbers
-	comdats     map[string]Span
-	groups      map[uint64]*attributeGroup
-	nodes       []node          // sorted by id
-	named       map[string]Span // named metadata, by name
-	newline     string
-	sureVersion int  // an LLVM all of whose syntax the writer surely reads, or 0
-	frozen      bool // no function may be edited
+	globals      interner
+	globalText   []Span          // by number in globals: the whole definition or declaration
+	types        map[string]Span // whole definitions, by name
+	aliases      map[string]Type // the named types that are just numbers
+	comdats      map[string]Span
+	groups       map[uint64]*attributeGroup
+	nodes        []node          // sorted by id
+	named        map[string]Span // named metadata, by name
+	newline      string
+	sureVersion  int  // an LLVM all of whose syntax the writer surely reads, or 0
+	fixedVersion bool // the user chose sureVersion, so no function's own syntax counts
+	frozen       bool // no function may be edited
+
+	definesCallee opSet // the operators that llc may lower to a call of something defined here
 }
 
 func (m *Module) bytes(s Span) []byte { return m.File.Text[s.Start:s.End] }
@@ -51,4 +54,7 @@ type Attributes struct {
 	// UnevenDenormals is set if some denormal mode is positive-zero or dynamic, so that
 	// arithmetic may treat the two signs differently.
 	UnevenDenormals bool
+
+	noBuiltins bool  // "no-builtins"
+	noBuiltin  opSet // the operators that llc may lower to the NAME of some "no-builtin-NAME"
 }

@@ -115,7 +115,7 @@ func TestLayoutDoesNotMatter(t *testing.T) {
 			if name == "CRLF" {
 				assert.NotRegexp(t, "[^\r]\n", string(edited))
 			}
-			assertValid(t, name, []byte(strings.TrimPrefix(string(edited), byteOrderMark)))
+			assertValid(t, name, edited)
 		})
 	}
 }

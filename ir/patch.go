@@ -75,10 +75,8 @@ func (r *renderer) patchInstruction(v ValueID) {
 		return
 	}
 	for i, use := range f.Operands(v) {
-		if to, ok := r.operands[in.firstOperand+int32(i)]; ok {
-			r.patchOperand(use, to)
-		} else if r.isTouched(use.Value) {
-			r.patchOperand(use, ValueRef(use.Value))
+		if c.rewired || r.isTouched(use.Value) {
+			r.patchOperand(use, r.operand(v, i))
 		}
 	}
 	if c.reflagged && (in.Op.Pure() || in.Op == Phi) {
@@ -103,7 +101,7 @@ func (r *renderer) isTouched(v ValueID) bool {
 
 func (r *renderer) patchOperand(use Operand, to Ref) {
 	text := r.operandText(to, use.Type)
-	if use.Value != NoValue && text == r.f.Name(use.Value) {
+	if use.Value != NoValue && text == r.f.Name(use.Value) || text == r.f.Text(use.Span) {
 		return
 	}
 	// In "i32%x" and "i32<i32 1>," nothing parts the operand from its neighbours.
@@ -188,10 +186,6 @@ func (r *renderer) describes(ref Ref, use debugUse) bool {
 	}
 	if ref.kind == constantRef || ref.kind == operandRef {
 		return true
-	}
-	if r.flow == nil {
-		r.flow = new(Flow)
-		r.f.Flow(r.flow)
 	}
 	if ref.kind == valueRef {
 		return r.flow.Available(ValueID(ref.index), use.before)

@@ -22,13 +22,13 @@ func firstNewline(text []byte) string {
 
 // Print writes the module with some definitions replaced, and after it the declarations and metadata
 // that those need. The texts may come in any order, at most one for each definition; nil ones are
-// ignored. Without any, the output is the input.
+// ignored. Without any, the output is the input, but for a byte-order mark, which LLVM cannot read.
 func (m *Module) Print(w io.Writer, texts []*FunctionText) error {
 	texts = slices.DeleteFunc(slices.Clone(texts), func(t *FunctionText) bool { return t == nil })
 	slices.SortFunc(texts, func(a, b *FunctionText) int { return cmp.Compare(a.span.Start, b.span.Start) })
 	out := bufio.NewWriterSize(w, 64<<10) // it keeps the first error for Flush
 	write := func(text []byte) { _, _ = out.Write(text) }
-	source, done := m.File.Text, uint32(0)
+	source, done := m.File.Text, m.whole().Start
 	var declarations, nodes []string
 	for _, t := range texts {
 		write(source[done:t.span.Start])

@@ -26,20 +26,24 @@ type renderer struct {
 	order   []int // the additions, as they will stand in the text
 	names   naming
 	patches []patch
-	version int   // an LLVM that the module's is no older than
-	flow    *Flow // worked out on demand
+	version int // an LLVM that the module's is no older than
+	flow    *Flow
 	out     FunctionText
 	err     error // the first misuse
 }
 
 // Render returns the function's text with the changes made. It fails if the function is not
-// [Function.Editable], or if the changes are plainly invalid; it does not check dominance.
+// [Function.Editable], or if the result would be invalid in its types, its dominance or its phis.
 func (e *Edit) Render() (*FunctionText, error) {
 	f := e.f
-	r := renderer{Edit: e, version: f.leastVersion(), out: FunctionText{span: f.Span}}
+	r := renderer{Edit: e, version: f.leastVersion(), flow: &f.flow, out: FunctionText{span: f.Span}}
 	r.dialect = dialect{f.TypeText, r.version >= splatSince}
 	if !f.Editable() {
 		r.misuse("it is not editable")
+	}
+	f.Flow(r.flow)
+	if err := r.flow.Check(); err != nil {
+		return nil, err
 	}
 	for i := range e.added {
 		r.order = append(r.order, i)
@@ -51,6 +55,9 @@ func (e *Edit) Render() (*FunctionText, error) {
 	}
 	for v := range ValueID(len(f.Instrs)) {
 		r.patchInstruction(v)
+	}
+	if r.err == nil {
+		r.checkUses()
 	}
 	if r.err != nil {
 		return nil, r.err
@@ -68,9 +75,13 @@ func (r *renderer) misuse(format string, args ...any) {
 	}
 }
 
-// leastVersion returns the version that the module is sure of, or a later one if the function's operators and flags need it.
+// leastVersion returns the version that the module is sure of, or a later one if the function's
+// operators and flags need it.
 func (f *Function) leastVersion() int {
 	version := f.Module.sureVersion
+	if f.Module.fixedVersion {
+		return version
+	}
 	for i := range f.Instrs {
 		in := &f.Instrs[i]
 		if version = max(version, in.Op.Info().Since); in.Flags != 0 {

@@ -33,7 +33,7 @@ func respell(e *Edit, random *rand.Rand) {
 			e.SetOperand(v, 0, not(args[0], Bool))
 			e.SwapTargets(v)
 		case in.Op == Phi && choice < 3:
-			phi := e.InsertPhi(v, in.Flags)
+			phi := e.InsertPhi(v, in.Type, in.Flags)
 			for i, arg := range args {
 				e.SetIncoming(phi, i, arg)
 			}

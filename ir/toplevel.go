@@ -119,8 +119,11 @@ func (r *reader) moduleAssembly() {
 	if r.tok == tOpenParen {
 		r.skipGroup()
 	}
-	r.expect(tString, "a string")
-	for r.accept(tString) {
+	if r.tok != tString {
+		r.expected("a string")
+	}
+	for ; r.tok == tString; r.next() {
+		r.m.definesCallee.addCallersOfAssembly(unquote(r.bytes(), &r.buffer))
 	}
 }
 

@@ -22,6 +22,17 @@ func (r *reader) findVersion() {
 	}
 }
 
+// ForVersion returns the same module, with edits that are printed for a given LLVM, whatever wrote it.
+// Version 0 changes nothing.
+func (m *Module) ForVersion(version int) *Module {
+	if version == 0 {
+		return m
+	}
+	fixed := *m
+	fixed.Version, fixed.sureVersion, fixed.fixedVersion = version, version, true
+	return &fixed
+}
+
 func (m *Module) idents() (idents []string) {
 	for list := m.scan(m.named["llvm.ident"]); list.tok != tEOF; list.next() {
 		if list.tok != tNode {

@@ -47,7 +47,7 @@ func (l *Lowerer) define(e *ir.Edit, ref code.Ref, accuracies Accuracies) ir.Ref
 	case v.Op == code.Constant:
 		return ir.ConstantRef(l.after.Pool.Constant(code.ConstantID(v.Data)))
 	case v.Op == ir.Phi:
-		return e.InsertPhi(v.Source, l.f.Instrs[v.Source].Flags)
+		return e.InsertPhi(v.Source, l.f.Instrs[v.Source].Type, l.f.Instrs[v.Source].Flags)
 	case !v.Op.Pure() && v.Source == ir.NoValue:
 		return ir.OperandRef(v.Global)
 	case !v.Op.Pure():

@@ -1,8 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
-
 	"github.com/eqsat-go/eqsat/internal/opt/lift"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
@@ -18,7 +16,8 @@ type Settings struct {
 
 // NewJob prepares to optimize a module by saturation.
 func NewJob(module *ir.Module, settings Settings) (*Job, error) {
-	settings.Config.LLVMVersion = cmp.Or(settings.Config.LLVMVersion, module.Version)
+	module = module.ForVersion(settings.Config.LLVMVersion)
+	settings.Config.LLVMVersion = module.Version
 	set, err := rules.Compile(append(rules.Builtin(), settings.Added...), settings.Config)
 	if err != nil {
 		return nil, err

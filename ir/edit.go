@@ -31,11 +31,14 @@ func OperandRef(use Operand) Ref {
 	if use.Value != NoValue {
 		return ValueRef(use.Value)
 	}
+	if use.Size != 0 {
+		return ConstantRef(use.sizeConstant())
+	}
 	return Ref{kind: operandRef, operand: Operand{Value: NoValue, Type: use.Type, Span: use.Span}}
 }
 
-// A Def describes a new instruction: a pure operator or a freeze. A bitcast may keep its operand's
-// type, which makes a value of a constant.
+// A Def describes a new instruction: a pure operator. A bitcast may keep its operand's type,
+// which makes a value of a constant.
 type Def struct {
 	Op        Op
 	Predicate Predicate

@@ -17,7 +17,7 @@ const (
 	NNeg
 	SameSign
 	MinPoison  // llvm.abs with its second operand true
-	ZeroPoison // llvm.cttz with its second operand true
+	ZeroPoison // llvm.cttz or llvm.ctlz with its second operand true
 	Reassoc
 	NNaN
 	NInf
@@ -25,13 +25,16 @@ const (
 	ARcp
 	Contract
 	AFn
+	InBounds // always together with NUSW, which it implies
 
+	// NUSW is what getelementptr calls NSW.
+	NUSW = NSW
 	// Approximate lets arithmetic give a result other than the correctly rounded one.
 	Approximate = Reassoc | ARcp | AFn
 	// FastMath is what LLVM spells "fast".
 	FastMath = Reassoc | NNaN | NInf | NSZ | ARcp | Contract | AFn
 	// Poisoning are the flags whose only effect is to make some results poison.
-	Poisoning = NUW | NSW | Exact | Disjoint | NNeg | SameSign | MinPoison | ZeroPoison | NNaN | NInf
+	Poisoning = NUW | NSW | Exact | Disjoint | NNeg | SameSign | MinPoison | ZeroPoison | NNaN | NInf | InBounds
 
 	// operandFlags are written as a last operand of type i1, not as words.
 	operandFlags = MinPoison | ZeroPoison
@@ -39,7 +42,7 @@ const (
 
 var flagNames = []string{
 	"nuw", "nsw", "exact", "disjoint", "nneg", "samesign", "minpoison", "zeropoison",
-	"reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn",
+	"reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "inbounds",
 }
 
 // FlagNamed returns the flags that a word stands for, or 0.
@@ -68,6 +71,67 @@ func (f Flags) Names() []string {
 		}
 	}
 	return names
+}
+
+// FlagNamed returns the flags of op that a word stands for, or 0.
+func (op Op) FlagNamed(word string) Flags {
+	flags := FlagNamed(word)
+	if op == GetElementPtr {
+		flags = addressFlag(word)
+	}
+	if !op.Info().Flags.Has(flags) {
+		return 0
+	}
+	return flags
+}
+
+func addressFlag(word string) Flags {
+	switch word {
+	case "inbounds":
+		return InBounds | NUSW
+	case "nusw":
+		return NUSW
+	case "nuw":
+		return NUW
+	default:
+		return 0
+	}
+}
+
+// FlagNames returns the words for some flags of op, as LLVM prints them.
+func (op Op) FlagNames(flags Flags) []string {
+	if op != GetElementPtr {
+		return flags.Names()
+	}
+	var names []string
+	if flags.Has(InBounds) {
+		names = append(names, "inbounds")
+	} else if flags.Has(NUSW) {
+		names = append(names, "nusw")
+	}
+	return append(names, (flags & NUW).Names()...)
+}
+
+// flagsSince returns the first LLVM in which op may carry all its flags.
+func flagsSince(op Op) int {
+	switch op {
+	case Or, ZExt:
+		return 18
+	case Trunc, UIToFP, GetElementPtr:
+		return 19
+	case ICmp, FPExt, FPTrunc:
+		return 20
+	default:
+		return 0
+	}
+}
+
+// oldFlags returns those of op's flags that an LLVM before flagsSince(op) reads.
+func oldFlags(op Op, flags Flags) Flags {
+	if op == GetElementPtr && flags.Has(InBounds) {
+		return InBounds | NUSW
+	}
+	return 0
 }
 
 func (f Flags) String() string { return strings.Join(f.Names(), " ") }

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Format spells a pure operator or a freeze as an instruction, without the name of its result.
+// Format spells a pure operator as an instruction, without the name of its result.
 // It leaves out the flags that op cannot carry. Any LLVM that has op and the flags can read it.
 func Format(op Op, predicate Predicate, flags Flags, result Type, operandTypes []Type, operandTexts []string) string {
 	return dialect{typeText: Type.String}.format(Def{Op: op, Predicate: predicate, Flags: flags, Type: result}, operandTypes, operandTexts)
@@ -65,25 +65,11 @@ func allowedFlags(op Op, flags Flags, result Type) Flags {
 }
 
 // flagWords spells the flags that are words, each after a space.
-func flagWords(flags Flags) string {
+func flagWords(op Op, flags Flags) string {
 	if flags &^= operandFlags; flags == 0 {
 		return ""
 	}
-	return " " + flags.String()
-}
-
-// flagsSince returns the first LLVM in which op may carry its flags.
-func flagsSince(op Op) int {
-	switch op {
-	case Or, ZExt:
-		return 18
-	case Trunc, UIToFP:
-		return 19
-	case ICmp, FPExt, FPTrunc:
-		return 20
-	default:
-		return 0
-	}
+	return " " + strings.Join(op.FlagNames(flags), " ")
 }
 
 func (d dialect) format(def Def, types []Type, texts []string) string {
@@ -96,14 +82,20 @@ func (d dialect) format(def Def, types []Type, texts []string) string {
 		if info.Flags&operandFlags != 0 {
 			typed = append(typed, "i1 "+strconv.FormatBool(flags&operandFlags != 0))
 		}
-		return fmt.Sprintf("call%s %v @%s(%s)", flagWords(flags), def.Type, intrinsicName(def.Op, def.Type, types), strings.Join(typed, ", "))
+		return fmt.Sprintf("call%s %v @%s(%s)", flagWords(def.Op, flags), def.Type, intrinsicName(def.Op, def.Type, types), strings.Join(typed, ", "))
 	}
-	head := info.Spelling + flagWords(flags) + " "
+	head := info.Spelling + flagWords(def.Op, flags) + " "
 	switch {
 	case def.Op == Not:
 		return head + typed[0] + ", " + Splat(def.Type, big.NewInt(-1)).text(d.hasSplat)
 	case def.Op == Neg:
 		return head + def.Type.String() + " " + Splat(def.Type, new(big.Int)).String() + ", " + texts[0]
+	case def.Op == GetElementPtr:
+		return head + elementText(texts[2]) + ", " + typed[0] + ", " + typed[1]
+	case def.Op == PairResult:
+		return head + typed[0] + ", 0"
+	case def.Op == PairOverflow:
+		return head + typed[0] + ", 1"
 	case def.Op == ICmp || def.Op == FCmp:
 		return head + def.Predicate.Name(def.Op) + " " + typed[0] + ", " + texts[1]
 	case syntaxOf(info.Signature) == binarySyntax:

@@ -58,6 +58,10 @@ type Operand struct {
 	Type  Type
 	From  BlockID // for a phi, the predecessor that it comes from
 	Span  Span    // of the value alone, without its type
+
+	// Size is the value of a getelementptr's third operand, and 0 in every other operand. No literal
+	// spells it: Span is that of the element type, whose size may differ from module to module.
+	Size uint32
 }
 
 // A Block is a basic block.
@@ -100,7 +104,7 @@ func (f *Function) Text(s Span) string { return string(f.Module.bytes(s)) }
 // TypeText spells any type of this function.
 func (f *Function) TypeText(t Type) string {
 	switch {
-	case t.IsNumber() || t.Bits == 0:
+	case t.IsNumber() || t.Kind == Pair || t.Bits == 0:
 		return t.String()
 	case t.IsVector():
 		return vectorText(t, f.TypeText(t.Element()))

@@ -16,8 +16,14 @@ func (p *parser) afterOpcode() (isDebug bool) {
 		return p.call()
 	case phiSyntax:
 		p.phi()
-	case loadSyntax, storeSyntax, allocaSyntax, addressSyntax:
+	case loadSyntax, storeSyntax, allocaSyntax:
 		p.memory()
+	case addressSyntax:
+		p.address()
+		return false
+	case fieldSyntax:
+		p.field()
+		return false
 	case branchSyntax:
 		p.branch()
 	case switchSyntax:
@@ -78,7 +84,7 @@ func (p *parser) operator() {
 	if !in.Op.Pure() {
 		return
 	}
-	if !p.typesFit(start) || p.effect != harmless || !p.flagsFit() {
+	if !p.typesFit(start) || p.effect != harmless || !p.flagsFit() || in.Op == PtrToInt && !p.keepsAddress() {
 		in.Op = Unknown
 	} else if idiom >= 0 {
 		p.dropIdiomOperand(idiom)
@@ -234,15 +240,26 @@ func (p *parser) memory() {
 			p.next()
 			p.typedOperand()
 		}
-	default:
-		p.skipType()
+	}
+}
+
+// field reads an extractvalue, which is pure if it takes a field of a pair.
+func (p *parser) field() {
+	in, op := p.in, Unknown
+	in.Type = unknownType
+	if pair, ok := p.pairType(); ok {
+		p.operand(pair)
 		p.comma()
-		in.Type = p.typedOperand()
-		for p.continuesList() {
-			if index := p.typedOperand(); index.IsVector() {
-				in.Type = index.WithElement(in.Type)
-			}
+		if p.acceptWord("0") {
+			op, in.Type = PairResult, pair.Field()
+		} else if p.acceptWord("1") {
+			op, in.Type = PairOverflow, Bool
 		}
+	}
+	p.looseItems()
+	p.trailer()
+	if p.effect == harmless && len(p.f.operands) == int(in.firstOperand)+1 {
+		in.Op = op
 	}
 }
 

@@ -74,7 +74,7 @@ var instructionCases = []struct{ name, text, want string }{
 	{"unknown type", "load b8, ptr %p", "load (%p) b8"},
 
 	{"load", "load atomic volatile i8, ptr %p syncscope(\"a\") acquire, align 1, !tbaa !0", "load (%p) i8"},
-	{"address", "getelementptr inbounds nuw %T, ptr %p, i8 %x, i32 1", "getelementptr (%p, %x, 1) ptr"},
+	{"address", "getelementptr inbounds nuw %T, ptr %p, i8 %x, i32 1", "getelementptr.other (%p, %x, 1) ptr"},
 	{"alloca", "alloca %T, i8 %x, align 4, addrspace(5)", "alloca (%x) ptr"},
 	{"atomicrmw names an opcode", "atomicrmw volatile xor ptr %p, i8 %x seq_cst", "unknown (%p, %x) opaque"},
 	{"freeze", "freeze i8 %x", "freeze (%x) i8"},

@@ -54,7 +54,7 @@ func oftenCalls(op Op, result, operand Type) bool {
 func mayCallHelper(op Op) bool {
 	switch op {
 	case Not, Neg, Add, Sub, And, Or, Xor, SMin, SMax, UMin, UMax, ICmp, Trunc, ZExt, FNeg,
-		Select, BitCast, Freeze, GetElementPtr, Phi:
+		Select, BitCast, Freeze, GetElementPtr, PtrToInt, PairResult, PairOverflow, Phi:
 		return false
 	default:
 		return true

@@ -11,6 +11,9 @@ const maxLiteral = 20_000
 // Constant returns an operand's value if it is a literal of a number type. It returns false for
 // locals, globals, constant expressions, and a float that its type cannot hold exactly.
 func (f *Function) Constant(use Operand) (c Constant, ok bool) {
+	if use.Size != 0 {
+		return use.sizeConstant(), true
+	}
 	if use.Value != NoValue || !use.Type.IsNumber() || use.Span.Start == use.Span.End {
 		return Constant{}, false
 	}

@@ -30,6 +30,9 @@ type Module struct {
 	frozen       bool // no function may be edited
 
 	definesCallee opSet // the operators that llc may lower to a call of something defined here
+
+	layout       *layout
+	namedExtents func() namedExtents // measures the named types when it is first called
 }
 
 func (m *Module) bytes(s Span) []byte { return m.File.Text[s.Start:s.End] }

@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // An Op is what an instruction does. The operator table describes each.
 type Op uint8
 
@@ -37,6 +39,7 @@ const (
 	BitReverse
 	CtPop
 	CtTZ
+	CtLZ
 	Inverse // of an odd number modulo 2^width; poison for an even one
 	UCmp
 	SCmp
@@ -44,6 +47,19 @@ const (
 	Trunc
 	ZExt
 	SExt
+	UAddOverflow // these six take scalars and give a [Pair]
+	SAddOverflow
+	USubOverflow
+	SSubOverflow
+	UMulOverflow
+	SMulOverflow
+	PairResult   // extractvalue 0 of a Pair
+	PairOverflow // extractvalue 1 of a Pair
+
+	// GetElementPtr takes a pointer, an index and the size of an element in bytes, which is a constant
+	// of the index's type. For it and for PtrToInt, the integers are exactly as wide as the pointer.
+	GetElementPtr
+	PtrToInt
 
 	FNeg
 	FAdd
@@ -88,6 +104,7 @@ const (
 	UIToFP
 
 	Select
+	Freeze
 	BitCast // a bitcast between numbers that keeps the count of lanes
 	Recast  // one that changes it
 	Shuffle
@@ -107,11 +124,10 @@ const (
 
 	Argument // not an instruction: a parameter of the function
 	Phi
-	Freeze
 	Load
 	Store
 	Alloca
-	GetElementPtr
+	OtherGEP // a getelementptr that is not of the pure form
 	Call
 	Invoke
 	Br
@@ -139,10 +155,11 @@ type Traits uint8
 
 // The traits.
 const (
-	Commutative Traits = 1 << iota // in its first two operands
-	Arithmetic                     // LLVM leaves the sign and payload of a NaN result open, and may flush denormals
-	Library                        // a libm function, whose value LLVM does not define exactly
-	MayTrap                        // some operands are immediate undefined behaviour
+	Commutative      Traits = 1 << iota // in its first two operands
+	Arithmetic                          // LLVM leaves the sign and payload of a NaN result open, and may flush denormals
+	Library                             // a libm function, whose value LLVM does not define exactly
+	MayTrap                             // some operands are immediate undefined behaviour
+	Nondeterministic                    // two computations on the same operands may give unrelated results
 )
 
 // An OpInfo is one row of the operator table.
@@ -169,6 +186,32 @@ func (op Op) Pure() bool { return operators[op].Form != Effect }
 
 // IsSign reports whether op is one of the three that undo themselves: not, neg and fneg.
 func (op Op) IsSign() bool { return op == Not || op == Neg || op == FNeg }
+
+// FirstVersion returns the first LLVM that reads op with these flags, or 0 if LLVM 14 does.
+func (op Op) FirstVersion(flags Flags) int {
+	if flags&^oldFlags(op, flags) == 0 {
+		return op.Info().Since
+	}
+	return max(op.Info().Since, flagsSince(op))
+}
+
+// HasImmediate reports whether op's last operand must be a constant: a shuffle's mask, or the size
+// of a getelementptr's element.
+func (op Op) HasImmediate() bool { return op == Shuffle || op == GetElementPtr }
+
+// AcceptsImmediate reports whether a constant can be the last operand of an operator that has an
+// immediate, given the type of its first.
+func (op Op) AcceptsImmediate(first Type, c Constant) bool {
+	if op == GetElementPtr {
+		return c.IsSplat() && c.Lanes[0].Bits.IsUint64() && isElementSize(c.Lanes[0].Bits.Uint64(), c.Type)
+	}
+	if first.Scalable {
+		return len(c.Lanes) == 1 && (!c.IsSplat() || c.Lanes[0].Bits.Sign() == 0)
+	}
+	return !slices.ContainsFunc(c.Lanes, func(l Lane) bool {
+		return l.State == Defined && l.Bits.Uint64() >= 2*uint64(first.Lanes)
+	})
+}
 
 // Arity is the number of operands of a pure operator.
 func (op Op) Arity() int { return len(op.Info().Signature.Roles()) - 1 }

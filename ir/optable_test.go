@@ -42,7 +42,11 @@ func typings(op Op) iter.Seq[[]Type] {
 		scalable.Scalable = true
 		pool = append(pool, lane, lane.Vector(2), scalable)
 	}
+	pool = append(pool, PairOf(IntType(32)))
 	signature := op.Info().Signature
+	if signature == Offset || signature == AddressOf {
+		pool = []Type{pointerType, IntType(64)}
+	}
 	roles := signature.Roles()
 	return func(yield func([]Type) bool) {
 		var extend func([]Type) bool
@@ -81,6 +85,9 @@ func TestEveryOperatorIsPrintedAndReadBack(t *testing.T) {
 			}
 			if op == Shuffle {
 				texts[2] = "zeroinitializer"
+			}
+			if op == GetElementPtr {
+				texts[2] = "12"
 			}
 			fmt.Fprintf(&module, "define void @f%d(%s) {\n  %%r = %s\n  ret void\n}\n",
 				len(want), strings.Join(parameters, ", "), Format(op, in.Predicate, ^Flags(0), in.Type, types[1:], texts))

@@ -2,7 +2,7 @@ package ir
 
 // Limits on types.
 const (
-	maxIntBits = 1 << 23 // LLVM's own
+	MaxIntBits = 1 << 23 // LLVM's own
 	maxLanes   = 1 << 16 // a longer vector is opaque, since a constant of it may have to be spelled out
 	maxDepth   = 200     // of the few things that are read by recursion
 )
@@ -122,7 +122,12 @@ func (p *parser) baseType() (t Type, spelled bool) {
 			return p.vectorType()
 		}
 		p.skipGroup()
-	case tOpenBrace, tOpenSquare:
+	case tOpenBrace:
+		if pair, ok := p.pairType(); ok {
+			return pair, false
+		}
+		p.skipGroup()
+	case tOpenSquare:
 		p.skipGroup()
 	default:
 		p.expected("a type")
@@ -130,11 +135,26 @@ func (p *parser) baseType() (t Type, spelled bool) {
 	return unknownType, true
 }
 
+// pairType reads { iN, i1 }, or else stays put.
+func (p *parser) pairType() (Type, bool) {
+	s := p.scanner
+	if !s.accept(tOpenBrace) || s.tok != tType || s.word.kind != Int || s.number == 0 || s.number > MaxIntBits {
+		return Type{}, false
+	}
+	field := IntType(uint32(s.number))
+	s.next()
+	if !s.accept(tComma) || !s.acceptWord("i1") || !s.accept(tCloseBrace) {
+		return Type{}, false
+	}
+	p.scanner = s
+	return PairOf(field), true
+}
+
 func (p *parser) wordType() (t Type, spelled bool) {
 	switch t.Kind = p.word.kind; {
 	case t.Kind == Int:
-		if p.number == 0 || p.number > maxIntBits {
-			p.failAt(p.start, "an integer type has from 1 to %d bits", maxIntBits)
+		if p.number == 0 || p.number > MaxIntBits {
+			p.failAt(p.start, "an integer type has from 1 to %d bits", MaxIntBits)
 		}
 		t.Bits = uint32(p.number)
 	case t.IsFloat():

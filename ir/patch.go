@@ -75,7 +75,10 @@ func (r *renderer) patchInstruction(v ValueID) {
 		return
 	}
 	for i, use := range f.Operands(v) {
-		if c.rewired || r.isTouched(use.Value) {
+		switch {
+		case c.rewired && use.Size != 0:
+			r.patchSize(v, r.operand(v, i))
+		case c.rewired || r.isTouched(use.Value):
 			r.patchOperand(use, r.operand(v, i))
 		}
 	}
@@ -104,15 +107,42 @@ func (r *renderer) patchOperand(use Operand, to Ref) {
 	if use.Value != NoValue && text == r.f.Name(use.Value) || text == r.f.Text(use.Span) {
 		return
 	}
+	r.replaceWord(use.Span, text)
+}
+
+// replaceWord keeps the new text apart from its neighbours.
+func (r *renderer) replaceWord(span Span, text string) {
 	// In "i32%x" and "i32<i32 1>," nothing parts the operand from its neighbours.
 	source := r.f.Module.File.Text
-	if nameBytes[source[use.Span.Start-1]] {
+	if nameBytes[source[span.Start-1]] {
 		text = " " + text
 	}
-	if nameBytes[source[use.Span.End]] {
+	if nameBytes[source[span.End]] {
 		text += " "
 	}
-	r.replace(use.Span, text)
+	r.replace(span, text)
+}
+
+// patchSize gives a getelementptr another element type. One over an array loses its leading zero index.
+func (r *renderer) patchSize(v ValueID, to Ref) {
+	operands := r.f.Operands(v)
+	pointer, size := operands[0], operands[2]
+	text := r.operandText(to, size.Type)
+	if !r.isImmediate(GetElementPtr, pointer.Type, to) {
+		r.misuse("%s cannot be the size of an element", text)
+		return
+	}
+	if text == size.sizeConstant().String() {
+		return
+	}
+	element := r.f.Access(v).Element
+	r.replaceWord(element, elementText(text))
+	if element != size.Span {
+		p := r.f.Module.parserAt(Span{pointer.Span.End, operands[1].Span.Start})
+		p.comma()
+		p.typedOperand()
+		r.replace(p.since(int(pointer.Span.End)), "")
+	}
 }
 
 func (r *renderer) patchFlags(in *Instr, flags Flags) {
@@ -121,11 +151,11 @@ func (r *renderer) patchFlags(in *Instr, flags Flags) {
 		s.next()
 	}
 	start := s.end
-	for s.next(); s.tok == tFlag; {
+	for s.next(); s.tok == tFlag || s.is("nusw"); {
 		s.next()
 	}
 	if (flags^in.Flags)&^operandFlags != 0 {
-		r.replace(s.since(start), flagWords(flags))
+		r.replace(s.since(start), flagWords(in.Op, flags))
 	}
 	if (flags^in.Flags)&operandFlags == 0 {
 		return

@@ -84,9 +84,7 @@ func (f *Function) leastVersion() int {
 	}
 	for i := range f.Instrs {
 		in := &f.Instrs[i]
-		if version = max(version, in.Op.Info().Since); in.Flags != 0 {
-			version = max(version, flagsSince(in.Op))
-		}
+		version = max(version, in.Op.FirstVersion(in.Flags))
 	}
 	return version
 }
@@ -94,7 +92,7 @@ func (f *Function) leastVersion() int {
 // knownFlags leaves out the flags that the module's LLVM may not read. That is always sound.
 func (r *renderer) knownFlags(op Op, flags Flags, result Type) Flags {
 	if r.version < flagsSince(op) {
-		return 0
+		return oldFlags(op, flags)
 	}
 	return allowedFlags(op, flags, result)
 }
@@ -143,9 +141,13 @@ func (r *renderer) additionText(a *addition) string {
 	switch info := def.Op.Info(); {
 	case !r.f.CanInsertBefore(a.before):
 		r.misuse("nothing may be inserted before %q", r.f.Text(r.f.Instrs[a.before].Span))
-	case def.Op == Freeze && slices.Equal(types, []Type{def.Type}):
 	case info.Form == ConstantOnly || !info.Signature.Accepts(def.Type, types...):
 		r.misuse("no %v takes %v and gives %v", def.Op, types, def.Type)
+	case def.Op.HasImmediate() && !r.isImmediate(def.Op, types[0], def.Args[len(types)-1]):
+		r.misuse("%s cannot be the last operand of %v", texts[len(types)-1], def.Op)
+	case def.Op == GetElementPtr && types[1].Bits != r.f.AddressBits(types[0]),
+		def.Op == PtrToInt && def.Type.Bits != r.f.AddressBits(types[0]):
+		r.misuse("the integer of this %v is not as wide as its pointer", def.Op)
 	case r.f.Module.Version != 0 && max(r.f.Module.Version, r.version) < info.Since:
 		r.misuse("LLVM %d has no %v", r.f.Module.Version, def.Op)
 	case info.Form == Intrinsic:
@@ -159,6 +161,19 @@ func (r *renderer) additionText(a *addition) string {
 	return r.format(def, types, texts) + r.attachmentsText(def)
 }
 
+// isImmediate reports whether a reference may be the last operand of an operator that needs a constant there.
+func (r *renderer) isImmediate(op Op, first Type, ref Ref) bool {
+	switch ref = r.resolve(ref); ref.kind {
+	case constantRef:
+		return op.AcceptsImmediate(first, *ref.constant)
+	case operandRef:
+		c, ok := r.f.Constant(ref.operand)
+		return ok && op.AcceptsImmediate(first, c)
+	default:
+		return false
+	}
+}
+
 func (r *renderer) phiText(def Def) string {
 	if r.f.Instrs[def.Origin].Op != Phi {
 		r.misuse("%s is not a phi", r.f.Name(def.Origin))
@@ -167,7 +182,7 @@ func (r *renderer) phiText(def Def) string {
 	for i, use := range r.f.Operands(def.Origin) {
 		edges[i] = "[ " + r.operandText(def.Args[i], def.Type) + ", " + r.blockName(use.From) + " ]"
 	}
-	return "phi" + flagWords(def.Flags) + " " + r.typeText(def.Type) + " " + strings.Join(edges, ", ")
+	return "phi" + flagWords(Phi, def.Flags) + " " + r.typeText(def.Type) + " " + strings.Join(edges, ", ")
 }
 
 func (r *renderer) attachmentsText(def Def) string {

@@ -52,7 +52,7 @@ func lookCloser(f *Function) {
 		f.BranchWeights(v)
 		f.Metadata(v)
 		switch in := f.Instrs[v]; in.Op {
-		case Load, Store, Alloca, GetElementPtr:
+		case Load, Store, Alloca, GetElementPtr, OtherGEP:
 			f.Access(v)
 		case Call:
 			_, _ = f.Module.Prototype(in.Span)

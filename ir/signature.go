@@ -24,6 +24,12 @@ const (
 	IntToFloat
 	Scale
 	Choice
+	AnyUnary
+	Checked     // two scalar integers give a Pair
+	FirstField  // of a Pair
+	SecondField // of a Pair
+	Offset      // a scalar pointer, an index and a size
+	AddressOf   // a scalar pointer gives an integer
 	SameLanes
 	OtherLanes
 	Permute
@@ -36,16 +42,19 @@ const (
 // Roles has a letter for the result and then one for each operand. Equal letters are equal types.
 func (s Signature) Roles() string {
 	switch s {
-	case IntUnary, BytesUnary, FloatUnary:
+	case IntUnary, BytesUnary, FloatUnary, AnyUnary:
 		return "TT"
 	case IntBinary, FloatBinary:
 		return "TTT"
 	case IntTernary, FloatTernary:
 		return "TTTT"
-	case IntCompare, FloatCompare, ThreeWay:
+	case IntCompare, FloatCompare, ThreeWay, Checked:
 		return "RTT"
-	case IntNarrow, IntWiden, FloatNarrow, FloatWiden, FloatToInt, IntToFloat, SameLanes, OtherLanes, IntReduce, FloatReduce:
+	case IntNarrow, IntWiden, FloatNarrow, FloatWiden, FloatToInt, IntToFloat, SameLanes, OtherLanes,
+		IntReduce, FloatReduce, FirstField, SecondField, AddressOf:
 		return "RT"
+	case Offset:
+		return "TTII"
 	case Scale:
 		return "TTI"
 	case Choice:
@@ -79,10 +88,29 @@ func (s Signature) Accepts(result Type, operands ...Type) bool {
 	switch {
 	case s == Choice:
 		return first == Bool || first == result.WithElement(Bool)
+	case s == AnyUnary:
+		return first.Kind != Void
+	case s >= Checked && s <= AddressOf:
+		return !first.IsVector() && !last.IsVector() && !result.IsVector() && s.acceptsScalar(result, first, last)
 	case s.Lanewise():
 		return first.WithElement(Bool) == result.WithElement(Bool) && s.acceptsLane(result, first, last)
 	default:
 		return s.acceptsVector(result, operands)
+	}
+}
+
+func (s Signature) acceptsScalar(result, first, last Type) bool {
+	switch s {
+	case Checked:
+		return first.IsInt() && result == PairOf(first)
+	case FirstField:
+		return result.IsInt() && first == PairOf(result)
+	case SecondField:
+		return first.Kind == Pair && result == Bool
+	case Offset:
+		return first.Kind == Pointer && last.IsInt()
+	default:
+		return first.Kind == Pointer && result.IsInt()
 	}
 }
 

@@ -225,7 +225,7 @@ func (p *parser) reconcile(def *Instr, use *Operand) {
 	switch {
 	case use.Type == unknownType:
 		use.Type = def.Type
-	case def.Type == unknownType, use.Type.Kind == Pointer && (def.Op == Alloca || def.Op == GetElementPtr):
+	case def.Type == unknownType, use.Type.Kind == Pointer && (def.Op == Alloca || def.Op == OtherGEP):
 		p.respelled = p.respelled || def.Type != unknownType
 		def.Type = use.Type
 	case def.Type.IsNumber() || use.Type.IsNumber():

@@ -9,6 +9,7 @@ type Kind uint8
 const (
 	Void   Kind = iota
 	Opaque      // aggregates, tokens, labels and whatever else eqsat does not compute with
+	Pair        // { iN, i1 }, which the overflow intrinsics give; it has N+1 bits
 	Pointer
 	Int
 	Half
@@ -43,6 +44,12 @@ var floatFormats = [...]struct {
 // IntType returns the scalar integer type of a width.
 func IntType(bits uint32) Type { return Type{Kind: Int, Bits: bits} }
 
+// PairOf returns the type that an overflow intrinsic gives for a scalar integer type.
+func PairOf(t Type) Type { return Type{Kind: Pair, Bits: t.Bits + 1} }
+
+// Field returns the type of a pair's first field.
+func (t Type) Field() Type { return IntType(t.Bits - 1) }
+
 // FloatType returns the scalar type of a float kind.
 func FloatType(kind Kind) Type { return Type{Kind: kind, Bits: floatFormats[kind].bits} }
 
@@ -73,13 +80,15 @@ func (t Type) Vector(lanes uint32) Type { return Type{Kind: t.Kind, Bits: t.Bits
 // TotalBits is the size of a number type; of a scalable one, its least size.
 func (t Type) TotalBits() uint64 { return uint64(t.Bits) * uint64(max(t.Lanes, 1)) }
 
-// String spells a number type as LLVM does. For the others, see [Function.TypeText].
+// String spells a number type or a pair as LLVM does. For the others, see [Function.TypeText].
 func (t Type) String() string {
 	switch {
 	case t.IsVector():
 		return vectorText(t, t.Element().String())
 	case t.IsInt():
 		return fmt.Sprintf("i%d", t.Bits)
+	case t.Kind == Pair:
+		return fmt.Sprintf("{ %v, i1 }", t.Field())
 	case t.IsFloat():
 		return floatFormats[t.Kind].name
 	default:

@@ -160,7 +160,7 @@ type Access struct {
 // Has reports whether a word follows the opcode.
 func (a Access) Has(word string) bool { return slices.Contains(a.Words, word) }
 
-// Access describes v, which must be a Load, Store, Alloca or GetElementPtr.
+// Access describes v, which must be a Load, Store, Alloca, GetElementPtr or OtherGEP.
 func (f *Function) Access(v ValueID) Access {
 	var a Access
 	p := f.Module.parserAt(f.Instrs[v].Span)

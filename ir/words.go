@@ -32,6 +32,7 @@ const (
 	storeSyntax
 	allocaSyntax
 	addressSyntax
+	fieldSyntax
 	atomicSyntax
 	branchSyntax
 	switchSyntax
@@ -53,8 +54,7 @@ var unknownWord = word{token: tWord, effect: obscures}
 // otherWords are the words that the operator table, the flags and the float formats do not give.
 // One row stands for all the words in its text.
 var otherWords = []word{
-	{text: "ptrtoint ptrtoaddr inttoptr addrspacecast", token: tOpcode, syntax: castSyntax},
-	{text: "freeze", token: tOpcode, syntax: listSyntax, op: Freeze},
+	{text: "ptrtoaddr inttoptr addrspacecast", token: tOpcode, syntax: castSyntax},
 	{text: "phi", token: tOpcode, syntax: phiSyntax, op: Phi, leads: true},
 	{text: "call", token: tOpcode, syntax: callSyntax, op: Call},
 	{text: "invoke", token: tOpcode, syntax: callSyntax, op: Invoke, ends: true},
@@ -64,13 +64,14 @@ var otherWords = []word{
 	{text: "load", token: tOpcode, syntax: loadSyntax, op: Load},
 	{text: "store", token: tOpcode, syntax: storeSyntax, op: Store, void: true},
 	{text: "alloca", token: tOpcode, syntax: allocaSyntax, op: Alloca},
-	{text: "getelementptr", token: tOpcode, syntax: addressSyntax, op: GetElementPtr},
+	{text: "getelementptr", token: tOpcode, syntax: addressSyntax, op: OtherGEP},
+	{text: "extractvalue", token: tOpcode, syntax: fieldSyntax},
 	{text: "atomicrmw", token: tOpcode, syntax: atomicSyntax},
 	{text: "br", token: tOpcode, syntax: branchSyntax, op: Br, void: true, ends: true},
 	{text: "switch", token: tOpcode, syntax: switchSyntax, op: Switch, void: true, ends: true},
 	{text: "ret", token: tOpcode, syntax: returnSyntax, op: Ret, void: true, ends: true},
 	{text: "unreachable", token: tOpcode, syntax: bareSyntax, op: Unreachable, void: true, ends: true},
-	{text: "cmpxchg extractvalue insertvalue va_arg", token: tOpcode, syntax: looseSyntax},
+	{text: "cmpxchg insertvalue va_arg", token: tOpcode, syntax: looseSyntax},
 	{text: "fence", token: tOpcode, syntax: looseSyntax, void: true},
 	{text: "landingpad catchpad cleanuppad", token: tOpcode, syntax: looseSyntax, leads: true},
 	{text: "catchswitch", token: tOpcode, syntax: looseSyntax, leads: true, ends: true},
@@ -85,7 +86,7 @@ var otherWords = []word{
 	{token: tConstant, text: `true false null none undef poison zeroinitializer splat asm blockaddress
 		dso_local_equivalent no_cfi ptrauth`},
 	{token: tKeyword, text: `x to unwind caller within from cleanup catch filter volatile atomic weak syncscope
-		unordered monotonic acquire release acq_rel seq_cst inbounds nusw inrange personality prefix prologue
+		unordered monotonic acquire release acq_rel seq_cst nusw inrange personality prefix prologue
 		define declare attributes source_filename module uselistorder uselistorder_bb`},
 
 	{token: tAttribute, effect: annotates, text: "noundef nofpclass range"},
@@ -112,7 +113,7 @@ func newWordTable() *wordTable {
 		}
 	}
 	for op, info := range operators {
-		if info.Form == Keyword && Op(op) != Recast {
+		if info.Form == Keyword && table.find([]byte(info.Spelling)) == &unknownWord { // operators may share an opcode
 			table.add(word{text: info.Spelling, token: tOpcode, op: Op(op), syntax: syntaxOf(info.Signature)})
 		}
 	}

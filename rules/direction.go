@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
@@ -17,6 +18,7 @@ type obstacle struct {
 // known is what matching one side tells.
 type known struct {
 	variables, types []bool
+	pointers         []bool // by type variable: the data layout is known to suit getelementptr and ptrtoint
 	predicates       [pattern.MaxPredicateVariables + 1]bool
 	carried          ir.Flags
 }
@@ -26,33 +28,41 @@ func (d Direction) obstacle() *obstacle {
 		return &obstacle{d.From, "the left side must be an operation", ""}
 	}
 	k := known{variables: make([]bool, len(d.Scope.Variables)), types: make([]bool, len(d.Scope.Types))}
-	k.predicates[0] = true
+	k.pointers, k.predicates[0] = make([]bool, len(d.Scope.Types)), true
 	for t := range d.From.All() {
 		if t.Predicate.Other != nil || t.Kind == pattern.Operation && t.IsConstant() {
 			return &obstacle{t, "a computed constant or predicate cannot be matched", "match a #variable, and test it with if"}
 		}
 		k.types[t.Type], k.predicates[t.Predicate.Variable] = true, true
 		k.carried |= t.Carried
-		if isVariable(t) {
+		if t.IsVariable() {
 			k.variables[t.Variable] = true
 		}
+		if t.Address() != nil {
+			k.pointers[t.Args[0].Type] = true
+		}
 	}
-	for _, built := range append([]*pattern.Term{d.To}, d.Guards...) {
-		for t := range built.All() {
-			if found := d.unknownIn(t, &k); found != nil {
-				return found
-			}
+	d.Scope.MarkDerivable(k.types)
+	built := slices.Collect(d.To.All())
+	for _, condition := range d.Terms()[2:] {
+		built = slices.AppendSeq(built, condition.All())
+	}
+	for _, t := range built {
+		if found := d.unknownIn(t, &k); found != nil {
+			return found
+		}
+	}
+	for _, t := range built {
+		if !k.types[t.Type] {
+			return &obstacle{t, "the left side does not tell the type of this", "name a type, as in a:T and (trunc:T b)"}
 		}
 	}
 	return nil
 }
 
 func (d Direction) unknownIn(t *pattern.Term, k *known) *obstacle {
-	if t.Kind == pattern.Operation && derivesType(t.Op) {
-		k.types[t.Type] = true
-	}
 	switch other := t.Predicate.Other; {
-	case isVariable(t) && !k.variables[t.Variable]:
+	case t.IsVariable() && !k.variables[t.Variable]:
 		var bound []string
 		for i, v := range d.Scope.Variables {
 			if k.variables[i] {
@@ -67,29 +77,10 @@ func (d Direction) unknownIn(t *pattern.Term, k *known) *obstacle {
 		return &obstacle{t, "this predicate variable is not on the left side", ""}
 	case t.Carried&^k.carried != 0:
 		return &obstacle{t, "nothing on the left side passes on " + (t.Carried &^ k.carried).String(), ""}
-	case !k.types[t.Type]:
-		return &obstacle{t, "the left side does not tell the type of this", ""}
+	case t.Address() != nil && !k.pointers[t.Args[0].Type]:
+		return &obstacle{
+			t, "the left side does not tell how wide this pointer is", "match a getelementptr or a ptrtoint of its type",
+		}
 	}
 	return nil
-}
-
-func isVariable(t *pattern.Term) bool {
-	return t.Kind == pattern.Variable || t.Kind == pattern.ConstantVariable
-}
-
-// derivesType reports whether op's first operand tells the type of its result, which differs.
-func derivesType(op ir.Op) bool {
-	_, ok := resultType(op, ir.Type{})
-	return ok
-}
-
-func resultType(op ir.Op, first ir.Type) (ir.Type, bool) {
-	switch op.Info().Signature {
-	case ir.IntCompare, ir.FloatCompare:
-		return first.WithElement(ir.Bool), true
-	case ir.ReadLane, ir.IntReduce, ir.FloatReduce:
-		return first.Element(), true
-	default:
-		return ir.Type{}, false
-	}
 }

@@ -11,8 +11,6 @@ import (
 // MaxRules is the most rules in one file.
 const MaxRules = 10_000
 
-const oldNSZCondition = "llvm<=22"
-
 // Parse reads a file of rules. It does not check that they are true.
 func Parse(file diag.File) ([]*Rule, error) {
 	if err := pattern.CheckText(file); err != nil {
@@ -47,13 +45,14 @@ func parseRule(file diag.File, line *pattern.Line) (*Rule, error) {
 		return nil, line.Errorf("expected a rule's name and a colon").WithHelp("a rule reads NAME: LEFT <=> RIGHT")
 	}
 	r := &Rule{Name: name, Text: line.Rest(), File: file, Offset: line.Offset()}
+	r.Scope.NamesTypes = true
 	if err := r.parseSides(line); err != nil {
 		return nil, err
 	}
 	if err := r.parseConditions(line); err != nil {
 		return nil, err
 	}
-	terms := append([]*pattern.Term{r.Left, r.Right}, r.Guards...)
+	terms := r.Terms()
 	r.Scope.Close(terms...)
 	for _, term := range terms {
 		if err := checkVocabulary(line, term); err != nil {
@@ -83,28 +82,6 @@ func (r *Rule) parseSides(line *pattern.Line) (err error) {
 	return nil
 }
 
-func (r *Rule) parseConditions(line *pattern.Line) error {
-	for joiner := "if"; line.Skip(joiner); joiner = "and" {
-		if line.Skip(oldNSZCondition) {
-			r.OldNSZ = true
-			continue
-		}
-		guard, err := line.Term(&r.Scope)
-		if err != nil {
-			return err
-		}
-		if guard.Kind != pattern.Operation || guard.Op != ir.ICmp && guard.Op != ir.FCmp || !guard.IsConstant() {
-			return line.ErrorAt(guard, "a condition compares constants, or is %s", oldNSZCondition).
-				WithHelp("for example: if (icmp.ne #k 1)")
-		}
-		r.Guards = append(r.Guards, guard)
-	}
-	if word := line.Word(); word != "" {
-		return line.Errorf("expected the end of the rule, found %.40q", word)
-	}
-	return nil
-}
-
 // checkVocabulary refuses what the pattern syntax has only for targets.
 func checkVocabulary(line *pattern.Line, term *pattern.Term) error {
 	for t := range term.All() {
@@ -116,6 +93,11 @@ func checkVocabulary(line *pattern.Line, term *pattern.Term) error {
 			return line.ErrorAt(t, "rules rewrite only pure operators, and %v is not one", t.Op)
 		case t.Op.Info().Form == ir.ConstantOnly && !t.IsConstant():
 			return line.ErrorAt(t, "%v applies only to constants", t.Op)
+		case t.Op == ir.GetElementPtr && !t.Args[2].IsConstant():
+			return line.ErrorAt(t.Args[2], "the size of an element is a constant").WithHelp("write a number, or a #variable")
+		case (t.Op == ir.PairResult || t.Op == ir.PairOverflow) && t.Args[0].Op.Info().Signature != ir.Checked:
+			// One field of any other pair could be poison without the other.
+			return line.ErrorAt(t.Args[0], "extractvalue takes the result of an operator such as uadd.with.overflow")
 		case (t.Op == ir.ICmp || t.Op == ir.FCmp) && !t.Predicate.IsDefinite():
 			return line.ErrorAt(t, "%v needs one predicate, or a variable", t.Op).
 				WithHelp("for several, write a variable: icmp.P=eq,ne")

@@ -23,7 +23,7 @@ func meaning(all []*Rule) string {
 	var text strings.Builder
 	for _, r := range all {
 		fmt.Fprintf(&text, "%s: equivalence %v, directions %d, old nsz %v\n", r.Name, r.Equivalence, len(r.Directions()), r.OldNSZ)
-		for _, t := range append([]*pattern.Term{r.Left, r.Right}, r.Guards...) {
+		for _, t := range r.Terms() {
 			fmt.Fprintf(&text, "  %s\n", termMeaning(&r.Scope, t))
 		}
 		for i, restriction := range r.Scope.Types {
@@ -144,12 +144,24 @@ var faults = []struct{ name, text, want string }{
 	{"an unbound flag", "r: (add a b) => (add.nsw? b a)", "1:17: error: nothing on the left side passes on nsw"},
 	{"an unknown type", "r: (not a) => (trunc (zext a))", "1:22: error: the left side does not tell the type"},
 	{"a computed match", "r: (add a (neg #k)) => (sub a #k)", "1:11: error: a computed constant or predicate cannot"},
-	{"a condition on a variable", "r: (not a) => a if (icmp.eq a 0)", "1:20: error: a condition compares constants"},
+	{"a variable for a condition", "r: (not a) => a if a", "1:20: error: a condition is a comparison"},
 	{"no condition", "r: (not a) => a if", "1:19: error: expected a pattern"},
-	{"an effect", "r: (not (freeze a)) => a", "1:9: error: rules rewrite only pure operators"},
+	{"an effect", "r: (not (load a)) => a", "1:9: error: rules rewrite only pure operators"},
 	{"inverse of a variable", "r: (not a) => (inverse a)", "1:15: error: inverse applies only to constants"},
 	{"no predicate", "r: (icmp a b) => false", "1:4: error: icmp needs one predicate"},
 	{"a target's operand form", "r: (not a:imm12) => a", `1:9: error: unknown type "imm12"`},
+	{"a size that varies", "r: (getelementptr p i s) => p", "1:23: error: the size of an element is a constant"},
+	{"two index types", "r: (getelementptr (getelementptr p i:i8) j:i16) => p", "1:42: error: this must be as wide as its"},
+	{"a pointer of any width", "r: (select c p q) => (getelementptr p 0:i64)", "1:22: error: the left side does not tell how"},
+	{"nsw on an address", "r: (getelementptr.nsw p 0) => p", `1:5: error: getelementptr has no flag "nsw"`},
+	{"a third field", "r: (extractvalue (uadd.with.overflow a b) 2) => a", "1:43: error: extractvalue takes a pair, and"},
+	{"a field of any pair", "r: (extractvalue p 1) => false", "1:18: error: extractvalue takes the result of"},
+	{"half a float", "r: (fneg x:T) => (fneg x:T/2)", "1:24: error: this cannot have type T/2"},
+	{"noundef of an operation", "r: (not a) => a if (noundef (not a))", "1:29: error: noundef takes a variable"},
+	{"oneuse of the whole", "r: (not a) => a if (oneuse (not a))", "1:28: error: oneuse takes a variable or an inner"},
+	{"oneuse of two", "r: (add a b) => a if (oneuse a b)", "1:32: error: expected a closing parenthesis"},
+	{"a frozen condition", "r: (not a) => a if (icmp.eq (freeze a) 0)", "1:29: error: a condition cannot depend on"},
+	{"a version in one alternative", "r: (not a) => a if llvm<=22 or (noundef a)", "1:42: error: llvm<=22 must be in every"},
 	{"UTF-16", "\xff\xfer\x00:\x00", "1:4: error: this is a binary file, or text in UTF-16"},
 	{"carriage returns alone", "; old\rr: (not a) => a\r", "1:6: error: this line ends in a carriage return alone"},
 }

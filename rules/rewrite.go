@@ -92,7 +92,7 @@ func (b *Builder) Build(r *Rewrite, nodes []egraph.NodeID, variables []egraph.ID
 	if !b.withinBounds(r, g.ClassOf(nodes[0])) {
 		return 0, false
 	}
-	for _, guard := range r.Guards {
+	for _, guard := range r.Guards() {
 		if holds := b.constant(guard); holds == 0 || !isTrue(g.Pool.Constant(holds)) {
 			return 0, false
 		}
@@ -262,4 +262,15 @@ func (b *Builder) accepts(label code.Label, args []egraph.ID) bool {
 		types[i] = g.Pool.Type(g.TypeOf(arg))
 	}
 	return label.Op.Info().Signature.Accepts(g.Pool.Type(label.Type()), types[:len(args)]...)
+}
+
+func resultType(op ir.Op, first ir.Type) (ir.Type, bool) {
+	switch op.Info().Signature {
+	case ir.IntCompare, ir.FloatCompare:
+		return first.WithElement(ir.Bool), true
+	case ir.ReadLane, ir.IntReduce, ir.FloatReduce:
+		return first.Element(), true
+	default:
+		return ir.Type{}, false
+	}
 }

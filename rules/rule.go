@@ -4,6 +4,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
@@ -11,7 +13,7 @@ import (
 
 // A Rule is one line of a rule file.
 //
-// It claims, for every choice of types, predicates, constants that meet the guards, and carried
+// It claims, for every choice of types, predicates, values that meet the conditions, and carried
 // flags, that Right refines Left; and if it is an equivalence, also the reverse. A carried flag
 // is then either on every operator that names it or on none.
 type Rule struct {
@@ -19,9 +21,10 @@ type Rule struct {
 	Text        string // what follows the name
 	Left, Right *pattern.Term
 	Equivalence bool
-	Guards      []*pattern.Term // constant conditions that hold in every lane
-	OldNSZ      bool            // it relies on nsz freeing the sign of a result, as it does up to LLVM 22
-	Scope       pattern.Scope
+	// Conditions are alternatives: if there are any, the rule applies where all the conditions of one hold.
+	Conditions [][]Condition
+	OldNSZ     bool // it relies on nsz freeing the sign of a result, as it does up to LLVM 22
+	Scope      pattern.Scope
 
 	File    diag.File
 	Offset  int
@@ -35,6 +38,38 @@ const LastOldNSZ = 22
 func (r *Rule) Errorf(format string, args ...any) *diag.Error {
 	return r.File.Errorf(r.Offset, format, args...)
 }
+
+// Terms returns the left side, the right side, and the term of each condition but oneuse, whose
+// term is a part of the left side.
+func (r *Rule) Terms() []*pattern.Term {
+	terms := []*pattern.Term{r.Left, r.Right}
+	for _, all := range r.Conditions {
+		for _, c := range all {
+			if c.Kind != OneUse {
+				terms = append(terms, c.Term)
+			}
+		}
+	}
+	return terms
+}
+
+// IsPlain reports whether the rule has only what the first release of the language had.
+func (r *Rule) IsPlain() bool {
+	for _, term := range r.Terms() {
+		for t := range term.All() {
+			signature := t.Op.Info().Signature
+			if signature >= ir.AnyUnary && signature <= ir.AddressOf || t.Literal.IsPoison() {
+				return false
+			}
+		}
+	}
+	isFact := func(c Condition) bool { return !c.IsConstant() && c.Kind != OneUse }
+	return len(r.Scope.Halvings) == 0 &&
+		(len(r.Conditions) == 0 || len(r.Conditions) == 1 && !slices.ContainsFunc(r.Conditions[0], isFact))
+}
+
+// Guards returns the comparisons of constants that must all hold for a plain rule.
+func (r *Rule) Guards() []*pattern.Term { return r.Terms()[2:] }
 
 // Needs returns the flags that the rule asks of what it matches.
 func (r *Rule) Needs() ir.Flags {

@@ -112,7 +112,7 @@ func signedOperation(t *pattern.Term) (operation *pattern.Term, signs int) {
 		return nil, 0
 	}
 	for _, arg := range operation.Args {
-		if !isVariable(unsigned(arg)) {
+		if !unsigned(arg).IsVariable() {
 			return nil, 0
 		}
 		if arg.IsSign() {
@@ -162,7 +162,7 @@ func (s *Set) IgnoresFastMath() bool { return s.config.IgnoreFastMath }
 func (s *Set) enabled(name string) bool { return !s.disabled["all"] && !s.disabled[name] }
 
 func (s *Set) admits(d Direction) bool {
-	if !s.enabled(d.Name) || d.OldNSZ && !s.HasOldNSZ() {
+	if !s.enabled(d.Name) || !d.IsPlain() || d.OldNSZ && !s.HasOldNSZ() {
 		return false
 	}
 	var needed ir.Flags
@@ -170,26 +170,11 @@ func (s *Set) admits(d Direction) bool {
 		needed |= t.Flags
 	}
 	for t := range d.To.All() {
-		if t.Kind == pattern.Operation && firstVersion(t.Op, t.Flags) > s.config.LLVMVersion {
+		if t.Kind == pattern.Operation && t.Op.FirstVersion(t.Flags) > s.config.LLVMVersion {
 			return false
 		}
 	}
 	return !s.config.IgnoreFastMath || needed&ir.FastMath == 0
-}
-
-// firstVersion is the first LLVM that reads an operator with these flags.
-func firstVersion(op ir.Op, flags ir.Flags) int {
-	version := 0
-	switch {
-	case flags == 0:
-	case op == ir.ICmp, op == ir.FPExt, op == ir.FPTrunc:
-		version = 20
-	case op == ir.Trunc, op == ir.UIToFP:
-		version = 19
-	case op == ir.Or, op == ir.ZExt:
-		version = 18
-	}
-	return max(version, op.Info().Since)
 }
 
 // cancellation reports whether d says that a sign of any type undoes itself.

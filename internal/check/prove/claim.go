@@ -15,7 +15,7 @@ import (
 // terms yields every term of a rule: the left side's, the right side's, then the conditions'.
 func terms(rule *rules.Rule) iter.Seq[*pattern.Term] {
 	return func(yield func(*pattern.Term) bool) {
-		for _, root := range append([]*pattern.Term{rule.Left, rule.Right}, rule.Guards...) {
+		for _, root := range rule.Terms() {
 			for t := range root.All() {
 				if !yield(t) {
 					return
@@ -71,6 +71,9 @@ func objection(rule *rules.Rule) string {
 
 // beyondLimits says why a rule cannot be tried at all.
 func beyondLimits(rule *rules.Rule) string {
+	if !rule.IsPlain() {
+		return "its operators or conditions are not modelled"
+	}
 	for _, r := range rule.Scope.Types {
 		if r.Element.Kind == ir.PPCFP128 {
 			return "the arithmetic of ppc_fp128 is not modelled"

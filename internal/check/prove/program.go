@@ -95,7 +95,7 @@ type builder struct {
 func build(rule *rules.Rule, types typing, split *pattern.Term, checked ...claim) *program {
 	b := builder{program: &program{rule: rule, types: types, claims: checked}, split: split}
 	b.addInputs()
-	for _, guard := range rule.Guards {
+	for _, guard := range rule.Guards() {
 		b.guards = append(b.guards, b.term(guard))
 	}
 	for i, root := range []*pattern.Term{rule.Left, rule.Right} {

@@ -20,6 +20,8 @@ func (m *Machine[B, C]) intUnary(o *Operation, x B) Lane[B, C] {
 	case ir.CtTZ:
 		trailing := m.Binary(ir.And, m.Binary(ir.Xor, x, m.like(x, -1)), m.Binary(ir.Add, x, m.like(x, -1)))
 		return Lane[B, C]{m.countOnes(trailing), m.And(m.Truth(o.Flags.Has(ir.ZeroPoison)), m.Equal(x, m.like(x, 0)))}
+	case ir.CtLZ:
+		return Lane[B, C]{m.leadingZeros(x), m.And(m.Truth(o.Flags.Has(ir.ZeroPoison)), m.Equal(x, m.like(x, 0)))}
 	case ir.Inverse:
 		return Lane[B, C]{m.inverse(x), m.Not(m.Negative(m.Extract(x, 0, 1)))}
 	case ir.Trunc:
@@ -61,6 +63,15 @@ func (m *Machine[B, C]) countOnes(x B) B {
 	count := m.like(x, 0)
 	for i := range m.Width(x) {
 		count = m.Binary(ir.Add, count, m.Extend(m.Extract(x, i, 1), m.Width(x), false))
+	}
+	return count
+}
+
+func (m *Machine[B, C]) leadingZeros(x B) B {
+	width := m.Width(x)
+	count := m.like(x, int64(width))
+	for i := range width {
+		count = m.If(m.Negative(m.Extract(x, i, 1)), m.like(x, int64(width-1-i)), count)
 	}
 	return count
 }
@@ -129,6 +140,18 @@ func (m *Machine[B, C]) overflows(op ir.Op, x, y, result B, signed bool) C {
 	}
 }
 
+// checkedSteps has the operator that each overflow intrinsic computes.
+var checkedSteps = [ir.NumOps]ir.Op{
+	ir.UAddOverflow: ir.Add, ir.USubOverflow: ir.Sub, ir.UMulOverflow: ir.Mul,
+	ir.SAddOverflow: ir.Add, ir.SSubOverflow: ir.Sub, ir.SMulOverflow: ir.Mul,
+}
+
+func (m *Machine[B, C]) checked(op ir.Op, x, y B) B {
+	step, signed := checkedSteps[op], op == ir.SAddOverflow || op == ir.SSubOverflow || op == ir.SMulOverflow
+	result := m.Binary(step, x, y)
+	return m.Concat(m.boolean(m.overflows(step, x, y, result, signed)), result)
+}
+
 func (m *Machine[B, C]) saturate(op ir.Op, x, y B, signed bool) B {
 	result, limit := m.Binary(op, x, y), m.like(x, 0)
 	if signed {
@@ -161,6 +184,9 @@ func (m *Machine[B, C]) funnelShift(op ir.Op, high, low, amount B) B {
 }
 
 func (m *Machine[B, C]) intCompare(o *Operation, x, y B) Lane[B, C] {
+	if o.Operand.Kind == ir.Pointer {
+		x, y = m.Extract(x, 0, AddressBits(o.Operand)), m.Extract(y, 0, AddressBits(o.Operand))
+	}
 	signed := o.Op == ir.SCmp || o.Predicate&ir.Signed != 0
 	equal, less := m.Equal(x, y), m.Less(x, y, signed)
 	if o.Op != ir.ICmp {

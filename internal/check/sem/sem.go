@@ -5,7 +5,8 @@
 // give numbers over [Concrete] and solver terms over [Symbolic].
 //
 // A value is a slice of lanes, and a lane is a bit pattern that may be poison. Undef is not a
-// value: it belongs to a use, so the caller picks bits for each use.
+// value: it belongs to a use, so the caller picks bits for each use. A pair has its overflow bit
+// on top of its result, and [PointerType] describes the bits of a pointer.
 package sem
 
 import "github.com/eqsat-go/eqsat/ir"
@@ -60,6 +61,7 @@ const (
 	ZeroSign                      // under nsz, and of minnum and maxnum of unlike zeros
 	Fusion                        // whether fmuladd, or a contract pair, rounds once
 	Flush                         // whether a denormal becomes a zero, and which
+	Frozen                        // each bit that freeze gives for poison
 )
 
 // A Lane is one element of a value. Its bits mean nothing where it is poison.
@@ -85,7 +87,7 @@ func (o *Operation) Exact() bool {
 		return !o.Op.Is(ir.Library)
 	}
 	switch o.Op {
-	case ir.FNeg, ir.FAbs, ir.CopySign, ir.Select, ir.Shuffle, ir.Extract, ir.Insert:
+	case ir.FNeg, ir.FAbs, ir.CopySign, ir.Select, ir.Freeze, ir.Shuffle, ir.Extract, ir.Insert:
 		return true
 	default:
 		return false
@@ -158,6 +160,16 @@ func (m *Machine[B, C]) Scalar(o *Operation, x, y, z Lane[B, C]) Lane[B, C] {
 		return m.poisonIf(m.intCompare(o, x.Bits, y.Bits), m.Or(x.Poison, y.Poison))
 	case ir.Choice:
 		return m.Flagged(o.Flags, o.Result.Kind, m.poisonIf(m.pick(m.Negative(x.Bits), y, z), x.Poison))
+	case ir.AnyUnary:
+		return m.freeze(x)
+	case ir.Checked:
+		return Lane[B, C]{m.checked(o.Op, x.Bits, y.Bits), m.Or(x.Poison, y.Poison)}
+	case ir.FirstField, ir.AddressOf:
+		return Lane[B, C]{m.Extract(x.Bits, 0, o.Result.Bits), x.Poison}
+	case ir.SecondField:
+		return Lane[B, C]{m.Extract(x.Bits, m.Width(x.Bits)-1, 1), x.Poison}
+	case ir.Offset:
+		return m.poisonIf(m.offset(o, x.Bits, y.Bits, z.Bits), m.Or(x.Poison, m.Or(y.Poison, z.Poison)))
 	case ir.SameLanes:
 		return x
 	case ir.IntToFloat:
@@ -169,6 +181,18 @@ func (m *Machine[B, C]) Scalar(o *Operation, x, y, z Lane[B, C]) Lane[B, C] {
 	default:
 		return m.floatOperation(o, x, y, z)
 	}
+}
+
+// freeze chooses each bit of a poison lane.
+func (m *Machine[B, C]) freeze(x Lane[B, C]) Lane[B, C] {
+	if m.Never(x.Poison) {
+		return x
+	}
+	chosen := m.boolean(m.Choose(Frozen))
+	for range m.Width(x.Bits) - 1 {
+		chosen = m.Concat(m.boolean(m.Choose(Frozen)), chosen)
+	}
+	return m.Defined(m.If(x.Poison, chosen, x.Bits))
 }
 
 func (m *Machine[B, C]) poisonIf(x Lane[B, C], c C) Lane[B, C] {

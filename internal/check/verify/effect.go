@@ -46,7 +46,7 @@ func (r *run) perform(in *instr, lanes []lane) []lane {
 		result.lanes = lanes
 	case ir.Freeze:
 		result.lanes = r.freeze(lanes)
-	case ir.GetElementPtr:
+	case ir.OtherGEP:
 		result.lanes = r.offset(in, lanes)
 	case ir.Load:
 		result = r.load(in, lanes[0])

@@ -12,7 +12,7 @@ const inputsPerTrial = 70
 func (p *program) closed() bool {
 	for in := range p.reachable {
 		control := in.isPhi() || in.Op == ir.Br || in.Op == ir.Switch || in.Op == ir.Ret || in.Op == ir.Freeze
-		if known := control || in.Op.Pure() && in.modelled(); !known || in.address && in.Result.Kind != ir.Void {
+		if known := control || in.isPure() && in.modelled(); !known || in.address && in.Result.Kind != ir.Void {
 			return false
 		}
 		for _, o := range in.operands {

@@ -182,7 +182,7 @@ func (p *pair) constants() map[ir.Type][]sem.Bits {
 	for _, side := range []*program{p.source, p.target} {
 		for in := range side.reachable {
 			for _, o := range in.operands {
-				if in.Op.Pure() || in.Op == ir.Switch {
+				if in.isPure() || in.Op == ir.Switch {
 					for _, l := range o.constant.lanes {
 						found[o.Type.Element()] = append(found[o.Type.Element()], l.Bits)
 					}

@@ -136,13 +136,13 @@ func (p *program) fingerprint(in *instr, inSource func(ir.ValueID) ir.ValueID) f
 func (p *pair) matchPure() {
 	unclaimed := make(map[fingerprint][]ir.ValueID, len(p.source.code))
 	for in := range p.source.reachable {
-		if in.Op.Pure() {
+		if in.isPure() {
 			f := p.source.fingerprint(in, func(v ir.ValueID) ir.ValueID { return v })
 			unclaimed[f] = append(unclaimed[f], in.id)
 		}
 	}
 	for in := range p.target.reachable {
-		if in.Op.Pure() {
+		if in.isPure() {
 			f := p.target.fingerprint(in, func(v ir.ValueID) ir.ValueID { return p.twin[v] })
 			if p.twin[in.id] = ir.NoValue; len(unclaimed[f]) > 0 {
 				p.twin[in.id], unclaimed[f] = unclaimed[f][0], unclaimed[f][1:]

@@ -62,12 +62,15 @@ type operand struct {
 	promise  promise
 }
 
+// isPure reports whether the instruction is computed from its operands alone.
+func (in *instr) isPure() bool { return in.Op.Pure() && !in.Op.Is(ir.Nondeterministic) }
+
 // isSite reports whether the instruction keeps its place when pure code around it is rewritten.
-func (in *instr) isSite() bool { return !in.Op.Pure() && in.Op != ir.Phi && in.Op != ir.Argument }
+func (in *instr) isSite() bool { return !in.isPure() && in.Op != ir.Phi && in.Op != ir.Argument }
 
 // mayTrap reports whether a pure instruction can have undefined behaviour.
 func (in *instr) mayTrap() bool {
-	return in.Op.Is(ir.MayTrap) || in.Op.Pure() &&
+	return in.Op.Is(ir.MayTrap) || in.isPure() &&
 		(in.promise.noundef || slices.ContainsFunc(in.operands, func(o operand) bool { return o.promise.noundef }))
 }
 
@@ -76,6 +79,9 @@ func (in *instr) mayTrap() bool {
 func carrier(t ir.Type) ir.Type {
 	if t.IsNumber() || t.Kind == ir.Void {
 		return t
+	}
+	if t.Kind == ir.Pair {
+		return ir.IntType(t.Bits)
 	}
 	return t.WithElement(ir.IntType(64))
 }
@@ -120,6 +126,12 @@ func (p *program) instruction(v ir.ValueID) *instr {
 	in.Operation = sem.Operation{Op: source.Op, Predicate: source.Predicate, Flags: source.Flags, Result: p.admit(source.Type)}
 	for i, use := range p.Operands(v) {
 		in.operands[i] = p.operand(use)
+	}
+	if in.Op == ir.GetElementPtr { // addresses are not modelled
+		in.Op, in.Flags, in.operands = ir.OtherGEP, 0, in.operands[:2]
+	}
+	if in.Op == ir.PtrToInt {
+		in.Op = ir.Unknown
 	}
 	if in.Op == ir.Shuffle { // undef in a mask is another spelling of poison
 		mask := &in.operands[2].constant
@@ -192,7 +204,7 @@ func (p *program) describeSite(in *instr) {
 		in.shape += fmt.Sprint(len(in.operands), in.Operand)
 	case ir.Ret:
 		in.exposed = true
-	case ir.GetElementPtr:
+	case ir.OtherGEP:
 		in.shape, in.stride = p.skeleton(in), hashText(p.Text(p.Access(in.id).Element))
 	case ir.Load:
 		in.shape, in.exposed = p.skeleton(in), len(p.Access(in.id).Words) > 0

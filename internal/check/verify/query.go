@@ -162,7 +162,7 @@ func (q *query) define(side *program, in *instr) formula {
 	if in.isPhi() {
 		return formula{lanes: q.phi(side, in, own)}
 	}
-	opaque := !in.Op.Pure() || shared && (q.depth > sharedDepth || in.Op.Is(ir.Arithmetic) || !in.modelled())
+	opaque := !in.isPure() || shared && (q.depth > sharedDepth || in.Op.Is(ir.Arithmetic) || !in.modelled())
 	if !opaque {
 		q.lanes += sem.LaneCount(in.Result)
 		q.hopeless = q.hopeless || q.lanes > maxQueryLanes || !in.modelled() && !in.onlyLibrary()

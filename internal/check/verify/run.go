@@ -117,7 +117,7 @@ func (r *run) block(from, b ir.BlockID) ir.BlockID {
 	code := r.enter(from, r.instrs(b))
 	for i := range code {
 		in := &code[i]
-		if r.steps++; in.Op.Pure() {
+		if r.steps++; in.isPure() {
 			r.scratch = r.scratch[:0]
 			for j := range in.operands {
 				r.scratch = append(r.scratch, r.valueOf(&in.operands[j]))

@@ -48,7 +48,7 @@ var trialConstants = []int64{3, 4, 1, 0, -1}
 func (w writer) instances(fold *rules.Rewrite) []*node {
 	var all []*node
 	constants := trialConstants
-	if len(fold.Guards) == 0 {
+	if len(fold.Conditions) == 0 {
 		constants = constants[:1]
 	}
 	for _, constant := range constants {
@@ -73,7 +73,7 @@ func (w writer) instances(fold *rules.Rewrite) []*node {
 func (w writer) neutral(sign ir.Op, t ir.Type) (*node, *rules.Rewrite) {
 	constant := func(_ ir.Op, t ir.Type) *node { return constantOf(t, trialConstants[0]) }
 	for _, carrier := range w.carriers {
-		if carrier.From.Op != sign || !carrier.Equivalence || len(carrier.Guards) > 0 {
+		if carrier.From.Op != sign || !carrier.Equivalence || len(carrier.Conditions) > 0 {
 			continue
 		}
 		value := instance(carrier, carrier.From.Args[0], t, trialConstants[0], constant)

@@ -79,7 +79,7 @@ func (l Label) String() string {
 		parts = append(parts, l.Predicate().Name(l.Op))
 	}
 	if l.Op.Pure() {
-		parts = append(parts, l.Flags().Names()...)
+		parts = append(parts, l.Op.FlagNames(l.Flags())...)
 	}
 	return strings.Join(parts, ".")
 }

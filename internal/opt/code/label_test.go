@@ -9,7 +9,7 @@ import (
 )
 
 func TestLabelFieldsDoNotOverlap(t *testing.T) {
-	const everyFlag, everyOutcome = ir.FastMath | ir.Poisoning, ir.Equal | ir.Greater | ir.Less | ir.Unordered
+	const everyFlag, everyOutcome = ir.FastMath | ir.Poisoning&^ir.InBounds, ir.Equal | ir.Greater | ir.Less | ir.Unordered
 	full := NewLabel(ir.FCmp, MaxTypes-1, everyOutcome, everyFlag, MaxAccuracy)
 	assert.Equal(t, NewLabel(ir.FCmp, MaxTypes-1, everyOutcome, 0, MaxAccuracy), full.WithFlags(0))
 	for _, tc := range []struct {

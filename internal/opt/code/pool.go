@@ -77,6 +77,9 @@ func (p *Pool) Operand(f *ir.Function, operand ir.Operand) ConstantID {
 	if operand.Value != ir.NoValue || !operand.Type.IsNumber() {
 		return 0
 	}
+	if operand.Size != 0 { // its text is a type, whose size depends on the module
+		return p.internIf(f.Constant(operand))
+	}
 	t := operand.Type
 	p.key = binary.LittleEndian.AppendUint64(append(p.key[:0], byte(t.Kind)), uint64(t.Bits)<<32|uint64(t.Lanes))
 	if t.Scalable {
@@ -120,7 +123,7 @@ func (p *Pool) Opposite(id ConstantID, sign Sign) ConstantID {
 // Resembles reports whether a constant is the splat want, but for some undef or poison lanes.
 func (p *Pool) Resembles(id, want ConstantID) bool {
 	lanes := p.Constant(id).Lanes
-	return want != 0 && len(lanes) > 1 && !slices.ContainsFunc(lanes, func(l ir.Lane) bool {
+	return want != 0 && p.Constant(want).IsSplat() && len(lanes) > 1 && !slices.ContainsFunc(lanes, func(l ir.Lane) bool {
 		return l.State == ir.Defined && !l.Equal(p.Constant(want).Lanes[0])
 	})
 }

@@ -170,6 +170,9 @@ func (l *Lifter) canLift(v ir.ValueID) bool {
 	if !in.Op.Pure() && in.Op != ir.Phi || !l.flow.Reachable(in.Block) || l.pool.TypeID(in.Type) == 0 {
 		return false
 	}
+	if signature := in.Op.Info().Signature; signature >= ir.AnyUnary && signature <= ir.AddressOf {
+		return false
+	}
 	touchesFloats := in.Type.IsFloat()
 	for _, operand := range l.f.Operands(v) {
 		touchesFloats = touchesFloats || operand.Type.IsFloat()

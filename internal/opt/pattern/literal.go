@@ -17,6 +17,7 @@ const (
 	width   // the bits in a lane
 	topBit  // one less
 	signBit // the least signed number
+	poison
 )
 
 // A Literal is a number written in a pattern. It takes its type from where it stands.
@@ -28,6 +29,7 @@ type Literal struct {
 
 var namedLiterals = map[string]Literal{
 	"false": {}, "true": {integer: 1}, "width": {kind: width}, "topbit": {kind: topBit}, "signbit": {kind: signBit},
+	"poison": {kind: poison},
 }
 
 // ParseLiteral reads an integer, a float, which has a point, or the name of a number.
@@ -49,8 +51,14 @@ func ParseLiteral(word string) (Literal, bool) {
 // IsFloat reports whether l is a float.
 func (l Literal) IsFloat() bool { return l.kind == decimal }
 
+// IsPoison reports whether l is poison, which suits integers and floats alike.
+func (l Literal) IsPoison() bool { return l.kind == poison }
+
 // Constant returns l in every lane of a type, unless the type cannot hold it exactly.
 func (l Literal) Constant(t ir.Type) (ir.Constant, bool) {
+	if l.kind == poison {
+		return ir.NewConstant(t, ir.Lane{State: ir.Poison}), t.IsNumber()
+	}
 	if l.kind == decimal && t.IsFloat() {
 		return ir.FloatConstant(t, math.Float64frombits(l.decimal))
 	}

@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -28,8 +29,8 @@ func (l *Line) Term(scope *Scope) (*Term, error) {
 	if err != nil {
 		return nil, err
 	}
-	if l.terms++; l.terms > MaxTerms {
-		return nil, l.Errorf("the line has more than the limit of %d terms", MaxTerms)
+	if err := l.countTerm(); err != nil {
+		return nil, err
 	}
 	switch word {
 	case "", ")":
@@ -39,6 +40,14 @@ func (l *Line) Term(scope *Scope) (*Term, error) {
 	default:
 		return l.atom(scope, word)
 	}
+}
+
+func (l *Line) countTerm() error {
+	l.terms++
+	if l.terms > MaxTerms {
+		return l.Errorf("the line has more than the limit of %d terms", MaxTerms)
+	}
+	return nil
 }
 
 func (l *Line) atom(scope *Scope, word string) (*Term, error) {
@@ -53,7 +62,7 @@ func (l *Line) atom(scope *Scope, word string) (*Term, error) {
 		return t, l.notes(scope, t, notes)
 	}
 	bare, isConstant := strings.CutPrefix(name, "#")
-	if !IsName(bare) || name == "undef" || name == "poison" {
+	if !IsName(bare) || name == "undef" {
 		return nil, l.Errorf("expected a variable or a number, found %q", word)
 	}
 	if isConstant {
@@ -68,6 +77,8 @@ func literalRestriction(name string, literal Literal) Restriction {
 	switch {
 	case name == "true" || name == "false":
 		return Restriction{Element: ir.Bool}
+	case literal.IsPoison():
+		return Restriction{}
 	case literal.IsFloat():
 		return Restriction{Is: Floating}
 	default:
@@ -86,12 +97,22 @@ func IsName(word string) bool {
 	return word != ""
 }
 
+// typeName matches a capital letter, which may be halved or doubled up to three times.
+var typeName = regexp.MustCompile(`^[A-Z]((/2){0,3}|(\*2){0,3})$`)
+
 // notes applies what follows a term's colons: restrictions of its type, and its form.
 func (l *Line) notes(scope *Scope, t *Term, notes string) error {
 	if notes == "" {
 		return nil
 	}
 	for note := range strings.SplitSeq(notes, ":") {
+		if scope.NamesTypes && typeName.MatchString(note) {
+			named, ok := scope.namedType(note)
+			if !ok || !scope.unify(t.Type, named) {
+				return l.Errorf("this cannot have type %s", note)
+			}
+			continue
+		}
 		restriction, isType := restrictionNamed(note)
 		switch {
 		case isType && !scope.restrict(t.Type, restriction):
@@ -122,16 +143,37 @@ func (l *Line) operation(scope *Scope) (*Term, error) {
 		if l.Peek() == "" {
 			return nil, l.ErrorAt(t, "this parenthesis is never closed").WithHelp("a pattern fits on one line")
 		}
+		if head == fieldOperator && len(t.Args) == 1 {
+			return t, l.field(scope, t)
+		}
 		arg, err := l.Term(scope)
 		if err != nil {
 			return nil, err
 		}
 		t.Args = append(t.Args, arg)
 	}
-	if !t.Op.Pure() {
+	switch {
+	case head == fieldOperator:
+		return nil, l.ErrorAt(t, "%s takes a pair, and then 0 or 1", head)
+	case !t.Op.Pure():
 		return t, nil
+	case t.Op == ir.GetElementPtr && len(t.Args) == 2: // it counts bytes
+		t.Args = append(t.Args, &Term{Kind: Number, Literal: Literal{integer: 1}, Type: scope.newType(), Offset: t.Offset})
+		if err := l.countTerm(); err != nil {
+			return nil, err
+		}
 	}
 	return t, l.inferTypes(scope, t)
+}
+
+// field reads the end of an extractvalue, whose index picks the operator.
+func (l *Line) field(scope *Scope, t *Term) error {
+	op, ok := OperatorNamed(fieldOperator + "." + l.Word())
+	if !ok || l.Word() != ")" {
+		return l.Errorf("%s takes a pair, and then 0 or 1", fieldOperator)
+	}
+	t.Op = op
+	return l.inferTypes(scope, t)
 }
 
 func (l *Line) inferTypes(scope *Scope, t *Term) error {
@@ -151,6 +193,12 @@ func (l *Line) inferTypes(scope *Scope, t *Term) error {
 		if !scope.restrict(term.Type, roleRestriction(signature, role)) || !scope.Unify(term, first) {
 			return l.ErrorAt(term, "this has the wrong type for %v", t.Op).
 				WithHelp("integers and floats do not mix; write a float with a point, as in 2.0")
+		}
+	}
+	if address := t.Address(); address != nil {
+		scope.pointers = append(scope.pointers, pointerUse{t.Args[0].Type, address.Type})
+		if !scope.unifyAddresses() {
+			return l.ErrorAt(address, "this must be as wide as its pointer, like every other index or address of it")
 		}
 	}
 	return nil

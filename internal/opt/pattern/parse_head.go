@@ -15,8 +15,13 @@ var operatorsByName = sync.OnceValue(func() map[string]ir.Op {
 	for op := ir.Unknown + 1; op < ir.NumOps; op++ {
 		byName[op.String()] = op
 	}
+	delete(byName, ir.OtherGEP.String())
+	byName[fieldOperator] = ir.PairResult // until its index is read
 	return byName
 })
+
+// fieldOperator is written with an index after its operand, as in LLVM.
+const fieldOperator = "extractvalue"
 
 // OperatorNamed returns the operator that patterns call by a name.
 func OperatorNamed(name string) (ir.Op, bool) {
@@ -28,9 +33,11 @@ func OperatorNamed(name string) (ir.Op, bool) {
 func (l *Line) head(scope *Scope, t *Term, head string) error {
 	head, starred := strings.CutSuffix(head, "*")
 	parts := strings.Split(head, ".")
-	if len(parts) > 1 { // the names of some operators hold a dot
-		if _, ok := OperatorNamed(head[:len(parts[0])+1+len(parts[1])]); ok {
-			parts = append([]string{parts[0] + "." + parts[1]}, parts[2:]...)
+	for n := len(parts); n > 1; n-- { // the names of some operators hold dots
+		name := strings.Join(parts[:n], ".")
+		if _, ok := OperatorNamed(name); ok {
+			parts = append([]string{name}, parts[n:]...)
+			break
 		}
 	}
 	var known bool
@@ -44,12 +51,12 @@ func (l *Line) head(scope *Scope, t *Term, head string) error {
 	}
 	for i, part := range parts[1:] {
 		name, optional := strings.CutSuffix(part, "?")
-		switch flag := ir.FlagNamed(name); {
-		case flag == 0 && compares && i == 0:
+		switch flag := t.Op.FlagNamed(name); {
+		case ir.FlagNamed(name) == 0 && compares && i == 0:
 			if err := l.predicate(scope, t.Op, &t.Predicate, part); err != nil {
 				return err
 			}
-		case flag == 0 || !t.Op.Info().Flags.Has(flag):
+		case flag == 0:
 			return l.Errorf("%v has no flag %q", t.Op, name)
 		case optional:
 			t.Carried |= flag

@@ -4,6 +4,7 @@ package pattern
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/eqsat-go/eqsat/ir"
 )
@@ -16,7 +17,7 @@ const (
 	Operation        Kind = iota // (add x y)
 	Variable                     // x: any value
 	ConstantVariable             // #k: any constant
-	Number                       // -1, 2.0, signbit
+	Number                       // -1, 2.0, signbit, poison
 )
 
 // A Term is a pattern. Its variables and types are numbered in the [Scope] that it was read in.
@@ -51,6 +52,29 @@ func (t *Term) walk(yield func(*Term) bool) bool {
 		}
 	}
 	return true
+}
+
+// Equal reports whether two terms of one scope are written alike, their types aside.
+func (t *Term) Equal(other *Term) bool {
+	return t.Kind == other.Kind && t.Op == other.Op && t.Predicate == other.Predicate &&
+		t.Flags == other.Flags && t.Carried == other.Carried && t.Variable == other.Variable &&
+		t.Literal == other.Literal && slices.EqualFunc(t.Args, other.Args, (*Term).Equal)
+}
+
+// IsVariable reports whether t is a variable or a constant variable.
+func (t *Term) IsVariable() bool { return t.Kind == Variable || t.Kind == ConstantVariable }
+
+// Address returns the operand or the result of t that is an integer as wide as t's first operand,
+// a pointer. It returns nil unless t is a getelementptr or a ptrtoint.
+func (t *Term) Address() *Term {
+	switch t.Op {
+	case ir.GetElementPtr:
+		return t.Args[1]
+	case ir.PtrToInt:
+		return t
+	default:
+		return nil
+	}
 }
 
 // IsSign reports whether t is a not, a neg or an fneg.

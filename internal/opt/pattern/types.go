@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -23,9 +24,16 @@ const (
 	Wide // more than one bit in a lane
 	Scalar
 	Vector
+	Pointing // a pointer
+	Paired   // what an overflow intrinsic gives
+
+	// A type has at most one of these.
+	sorts = Integral | Floating | Pointing | Paired
 )
 
-var qualityNames = map[string]Quality{"int": Integral, "fp": Floating, "wide": Wide, "scalar": Scalar, "vector": Vector}
+var qualityNames = map[string]Quality{
+	"int": Integral, "fp": Floating, "wide": Wide, "scalar": Scalar, "vector": Vector,
+}
 
 // Allows reports whether t meets the restriction.
 func (r Restriction) Allows(t ir.Type) bool {
@@ -42,6 +50,12 @@ func qualities(t ir.Type) Quality {
 	}
 	if t.IsFloat() {
 		is |= Floating
+	}
+	if t.Kind == ir.Pointer {
+		is |= Pointing
+	}
+	if t.Kind == ir.Pair {
+		is |= Paired
 	}
 	if t.Element() != ir.Bool {
 		is |= Wide
@@ -62,7 +76,7 @@ func (r Restriction) meet(other Restriction) (Restriction, bool) {
 	if r.Element != none && r.Is&^(qualities(r.Element)|Vector) != 0 {
 		return r, false
 	}
-	return r, ^r.Is&(Integral|Floating) != 0 && ^r.Is&(Scalar|Vector) != 0
+	return r, bits.OnesCount8(uint8(r.Is&sorts)) <= 1 && ^r.Is&(Scalar|Vector) != 0
 }
 
 func restrictionNamed(word string) (Restriction, bool) {
@@ -102,7 +116,25 @@ func roleRestriction(s ir.Signature, role int) Restriction {
 		return operands
 	}
 	ints, floats, bools := Restriction{Is: Integral}, Restriction{Is: Floating}, Restriction{Element: ir.Bool}
+	word, pair := Restriction{Is: Integral | Scalar}, Restriction{Is: Paired | Scalar}
+	pointer := Restriction{Is: Pointing | Scalar}
 	switch s {
+	case ir.Checked:
+		return of(pair, word)
+	case ir.FirstField:
+		return of(word, pair)
+	case ir.SecondField:
+		return of(Restriction{Element: ir.Bool, Is: Scalar}, pair)
+	case ir.Offset:
+		return [...]Restriction{pointer, pointer, word, word}[role]
+	case ir.AddressOf:
+		return of(word, pointer)
+	case ir.ReadLane:
+		return [...]Restriction{{}, {}, word}[role]
+	case ir.WriteLane:
+		return [...]Restriction{{}, {}, {}, word}[role]
+	case ir.Permute:
+		return [...]Restriction{{}, {}, {}, {Element: ir.IntType(32)}}[role]
 	case ir.IntUnary, ir.IntBinary, ir.IntTernary, ir.BytesUnary, ir.ThreeWay, ir.IntNarrow, ir.IntWiden, ir.IntReduce:
 		return ints
 	case ir.FloatUnary, ir.FloatBinary, ir.FloatTernary, ir.FloatNarrow, ir.FloatWiden, ir.FloatReduce:

@@ -102,7 +102,7 @@ var trapProperties = map[string]struct{ has, lacks string }{
 }
 
 func TestNoTargetFallsIntoATrap(t *testing.T) {
-	traps := readText(t, sharedPath(t, "soundness/traps.ll"))
+	traps := readText(t, filepath.Join("testdata", "soundness", "traps.ll"))
 	for _, target := range targets.Names() {
 		t.Run(target, func(t *testing.T) {
 			got := optimized(t, traps, Options{Target: target, Verify: true})

@@ -51,9 +51,10 @@ func (s *Symbolic) GetValues(terms ...Term) string {
 var valueLine = regexp.MustCompile(`(?m)^(?:#x[0-9a-f]+|#b[01]+|true|false)$`)
 
 // ParseValues returns the values in Z3's output, in order. A condition is one bit.
+// Lines may end in CRLF, as they do on Windows.
 func ParseValues(output string) []Bits {
 	var values []Bits
-	for _, line := range valueLine.FindAllString(output, -1) {
+	for _, line := range valueLine.FindAllString(strings.ReplaceAll(output, "\r\n", "\n"), -1) {
 		line = strings.NewReplacer("true", "#b1", "false", "#b0").Replace(line)
 		digitBits := 1
 		if line[1] == 'x' {

@@ -40,6 +40,20 @@ func TestLiterals(t *testing.T) {
 		{"half +inf", "7c00", "0xH7C00"},
 		{"float -qnan", "ffc00000", "0xFFF8000000000000"},
 		{"x86_fp80 -1.5e+00", "bfffc000000000000000", "0xKBFFFC000000000000000"},
+		{"float 3.000000e-01", "3e99999a", "0x3FD3333340000000"},
+		{"float 1.00000005960464477539062500001", "3f800001", "0x3FF0000020000000"},
+		{"float 0x1.00000011p0", "3f800000", "1.000000e+00"},
+		{"half 9.997550e-02", "2e66", "0xH2E66"},
+		{"half 2049.0", "6800", "0xH6800"},
+		{"half 2047.5", "6800", "0xH6800"},
+		{"half 8.9e-08", "1", "0xH0001"},
+		{"bfloat 1.000980e-01", "3dcd", "0xR3DCD"},
+		{"x86_fp80 1.000000e-01", "3ffbcccccccccccccccd", "0xK3FFBCCCCCCCCCCCCCCCD"},
+		{"fp128 1.000000e-01", "3ffb999999999999999999999999999a", "0xL999999999999999A3FFB999999999999"},
+		{"ppc_fp128 f0x3C300000000000003FF0000000000000", "3ff00000000000003c30000000000000", "0xM3FF00000000000003C30000000000000"},
+		{"float -snan(0x12)", "ff800012", "0xFFF0000240000000"},
+		{"half +nan(0x1)", "7e01", "0xH7E01"},
+		{"x86_fp80 +nan(0x1)", "7fffc000000000000001", "0xK7FFFC000000000000001"},
 		{"<2 x i8> splat (i8 3)", "3", "<i8 3, i8 3>"},
 		{"<2 x half> <half 0.0, half 0xH0000>", "0", "zeroinitializer"},
 		{"<3 x i1> <i1 true, i1 undef, i1 poison>", "1", "<i1 true, i1 undef, i1 poison>"},
@@ -62,7 +76,8 @@ func TestLiterals(t *testing.T) {
 func TestWhatIsNoLiteral(t *testing.T) {
 	for _, text := range []string{
 		"ptr null", "i8 ptrtoint (ptr @g to i8)", "<2 x i8> <i8 1, i8 ptrtoint (ptr @g to i8)>",
-		"float 0.1", "half 65536.0", "fp128 0.1", "half f0x13C00", "float +snan(0x1)",
+		"float 0x3FB999999999999A", "half 65520.0", "float 1.0e50", "ppc_fp128 0.1", "half f0x13C00",
+		"float +snan(0x0)", "float +nan(0x400001)",
 	} {
 		t.Run(text, func(t *testing.T) {
 			_, ok := readConstant(t, text)

@@ -95,6 +95,26 @@ func (x exactFloat) encode(kind Kind) *big.Int {
 	return bits.Or(bits, top.Lsh(top, uint(l.exponentShift())))
 }
 
+// round returns the nearest float to a number that is not negative, with ties to even, and whether
+// that is exact. The result may be too large for the format.
+func (l floatLayout) round(value *big.Rat) (x exactFloat, exact bool) {
+	// quotient returns value / 2^unit as a fraction.
+	quotient := func(unit int) (numerator, denominator *big.Int) {
+		return new(big.Int).Lsh(value.Num(), uint(max(-unit, 0))), new(big.Int).Lsh(value.Denom(), uint(max(unit, 0)))
+	}
+	leading := value.Num().BitLen() - value.Denom().BitLen() // the exponent of the top bit, or one more
+	if numerator, denominator := quotient(leading); numerator.Cmp(denominator) < 0 {
+		leading--
+	}
+	unit := max(leading, 1-l.bias()) - l.fraction
+	numerator, denominator := quotient(unit)
+	significand, rest := new(big.Int).QuoRem(numerator, denominator, new(big.Int))
+	if half := rest.Lsh(rest, 1).Cmp(denominator); half > 0 || half == 0 && significand.Bit(0) == 1 {
+		significand.Add(significand, big.NewInt(1))
+	}
+	return exactFloat{finite: true, significand: significand, exponent: unit}, rest.Sign() == 0
+}
+
 // convertFloat returns the same value in another format, or nil if that cannot hold it exactly.
 func convertFloat(bits *big.Int, from, to Kind) *big.Int {
 	if from == to {

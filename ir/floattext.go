@@ -69,19 +69,16 @@ func isScientific(text []byte, digits *byteSet, exponentMark byte) bool {
 	return rest[0]|0x20 == exponentMark && digitBytes.spans(exponent)
 }
 
-// parseFloat returns the bits of a float literal, or nil if its value is inexact or in doubt.
+// parseFloat returns the bits of a float literal, or nil if LLVM would refuse it or its value is in
+// doubt. Digits are rounded to the type, as LLVM 23 does; earlier ones refuse any that need it.
 func parseFloat(text []byte, kind Kind) *big.Int {
 	width := int(floatFormats[kind].bits)
 	switch floatNotationOf(text, kind) {
 	case decimalNotation:
-		if width > 64 {
-			return parseExactly(string(text), kind)
+		if kind == Float || kind == Double {
+			return parseNative(string(text), kind)
 		}
-		v, err := strconv.ParseFloat(string(text), 64)
-		if err != nil {
-			return nil
-		}
-		return convertFloat(doubleBits(v), Double, kind)
+		return parseRounded(string(text), kind)
 	case doubleNotation:
 		if bits := parseHex(text[2:], 64); bits != nil {
 			return convertFloat(bits, Double, kind)
@@ -90,13 +87,11 @@ func parseFloat(text []byte, kind Kind) *big.Int {
 		if width > 64 && 4*len(text[3:]) != width { // LLVM pads these in the middle
 			return nil
 		}
-		return inTaggedOrder(parseHex(text[3:], width), kind)
+		return swapHalvesIf(kind == FP128, parseHex(text[3:], width))
 	case bitsNotation:
-		if kind != PPCFP128 {
-			return parseHex(text[3:], width)
-		}
+		return swapHalvesIf(kind == PPCFP128, parseHex(text[3:], width))
 	case hexNotation:
-		return parseExactly(string(text), kind)
+		return parseRounded(string(text), kind)
 	case namedNotation:
 		return parseNamed(string(text), kind)
 	}
@@ -111,16 +106,30 @@ func parseHex(text []byte, width int) *big.Int {
 	return n
 }
 
-// inTaggedOrder converts to or from the order of 0xL, which puts the low half of an fp128 first.
-func inTaggedOrder(bits *big.Int, kind Kind) *big.Int {
-	if kind != FP128 || bits == nil {
+// swapHalvesIf converts 128 bits to or from the notations that put the low half first: 0xL for an
+// fp128, and f0x for a ppc_fp128.
+func swapHalvesIf(swap bool, bits *big.Int) *big.Int {
+	if !swap || bits == nil {
 		return bits
 	}
 	low := lowBits(bits, 64)
 	return low.Or(low.Lsh(low, 64), new(big.Int).Rsh(bits, 64))
 }
 
-func parseExactly(text string, kind Kind) *big.Int {
+// parseNative is a quick [parseRounded] for the two formats that Go has.
+func parseNative(text string, kind Kind) *big.Int {
+	v, err := strconv.ParseFloat(text, int(floatFormats[kind].bits))
+	switch {
+	case err != nil:
+		return nil
+	case kind == Float:
+		return big.NewInt(int64(math.Float32bits(float32(v))))
+	default:
+		return doubleBits(v)
+	}
+}
+
+func parseRounded(text string, kind Kind) *big.Int {
 	const mostExponentBytes = len("e-16494") // a longer one would only take time to refuse
 	if mark := strings.LastIndexAny(text, "eEpP"); mark >= 0 && len(text)-mark > mostExponentBytes {
 		return nil
@@ -129,29 +138,52 @@ func parseExactly(text string, kind Kind) *big.Int {
 	if !ok {
 		return nil
 	}
-	twos := int(value.Denom().TrailingZeroBits())
-	if value.Denom().BitLen() != twos+1 {
+	format := kind
+	if kind == PPCFP128 { // only its leading double is worked out
+		format = Double
+	}
+	x, exact := floatLayouts[format].round(value.Abs(value))
+	if kind == PPCFP128 && !exact {
 		return nil
 	}
-	return exactFloat{text[0] == '-', true, new(big.Int).Abs(value.Num()), -twos}.encode(kind)
+	x.negative = text[0] == '-'
+	return x.encode(kind)
 }
 
+// parseNamed reads an infinity or a NaN. A payload is what lies below the quiet bit.
 func parseNamed(text string, kind Kind) *big.Int {
 	x := exactFloat{negative: text[0] == '-', significand: new(big.Int)}
-	switch text[1:] {
-	case "inf":
-	case "qnan":
+	name, payload, hasPayload := strings.Cut(strings.TrimSuffix(text[1:], ")"), "(0x")
+	switch {
+	case name == "inf":
+	case name == "qnan" && !hasPayload:
 		x.significand, x.exponent = big.NewInt(1), -1
-	default: // a NaN with a payload stays opaque
+	case name == "qnan" || !hasPayload || kind == PPCFP128:
 		return nil
+	default:
+		quiet := floatLayouts[kind].fraction - 1
+		x.significand, x.exponent = parseHex([]byte(payload), quiet), -quiet-1
+		if x.significand == nil || name == "snan" && x.significand.Sign() == 0 {
+			return nil
+		}
+		if name == "nan" {
+			x.significand.SetBit(x.significand, quiet, 1)
+		}
 	}
 	return x.encode(kind)
 }
 
-// floatText spells a float as LLVM 22 does.
+// needsRounding reports whether a decimal literal is one that no LLVM before 23 reads. Those parse it
+// as a double, which a narrower type must hold exactly, and which a wider one does not take at all.
+func needsRounding(text []byte, kind Kind) bool {
+	wide := parseNative(string(text), Double)
+	return floatFormats[kind].bits > 64 || wide != nil && convertFloat(wide, Double, kind) == nil
+}
+
+// floatText spells a float as LLVM 22 does, which LLVM 23 still reads.
 func floatText(bits *big.Int, kind Kind) string {
 	if tag := floatTags[kind]; tag != 0 {
-		return fmt.Sprintf("0x%c%0*X", tag, int(floatFormats[kind].bits/4), inTaggedOrder(bits, kind))
+		return fmt.Sprintf("0x%c%0*X", tag, int(floatFormats[kind].bits/4), swapHalvesIf(kind == FP128, bits))
 	}
 	wide := convertFloat(bits, kind, Double).Uint64()
 	if v := math.Float64frombits(wide); !math.IsNaN(v) && !math.IsInf(v, 0) {

@@ -9,7 +9,7 @@ import (
 const maxLiteral = 20_000
 
 // Constant returns an operand's value if it is a literal of a number type. It returns false for
-// locals, globals, constant expressions, and a float that its type cannot hold exactly.
+// locals, globals, constant expressions, and a float whose value is in doubt.
 func (f *Function) Constant(use Operand) (c Constant, ok bool) {
 	if use.Size != 0 {
 		return use.sizeConstant(), true

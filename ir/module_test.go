@@ -25,6 +25,8 @@ func TestVersion(t *testing.T) {
 		{"bits of a float", "@g = global half f0x3C00", 23},
 		{"named infinity", "define half @f() { ret half -inf }", 23},
 		{"hexadecimal float", "@g = global <1 x half> <half 0x1.8p+0>", 23},
+		{"a decimal that needs rounding", "@g = global { double, float } { double 0.1, float -3.000000e-01 }", 23},
+		{"decimals that need none", "@g = global { float, double } { float 0.5, double 3.000000e-01 }", 0},
 		{"denormal_fpenv", "attributes #0 = { denormal_fpenv(ieee) }", 23},
 		{"syntax later than the ident", ident("clang version 22.1.0") + "@g = global half +qnan", 23},
 		{"in a comment or a name", "; -inf\n@f0x1 = global half 0xH3C00", 0},

@@ -90,14 +90,35 @@ func appleVersion(major int) int {
 }
 
 // hasNewFloats reports whether the text has a float literal that LLVM 22 cannot read. It scans the
-// tokens only if a quick search finds something like it, which may be in a name or a comment.
+// tokens only if a quick search finds something like it, which may be in a name or a comment. No such
+// search can tell a decimal that needs rounding, so those count only where no ident names a version.
 func (m *Module) hasNewFloats() (found bool) {
-	if !mayHaveNewFloats(m.File.Text) {
+	if !mayHaveNewFloats(m.File.Text) && (m.Version != 0 || !mayHaveDecimals(m.File.Text)) {
 		return false
 	}
 	defer catch(new(error)) // a fault in a body is for ParseFunction to report
+	kind := Double // a literal has the last float type before it
 	for s := m.scan(m.whole()); s.tok != tEOF; s.next() {
-		if s.tok == tFloat && floatNotationOf(s.bytes(), Void) >= bitsNotation {
+		switch {
+		case s.tok == tType && s.word.kind >= Half:
+			kind = s.word.kind
+		case s.tok == tFloat:
+			notation := floatNotationOf(s.bytes(), Void)
+			if notation >= bitsNotation || notation == decimalNotation && needsRounding(s.bytes(), kind) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func mayHaveDecimals(text []byte) bool {
+	for end := range occurrences(text, ".") {
+		start := end - 1
+		for digitBytes[byteAt(text, start-1)] {
+			start--
+		}
+		if before := byteAt(text, start-1); start < end-1 && (before == '-' || before == '+' || spaceBytes[before]) {
 			return true
 		}
 	}

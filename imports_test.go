@@ -65,8 +65,8 @@ var mayImport = map[string]string{
 	"internal/tool/launcher":  "internal/tool/llvmtool",
 	"internal/check/instance": "internal/opt/code ir internal/opt/pattern",
 	"internal/tool/machine":   "targets internal/tool/llvmtool",
-	"internal/tool/llccheck":  ". internal/tool/llvmtool internal/tool/machine",
-	"internal/tool/remarks":   ". internal/tool/llccheck",
+	"internal/tool/llccheck":  "ir internal/tool/llvmtool internal/tool/machine",
+	"internal/tool/remarks":   "internal/tool/llccheck",
 
 	".": "ir rules targets internal/lab/greedy internal/opt/lift internal/opt/pipeline internal/check/prove internal/check/verify",
 }

@@ -47,7 +47,7 @@ func runCC(ctx context.Context, args []string) error {
 
 // rewrite leaves alone a module that eqsat cannot read, so that a new clang does not break a build.
 func (o *optimizer) rewrite(ctx context.Context, module diag.File) ([]byte, error) {
-	result, _, err := o.run(ctx, module)
+	result, err := o.run(ctx, source{moduleFile: moduleFile{File: module}, label: module.Name})
 	if fault, ok := errors.AsType[*diag.Error](err); ok && fault.File == module.Name {
 		fmt.Fprintf(os.Stderr, "eqsat: warning: cannot read line %d of %s, so it stays as it is: %s\n", fault.Line, fault.File, fault.Message)
 		return module.Text, nil

@@ -1,16 +1,14 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
 	"github.com/eqsat-go/eqsat"
 	"github.com/eqsat-go/eqsat/internal/tool/bitcode"
-	"github.com/eqsat-go/eqsat/internal/tool/remarks"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 )
 
 const aboutOptimize = `Reads a module of LLVM IR from FILE, or from standard input if that is - or missing, and
@@ -35,14 +33,15 @@ func runOptimize(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	result, verdicts, err := optimizer.run(ctx, input.File)
+	module := source{moduleFile: input, label: input.Name}
+	done, err := optimizer.run(ctx, module)
 	if err == nil && *remarksPath != "" {
-		err = streamOutput(ctx, *remarksPath, func(w io.Writer) error { return remarks.Write(w, result, verdicts) })
+		err = writeRemarks(ctx, *remarksPath, done)
 	}
 	if err != nil {
 		return err
 	}
-	return output.write(ctx, input, result)
+	return output.write(ctx, input, done.Result, optimizer.release(module, done.Result))
 }
 
 // A moduleOutput says where a module goes, and in which form.
@@ -71,22 +70,23 @@ func (o *moduleOutput) wantsBitcode(input moduleFile) bool {
 	}
 }
 
-func (o *moduleOutput) write(ctx context.Context, input moduleFile, result *eqsat.Result) error {
+func (o *moduleOutput) write(ctx context.Context, in moduleFile, result *eqsat.Result, release llvmtool.Release) error {
 	switch {
-	case !o.wantsBitcode(input):
+	case !o.wantsBitcode(in):
 		return streamOutput(ctx, o.path, result.Print)
 	case o.path == "-" && !o.force && isTerminal(os.Stdout):
 		return usagef("bitcode would garble the terminal; give -S for text, -o FILE, or -f to write it anyway")
-	case input.bitcode != nil && !result.Changed():
-		return streamOutput(ctx, o.path, printer(input.bitcode))
+	case in.bitcode != nil && !result.Changed() && bitcode.Release(in.bitcode) <= release.Major:
+		return streamOutput(ctx, o.path, printer(in.bitcode))
 	}
-	release := cmp.Or(bitcode.Release(input.bitcode), result.LLVMVersion())
-	code, exact, err := bitcode.Assemble(ctx, result.Bytes(), release)
+	code, err := bitcode.Assemble(ctx, result.Bytes(), release)
 	if err != nil {
 		return err
 	}
-	if !exact {
-		printNote(fmt.Sprintf("llvm-as-%d is not installed; LLVM %[1]d cannot read bitcode from a later release", release))
+	written := bitcode.Release(code)
+	if release.Major != 0 && written > release.Major {
+		printNote(fmt.Sprintf("the bitcode needs LLVM %d: llvm-as-%d is not installed, or cannot read the text",
+			written, release.Major))
 	}
 	return streamOutput(ctx, o.path, printer(code))
 }

@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 
 	"github.com/eqsat-go/eqsat"
-	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/tool/bitcode"
 	"github.com/eqsat-go/eqsat/internal/tool/llccheck"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
+	"github.com/eqsat-go/eqsat/internal/tool/machine"
 )
 
 // An optimizer is what the optimize and cc commands share: their flags, and the call that those adjust.
@@ -44,14 +47,27 @@ func (o *optimizer) load() (err error) {
 	return err
 }
 
+// A source is a module to optimize.
+type source struct {
+	moduleFile
+	label     string            // what the user calls it
+	generator machine.Generator // the one that will compile it; nil stands for llc
+}
+
+// An outcome is an optimized module, and what the code generator said of it.
+type outcome struct {
+	*eqsat.Result
+	verdicts []llccheck.Verdict // by function; nil unless a code generator was asked
+}
+
 // run optimizes a module, and prints what the flags ask for.
-func (o *optimizer) run(ctx context.Context, module diag.File) (*eqsat.Result, map[int]llccheck.Verdict, error) {
+func (o *optimizer) run(ctx context.Context, module source) (outcome, error) {
 	restrainHeap(len(module.Text))
 	options := o.options
 	options.Name = module.Name
 	result, err := eqsat.Optimize(ctx, module.Text, options)
 	if err != nil {
-		return nil, nil, err
+		return outcome{}, err
 	}
 	if o.stats || !o.quiet {
 		for _, notice := range result.Notices {
@@ -61,23 +77,21 @@ func (o *optimizer) run(ctx context.Context, module diag.File) (*eqsat.Result, m
 	if o.flags.isSet("bisect-limit") {
 		printBisection(os.Stderr, result)
 	}
-	var verdicts map[int]llccheck.Verdict
+	done := outcome{Result: result}
 	if o.checkLLC {
-		if verdicts, err = llccheck.Check(ctx, module.Text, result, options); err != nil {
-			return nil, nil, err
-		}
+		done, err = o.judge(ctx, module, []*eqsat.Result{result})
 	}
-	tally := llccheck.Sum(verdicts)
-	if tally.Uncounted > 0 {
-		printNote(fmt.Sprintf("-check-llc can count only code in ELF files; functions left as they were: %d", tally.Uncounted))
+	if err == nil && o.stats {
+		err = printStats(os.Stderr, module.label, done)
 	}
-	if o.stats {
-		printStats(os.Stderr, result)
-	}
-	if o.stats && o.checkLLC {
-		printTally(os.Stderr, tally)
-	}
-	return result, verdicts, nil
+	return done, err
+}
+
+// release returns the LLVM whose tools should read a result.
+func (o *optimizer) release(module source, result *eqsat.Result) llvmtool.Release {
+	chosen := o.options.LLVMVersion
+	major := cmp.Or(chosen, bitcode.Release(module.bitcode), result.LLVMVersion())
+	return llvmtool.Release{Major: major, Binding: chosen != 0}
 }
 
 func printNote(text string) { fmt.Fprintln(os.Stderr, "eqsat: note:", text) }

@@ -74,7 +74,7 @@ func (s *Scan) confirm(ctx context.Context, e example, tools *LLVM) (*Confirmati
 		if err != nil {
 			return nil, err
 		}
-		code[i] = machine.Instructions(assembly)[e.function]
+		code[i] = machine.Parse(assembly)[e.function].Instructions
 	}
 	if len(code[1]) == 0 || len(code[1]) >= len(code[0]) {
 		return nil, nil

@@ -6,6 +6,7 @@ package bitcode
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
@@ -13,26 +14,33 @@ import (
 
 // Disassemble returns the text of a module.
 func Disassemble(ctx context.Context, code []byte) ([]byte, error) {
-	text, _, err := convert(ctx, "reading", "llvm-dis", Release(code), code)
-	return text, err
+	return convert(ctx, "reading", "llvm-dis", llvmtool.Release{Major: Release(code)}, code)
 }
 
-// Assemble returns the bitcode of a module for a major release of LLVM, or for any if that is 0.
-// If only another release is installed, it uses that one and exact is false.
-func Assemble(ctx context.Context, text []byte, release int) (code []byte, exact bool, err error) {
-	return convert(ctx, "writing", "llvm-as", release, text)
+// Assemble returns the bitcode of a module. It is from a later release than the one asked for only if
+// that is not binding, and is not installed or cannot read the text.
+func Assemble(ctx context.Context, text []byte, release llvmtool.Release) ([]byte, error) {
+	code, err := convert(ctx, "writing", "llvm-as", release, text)
+	if err == nil && release.Binding && Release(code) > release.Major {
+		return nil, fmt.Errorf("writing bitcode for LLVM %d needs llvm-as-%[1]d: %w", release.Major, llvmtool.ErrMissing)
+	}
+	return code, err
 }
 
-func convert(ctx context.Context, verb, name string, release int, input []byte) ([]byte, bool, error) {
+func convert(ctx context.Context, verb, name string, release llvmtool.Release, input []byte) ([]byte, error) {
 	ctx, cancel := llvmtool.WithPatience(ctx, len(input))
 	defer cancel()
-	tool, exact, err := llvmtool.FindRelease(ctx, name, release)
-	if err != nil {
-		return nil, false, fmt.Errorf("%s bitcode needs %w\nhelp: install LLVM's tools (Debian's llvm-22), or use the text of IR", verb, err)
+	var output []byte
+	err := release.Use(ctx, name, func(tool llvmtool.Tool) (err error) {
+		output, err = tool.Run(ctx, input, "-o", "-")
+		if err == nil && len(output) == 0 {
+			return fmt.Errorf("%s wrote nothing", tool.Name())
+		}
+		return err
+	})
+	if errors.Is(err, llvmtool.ErrMissing) {
+		const help = "help: install LLVM's tools (Debian's llvm-22), or use the text of IR"
+		return nil, fmt.Errorf("%s bitcode needs %w\n%s", verb, err, help)
 	}
-	output, err := tool.Run(ctx, input, "-o", "-")
-	if err == nil && len(output) == 0 {
-		err = fmt.Errorf("%s wrote nothing", tool.Name())
-	}
-	return output, exact, err
+	return output, err
 }

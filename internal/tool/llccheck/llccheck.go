@@ -1,78 +1,170 @@
-// Package llccheck holds the optimizer's changes to what llc really emits.
+// Package llccheck holds the optimizer's changes to what a code generator really emits. Of one or
+// more rewritten versions of a module it picks, for each function, the shortest; or none, if the
+// input is shorter.
 package llccheck
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"runtime"
+	"slices"
 
-	"github.com/eqsat-go/eqsat"
+	"golang.org/x/sync/errgroup"
+
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 	"github.com/eqsat-go/eqsat/internal/tool/machine"
+	"github.com/eqsat-go/eqsat/ir"
 )
 
-// A Verdict is llc's on one function that the optimizer changed.
-type Verdict struct {
-	// Counted is false if llc's output does not show the function, as in formats other than ELF.
-	Counted       bool
-	Before, After int // machine instructions
+// A Candidate is a rewritten version of a module.
+type Candidate struct {
+	Text    []byte
+	Changed []bool // by index in the module's definitions
 }
 
-// Kept reports whether the change stays.
-func (v Verdict) Kept() bool { return v.Counted && v.After <= v.Before }
-
-// A Tally sums verdicts.
-type Tally struct {
-	Longer, Uncounted int // functions that were reverted
-	Before, After     int // instructions in those that were kept
+// A Judge compiles candidates and compares their code.
+type Judge struct {
+	Generator machine.Generator
+	// Triple and CPU are what the generator compiles for, where the module does not decide.
+	Triple, CPU string
+	// NoSlower also refuses code that may be slower than the input's, except under minsize.
+	NoSlower bool
+	// AllBytes counts bytes even where they decide nothing.
+	AllBytes bool
+	// Threads is the most modules to compile at once; by default, one for each processor.
+	Threads int
 }
 
-// Sum returns the tally of a module's verdicts.
-func Sum(verdicts map[int]Verdict) (t Tally) {
-	for _, v := range verdicts {
-		switch {
-		case v.Kept():
-			t.Before, t.After = t.Before+v.Before, t.After+v.After
-		case v.Counted:
-			t.Longer++
-		default:
-			t.Uncounted++
-		}
+// A trial is one module before a judge.
+type trial struct {
+	Judge
+	module     *ir.Module
+	candidates []Candidate
+	before     machine.Module
+	after      []machine.Module          // by candidate
+	timers     map[string]*machine.Timer // by CPU
+}
+
+// Choose returns a verdict for each of a module's definitions. Of equals, it keeps the first candidate.
+func (j Judge) Choose(ctx context.Context, module *ir.Module, candidates []Candidate) ([]Verdict, error) {
+	t := &trial{Judge: j, module: module, candidates: candidates, timers: map[string]*machine.Timer{}}
+	verdicts := make([]Verdict, len(module.Definitions))
+	if !t.changesAny(func(*ir.Attributes) bool { return true }) {
+		return verdicts, nil
 	}
-	return t
-}
-
-// Check compiles a module's input and its result, and reverts each function whose code may be longer.
-// The verdicts are by index in the result's Functions.
-func Check(ctx context.Context, input []byte, result *eqsat.Result, options eqsat.Options) (map[int]Verdict, error) {
-	ctx, cancel := llvmtool.WithPatience(ctx, 2*len(input))
-	defer cancel()
-	llc, _, err := llvmtool.FindRelease(ctx, "llc", result.LLVMVersion())
-	if err != nil {
-		return nil, fmt.Errorf("-check-llc needs %w", err)
-	}
-	flags, err := machine.Flags(options.Target, options.CustomTarget, options.Triple, options.CPU, options.Features)
-	if err != nil || !result.Changed() {
+	if err := t.compileAll(ctx); err != nil {
 		return nil, err
 	}
-	compiler := machine.Compiler{LLC: llc, Flags: flags}
-	before, err := compiler.Count(ctx, input)
-	if err != nil {
-		return nil, fmt.Errorf("compiling the input: %w", err)
+	for i := range verdicts {
+		verdicts[i] = t.judge(ctx, i)
 	}
-	after, err := compiler.Count(ctx, result.Bytes())
-	if err != nil {
-		return nil, fmt.Errorf("compiling the output: %w", err)
-	}
-	verdicts := map[int]Verdict{}
-	result.Revert(func(i int) bool {
-		verdicts[i] = compare(result.Functions[i].Name, before, after)
-		return !verdicts[i].Kept()
-	})
-	return verdicts, nil
+	return verdicts, context.Cause(ctx)
 }
 
-func compare(function string, before, after map[string]int) Verdict {
-	old, wasCounted := machine.CountOf(before, function)
-	count, isCounted := machine.CountOf(after, function)
-	return Verdict{Counted: wasCounted && isCounted, Before: old, After: count}
+func wantsSize(attributes *ir.Attributes) bool { return attributes.OptSize || attributes.MinSize }
+
+// changesAny reports whether a candidate changes a function whose attributes pass a test.
+func (t *trial) changesAny(test func(*ir.Attributes) bool) bool {
+	for _, candidate := range t.candidates {
+		for i, changed := range candidate.Changed {
+			if changed && test(t.module.Definitions[i].Attributes) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (t *trial) compileAll(ctx context.Context) error {
+	withBytes := t.AllBytes || t.changesAny(wantsSize)
+	t.after = make([]machine.Module, len(t.candidates))
+	var inputErr error
+	var group errgroup.Group
+	group.SetLimit(cmp.Or(t.Threads, runtime.GOMAXPROCS(0)))
+	group.Go(func() error {
+		t.before, inputErr = t.compile(ctx, t.module.File.Text, withBytes)
+		return nil // it comes before any other, whichever was first
+	})
+	for i, candidate := range t.candidates {
+		if slices.Contains(candidate.Changed, true) {
+			group.Go(func() (err error) {
+				t.after[i], err = t.compile(ctx, candidate.Text, withBytes)
+				return err
+			})
+		}
+	}
+	err := group.Wait()
+	switch {
+	case inputErr != nil:
+		return fmt.Errorf("compiling the input: %w", inputErr)
+	case err != nil:
+		return fmt.Errorf("compiling the output: %w", err)
+	}
+	return nil
+}
+
+func (t *trial) compile(ctx context.Context, text []byte, withBytes bool) (machine.Module, error) {
+	ctx, cancel := llvmtool.WithPatience(ctx, 2*len(text))
+	defer cancel()
+	return machine.Measure(ctx, t.Generator, text, withBytes)
+}
+
+// judge tries a function's candidates from the shortest up, so that few loops have to be timed.
+func (t *trial) judge(ctx context.Context, index int) Verdict {
+	var verdicts []Verdict
+	for c, candidate := range t.candidates {
+		if candidate.Changed[index] {
+			verdicts = append(verdicts, t.bySize(index, c))
+		}
+	}
+	if len(verdicts) == 0 {
+		return Verdict{}
+	}
+	slices.SortStableFunc(verdicts, func(a, b Verdict) int { return cmp.Compare(a.growth(), b.growth()) })
+	for i, v := range verdicts {
+		if v.Outcome != Kept {
+			continue
+		}
+		if !t.isSlower(ctx, index, v.Candidate) {
+			return v
+		}
+		verdicts[i].Outcome = Slower
+	}
+	return verdicts[0]
+}
+
+func (t *trial) bySize(index, candidate int) Verdict {
+	definition := &t.module.Definitions[index]
+	before, wasCounted := t.before.Function(definition.Name)
+	after, isCounted := t.after[candidate].Function(definition.Name)
+	v := Verdict{
+		Outcome: Kept, Candidate: candidate, Before: sizeOf(before), After: sizeOf(after),
+		ByBytes: wantsSize(definition.Attributes) && before.Bytes > 0 && after.Bytes > 0,
+	}
+	switch {
+	case !wasCounted || !isCounted:
+		v.Outcome = Uncounted
+	case v.growth() > 0:
+		v.Outcome = Longer
+	}
+	return v
+}
+
+func sizeOf(code machine.Code) Size { return Size{len(code.Instructions), code.Bytes} }
+
+func (t *trial) isSlower(ctx context.Context, index, candidate int) bool {
+	definition := &t.module.Definitions[index]
+	if !t.NoSlower || definition.Attributes.MinSize {
+		return false
+	}
+	cpu := cmp.Or(definition.Attributes.CPU, t.CPU)
+	timer, known := t.timers[cpu]
+	if !known {
+		timer = machine.NewTimer(cmp.Or(t.Triple, t.module.Triple), cpu)
+		t.timers[cpu] = timer
+	}
+	before, _ := t.before.Function(definition.Name)
+	after, _ := t.after[candidate].Function(definition.Name)
+	return timer.Slower(ctx, before, after)
 }

@@ -56,19 +56,17 @@ func TestFindRelease(t *testing.T) {
 	for _, tc := range []struct {
 		name, want string
 		release    int
-		exact      bool
 	}{
-		{"by its suffix", "opt-14", 14, true},
-		{"by what it says", "opt", 17, true},
-		{"not installed", "opt-22", 19, false},
-		{"any", "opt-22", 0, true},
+		{"by its suffix", "opt-14", 14},
+		{"by what it says", "opt", 17},
+		{"not installed", "opt-22", 19},
+		{"any", "opt-22", 0},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			install(t, "echo Debian LLVM version 17.0.6", "opt", "opt-14", "opt-22")
-			tool, exact, err := FindRelease(t.Context(), "opt", tc.release)
+			tool, err := Release{Major: tc.release}.Find(t.Context(), "opt")
 			require.NoError(t, err)
 			assert.Equal(t, tc.want, filepath.Base(string(tool)))
-			assert.Equal(t, tc.exact, exact)
 		})
 	}
 }

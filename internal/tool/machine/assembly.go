@@ -1,79 +1,131 @@
 package machine
 
 import (
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 )
 
-// Instructions returns the instructions that count in each function of llc's ELF assembly, by
-// symbol. Each is its mnemonic and operands, joined by single spaces.
-func Instructions(assembly []byte) map[string][]string {
-	functions := map[string][]string{}
-	var declared, current string
+// LLVM's comments mark off functions and loops in every object format, and give the names of the IR.
+const (
+	functionStart = " -- Begin function "
+	functionEnd   = " -- End function"
+	loopHeader    = " Loop Header: Depth="
+	loopBody      = " in Loop: Header="
+)
+
+// Parse divides LLVM's assembly, with its comments, into functions.
+func Parse(assembly []byte) Module {
+	module := Module{}
+	var r *functionReader // nil between functions
+	var section string
 	for line := range strings.Lines(string(assembly)) {
-		text := strings.TrimSpace(line)
-		switch indented := unicode.IsSpace(rune(line[0])); {
-		case text == "":
-		case !indented && strings.HasPrefix(text, ".Lfunc_end"):
-			current = ""
-		case !indented && declared != "" && strings.HasPrefix(text, declared+":"):
-			current = strings.Trim(declared, `"`)
-			functions[current] = nil
-		case strings.HasPrefix(text, ".type"):
-			declared = declaredFunction(text)
-		case indented && current != "" && unicode.IsLower(rune(text[0])):
-			if words := withoutComment(strings.Fields(text)); !isNoise(words) {
-				functions[current] = append(functions[current], strings.Join(words, " "))
+		line = strings.TrimRight(line, "\r\n")
+		if strings.HasPrefix(line, "\t.section") {
+			section = line
+		}
+		switch {
+		case r == nil:
+			_, name, starts := strings.Cut(line, functionStart)
+			if starts {
+				r = &functionReader{name: name}
+				r.read(line, section) // the comment shares a line with what comes first
 			}
+		case strings.HasSuffix(line, functionEnd) && isComment(line):
+			module[r.name] = r.Code
+			r = nil
+		default:
+			r.read(line, section)
 		}
 	}
-	return functions
+	return module
 }
 
-// declaredFunction returns the symbol of a .type directive, if it is a function's.
-func declaredFunction(directive string) string {
-	comma := strings.LastIndexByte(directive, ',')
-	if comma < 0 || !strings.HasPrefix(strings.TrimLeft(directive[comma:], ",@%"), "function") {
-		return ""
+// A functionReader collects the code of one function.
+type functionReader struct {
+	Code
+	name   string
+	inLoop bool
+	label  string   // of the block that may yet turn out to be a simple loop
+	block  []string // the instructions since that label
+}
+
+func (r *functionReader) read(line, section string) {
+	words := strings.Fields(line)
+	if len(words) == 0 {
+		return
 	}
-	return strings.TrimSpace(directive[len(".type"):comma])
+	first, indented := words[0], unicode.IsSpace(rune(line[0]))
+	switch {
+	case indented && unicode.IsLower(rune(first[0])):
+		r.addInstruction(withoutComment(words))
+	case isLocalLabel(first, "CPI"):
+		r.PoolBytes += entrySize(section)
+	case isLocalLabel(first, "BB"):
+		r.label, r.block, r.inLoop = strings.TrimSuffix(first, ":"), nil, false
+	case len(words) > 1 && strings.HasPrefix(words[1], "%bb."): // a block that nothing jumps to
+		r.inLoop = false
+	}
+	if strings.Contains(line, loopHeader) || strings.Contains(line, loopBody) {
+		r.inLoop = true
+	}
 }
 
-// withoutComment knows that a # which touches a number is AArch64's immediate.
+func (r *functionReader) addInstruction(words []string) {
+	if isPadding(words[0]) {
+		return
+	}
+	instruction := strings.Join(words, " ")
+	r.Instructions = append(r.Instructions, instruction)
+	if r.inLoop {
+		r.InLoops++
+	}
+	if isCall(words[0]) {
+		r.label = ""
+	}
+	if r.label == "" {
+		return
+	}
+	r.block = append(r.block, instruction)
+	if words[len(words)-1] == r.label {
+		r.SimpleLoops = append(r.SimpleLoops, r.block)
+		r.label = ""
+	}
+}
+
+// isLocalLabel reports whether a word defines one of LLVM's own labels of a kind, such as .LBB0_1.
+func isLocalLabel(word, kind string) bool {
+	return strings.HasSuffix(word, ":") && strings.HasPrefix(strings.TrimPrefix(word, "."), "L"+kind)
+}
+
+// entrySize returns the size of each constant in a section such as .rodata.cst16, and 0 for another.
+func entrySize(section string) int {
+	name, _, _ := strings.Cut(section, ",")
+	_, digits, _ := strings.Cut(name, "rodata.cst")
+	size, _ := strconv.Atoi(digits)
+	return size
+}
+
+func isComment(line string) bool { return len(withoutComment(strings.Fields(line))) == 0 }
+
+// withoutComment knows that a # which touches a number is Arm's immediate.
 func withoutComment(words []string) []string {
 	for i, word := range words {
-		if word == "#" || word[0] == ';' || strings.HasPrefix(word, "//") {
+		if slices.Contains([]string{"#", "##", "@", "!"}, word) || word[0] == ';' || strings.HasPrefix(word, "//") {
 			return words[:i]
 		}
 	}
 	return words
 }
 
-var (
-	// These never do the program's work.
-	idle = strings.Fields("mv fmv.s fmv.d mr fmr vmr nop nopw nopl s_nop s_code_end s_clause s_delay_alu s_inst_prefetch")
-	// These are copies if both operands are registers of one kind.
-	moves = strings.Fields("movb movw movl movq movaps movapd movdqa vmovaps vmovapd vmovdqa mov fmov " +
-		"s_mov_b32 s_mov_b64 v_mov_b32 v_mov_b64 v_mov_b32_e32 v_mov_b64_e32")
-	registerKinds = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:(%)\w+|([wxsdh])\d+|(v)\d+\.16b|[vs][\d\[\]:]+),?$`)
-	})
-)
+var padding = strings.Fields("nop nopw nopl s_nop s_code_end s_clause s_delay_alu s_inst_prefetch")
 
-func isNoise(words []string) bool {
-	if mnemonic := words[0]; slices.Contains(idle, mnemonic) || strings.HasPrefix(mnemonic, "s_waitcnt") {
-		return true
-	}
-	if len(words) != 3 || !slices.Contains(moves, words[0]) {
-		return false
-	}
-	to, from := registerKinds().FindStringSubmatch(words[1]), registerKinds().FindStringSubmatch(words[2])
-	if to == nil || from == nil {
-		return false
-	}
-	// On AMDGPU a copy from a scalar register to a vector one is as much the allocator's doing.
-	return strings.Contains(words[0], "_mov_") || slices.Equal(to[1:], from[1:])
+// isPadding reports whether an instruction follows from alignment or scheduling, and not from the IR.
+func isPadding(mnemonic string) bool {
+	return slices.Contains(padding, mnemonic) || strings.HasPrefix(mnemonic, "s_waitcnt")
 }
+
+var calls = strings.Fields("call calll callq bl blr bctrl tail jal jalr")
+
+func isCall(mnemonic string) bool { return slices.Contains(calls, mnemonic) }

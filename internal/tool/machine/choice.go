@@ -24,12 +24,3 @@ func Flags(name string, custom *targets.Target, triple, cpu, features string) (f
 	}
 	return flags, err
 }
-
-// CountOf looks up a function, by its name in IR, in what [Compiler.Count] returned.
-func CountOf(counts map[string]int, function string) (count int, found bool) {
-	// A first byte of 1 asks LLVM to use the rest as it is, and a private symbol gets a prefix.
-	if count, found = counts[strings.TrimPrefix(function, "\x01")]; !found {
-		count, found = counts[".L"+function]
-	}
-	return count, found
-}

@@ -1,12 +1,12 @@
-// Package machine counts the instructions that llc emits for each function of a module.
-//
-// The count leaves out copies between registers, padding and waits, which follow register
-// allocation and scheduling rather than the form of the IR.
+// Package machine measures the code that LLVM emits for each function of a module: its instructions,
+// its bytes, and the cycles of its loops. Every instruction counts, register copies too; only padding
+// and waits are left out.
 package machine
 
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 	"github.com/eqsat-go/eqsat/targets"
@@ -47,15 +47,34 @@ func (c Compiler) Assemble(ctx context.Context, module []byte) ([]byte, error) {
 	return c.LLC.Run(ctx, module, append([]string{"-O2", "-o", "-"}, c.Flags...)...)
 }
 
-// Count returns the number of instructions in each function of a module, by its symbol.
+// Object returns the object file that llc -O2 emits for a module.
+func (c Compiler) Object(ctx context.Context, module []byte) ([]byte, error) {
+	return c.LLC.Run(ctx, module, append([]string{"-O2", "-filetype=obj", "-o", "-"}, c.Flags...)...)
+}
+
+// Flag returns the value that llc takes for a flag such as "-mcpu", or "".
+func (c Compiler) Flag(name string) (value string) {
+	for _, flag := range c.Flags {
+		given, found := strings.CutPrefix(flag, name+"=")
+		if found {
+			value = given
+		}
+	}
+	return value
+}
+
+// Count returns the number of instructions in each function of a module; see [CountOf].
 func (c Compiler) Count(ctx context.Context, module []byte) (map[string]int, error) {
-	assembly, err := c.Assemble(ctx, module)
-	if err != nil {
-		return nil, err
-	}
+	functions, err := Measure(ctx, c, module, false)
 	counts := map[string]int{}
-	for name, instructions := range Instructions(assembly) {
-		counts[name] = len(instructions)
+	for name, code := range functions {
+		counts[name] = len(code.Instructions)
 	}
-	return counts, nil
+	return counts, err
+}
+
+// CountOf looks up a function in what [Compiler.Count] returned.
+func CountOf(counts map[string]int, function string) (count int, found bool) {
+	count, found = counts[unescaped(function)]
+	return count, found
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/eqsat-go/eqsat"
 	"github.com/eqsat-go/eqsat/internal/tool/llccheck"
 )
 
@@ -29,15 +28,27 @@ func number[N int | float64](key string, n N) argument {
 	return argument{key, strconv.FormatFloat(math.Round(100*float64(n))/100, 'f', -1, 64)}
 }
 
-// Write prints the remarks on each function. Verdicts is nil unless llc has checked the result.
-func Write(w io.Writer, result *eqsat.Result, verdicts map[int]llccheck.Verdict) error {
+// A Function is what became of one definition.
+type Function struct {
+	Name string
+	File string // where it was written, if the module has debug information
+	Line int
+
+	Changes              int
+	Before, After, Bound float64 // by the cost model
+	// Unsaturated and Unproved say that the rules, or the search, were stopped at their budget.
+	Unsaturated, Unproved bool
+	Verdict               llccheck.Verdict
+}
+
+// Write prints the remarks on each function.
+func Write(w io.Writer, functions []Function) error {
 	out := bufio.NewWriter(w) // it keeps the first error for Flush
-	for i, f := range result.Functions {
-		verdict, checked := verdicts[i]
-		for _, r := range about(f, verdict, checked) {
+	for _, f := range functions {
+		for _, r := range about(f) {
 			fmt.Fprintf(out, "--- !%s\nPass:            eqsat\nName:            %s\n", r.kind, r.name)
-			if file, line := result.Source(i); file != "" {
-				fmt.Fprintf(out, "DebugLoc:        { File: %s, Line: %d, Column: 0 }\n", quote(file), line)
+			if f.File != "" {
+				fmt.Fprintf(out, "DebugLoc:        { File: %s, Line: %d, Column: 0 }\n", quote(f.File), f.Line)
 			}
 			fmt.Fprintf(out, "Function:        %s\nArgs:\n", quote(f.Name))
 			for _, a := range r.arguments {
@@ -49,30 +60,43 @@ func Write(w io.Writer, result *eqsat.Result, verdicts map[int]llccheck.Verdict)
 	return out.Flush()
 }
 
-func about(f eqsat.Function, verdict llccheck.Verdict, checked bool) (all []remark) {
+func about(f Function) (all []remark) {
 	switch {
 	case f.Changes > 0:
 		all = append(all, remark{"Passed", "Rewritten", []argument{
-			words("lowered the cost from "), number("CostBefore", f.Before), words(" to "), number("CostAfter", f.After),
+			words("lowered the cost from "), number("CostBefore", f.Before),
+			words(" to "), number("CostAfter", f.After),
 			words("; changes: "), number("Changes", f.Changes),
 		}})
-	case verdict.Counted:
-		all = append(all, remark{"Missed", "LongerInLLC", []argument{
-			words("not rewritten: llc would emit "), number("InstructionsAfter", verdict.After),
-			words(" instructions instead of "), number("InstructionsBefore", verdict.Before),
+	case f.Verdict.Outcome == llccheck.Longer:
+		all = append(all, longer(f.Verdict))
+	case f.Verdict.Outcome == llccheck.Slower:
+		all = append(all, remark{"Missed", "SlowerInLLC", []argument{words("not rewritten: its code would be slower")}})
+	case f.Verdict.Outcome == llccheck.Uncounted:
+		all = append(all, remark{"Missed", "NotCountedByLLC", []argument{
+			words("not rewritten: its code was not found in llc's output"),
 		}})
-	case checked:
-		all = append(all, remark{"Missed", "NotCountedByLLC", []argument{words("not rewritten: its code was not found in llc's output")}})
 	}
-	if f.Pieces > 0 && !f.Saturated {
+	if f.Unsaturated {
 		all = append(all, remark{"Analysis", "NotSaturated", []argument{words("the rules were stopped at their budget")}})
 	}
-	if f.Pieces > 0 && !f.Optimal {
+	if f.Unproved {
 		all = append(all, remark{"Analysis", "NotProvedOptimal", []argument{
 			words("the search was stopped at its budget; no form that it had costs less than "), number("Bound", f.Bound),
 		}})
 	}
 	return all
+}
+
+func longer(v llccheck.Verdict) remark {
+	key, before, after := "Instructions", v.Before.Instructions, v.After.Instructions
+	if v.ByBytes {
+		key, before, after = "Bytes", v.Before.Bytes, v.After.Bytes
+	}
+	return remark{"Missed", "LongerInLLC", []argument{
+		words("not rewritten: llc would emit "), number(key+"After", after),
+		words(" " + strings.ToLower(key) + " instead of "), number(key+"Before", before),
+	}}
 }
 
 // quote prefers single quotes, which are the only ones that LLVM's reader of remarks takes off.

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/eqsat-go/eqsat"
+	"github.com/eqsat-go/eqsat/internal/tool/llccheck"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
+	"github.com/eqsat-go/eqsat/internal/tool/machine"
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+// judge compiles some results for one module, and makes the first hold the best version of each function.
+func (o *optimizer) judge(ctx context.Context, module source, results []*eqsat.Result) (outcome, error) {
+	verdicts, err := o.verdicts(ctx, module, results)
+	if err != nil {
+		return outcome{}, err
+	}
+	results[0].Mix(func(i int) *eqsat.Result {
+		if verdicts[i].Outcome != llccheck.Kept {
+			return nil
+		}
+		return results[verdicts[i].Candidate]
+	})
+	uncounted := llccheck.Sum(verdicts).Uncounted
+	if uncounted > 0 && (o.stats || !o.quiet) {
+		printNote(fmt.Sprintf("functions left as they were, because llc emits no code under their names: %d", uncounted))
+	}
+	return outcome{results[0], verdicts}, nil
+}
+
+func (o *optimizer) verdicts(ctx context.Context, module source, results []*eqsat.Result) ([]llccheck.Verdict, error) {
+	input, err := ir.Parse(module.File)
+	if err != nil {
+		return nil, err
+	}
+	var candidates []llccheck.Candidate
+	for _, result := range results {
+		candidates = append(candidates, candidateOf(result))
+	}
+	options := o.options
+	judge := llccheck.Judge{Generator: module.generator, Threads: options.Threads}
+	if judge.Generator != nil {
+		return judge.Choose(ctx, input, candidates)
+	}
+	flags, err := machine.Flags(options.Target, options.CustomTarget, options.Triple, options.CPU, options.Features)
+	if err != nil {
+		return nil, err
+	}
+	var verdicts []llccheck.Verdict
+	err = o.release(module, results[0]).Use(ctx, "llc", func(llc llvmtool.Tool) (err error) {
+		compiler := machine.Compiler{LLC: llc, Flags: flags}
+		judge.Generator, judge.Triple, judge.CPU = compiler, compiler.Flag("-mtriple"), compiler.Flag("-mcpu")
+		verdicts, err = judge.Choose(ctx, input, candidates)
+		return err
+	})
+	if errors.Is(err, llvmtool.ErrMissing) {
+		return nil, fmt.Errorf("-check-llc needs %w", err)
+	}
+	return verdicts, err
+}
+
+func candidateOf(result *eqsat.Result) llccheck.Candidate {
+	candidate := llccheck.Candidate{Text: result.Bytes()}
+	for _, f := range result.Functions {
+		candidate.Changed = append(candidate.Changed, f.Changes > 0)
+	}
+	return candidate
+}

@@ -1,0 +1,76 @@
+package machine
+
+import (
+	"bytes"
+	"context"
+	"debug/elf"
+	"strings"
+)
+
+// Code is the machine code of one function.
+type Code struct {
+	// Instructions are all but the padding. Each is its mnemonic and operands, joined by single spaces.
+	Instructions []string
+	// InLoops is how many of them are inside a loop.
+	InLoops int
+	// SimpleLoops are the loops that have one label, no call, and no way back but their last instruction.
+	SimpleLoops [][]string
+	// PoolBytes is the size of the constants that the function loads.
+	PoolBytes int
+	// Bytes is the size of the code and those constants. It is 0 unless [Measure] was asked for it,
+	// and the function has a symbol in an ELF object.
+	Bytes int
+}
+
+// A Module is the code of each function, by its name in the IR.
+type Module map[string]Code
+
+// Function looks up a function. A first byte of 1, which tells LLVM not to mangle a name, is no part of it.
+func (m Module) Function(name string) (code Code, found bool) {
+	code, found = m[unescaped(name)]
+	return code, found
+}
+
+func unescaped(name string) string { return strings.TrimPrefix(name, "\x01") }
+
+// A Generator is one of LLVM's code generators, such as llc or clang's.
+type Generator interface {
+	// Assemble returns the assembly of a module of IR, with LLVM's comments.
+	Assemble(ctx context.Context, module []byte) ([]byte, error)
+	// Object returns the object file of a module of IR.
+	Object(ctx context.Context, module []byte) ([]byte, error)
+}
+
+// Measure compiles a module of IR. To count bytes takes a second run of the generator.
+func Measure(ctx context.Context, g Generator, text []byte, withBytes bool) (Module, error) {
+	assembly, err := g.Assemble(ctx, text)
+	if err != nil {
+		return nil, err
+	}
+	module := Parse(assembly)
+	if !withBytes {
+		return module, nil
+	}
+	object, err := g.Object(ctx, text)
+	if err != nil {
+		return nil, err
+	}
+	for _, symbol := range symbols(object) {
+		code, found := module[symbol.Name]
+		if found {
+			code.Bytes = int(symbol.Size) + code.PoolBytes
+			module[symbol.Name] = code
+		}
+	}
+	return module, nil
+}
+
+// symbols returns none for the other formats, which do not record a function's size.
+func symbols(object []byte) []elf.Symbol {
+	file, err := elf.NewFile(bytes.NewReader(object))
+	if err != nil {
+		return nil
+	}
+	all, _ := file.Symbols()
+	return all
+}

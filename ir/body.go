@@ -27,7 +27,8 @@ func (m *Module) parserAt(span Span) *parser {
 func (m *Module) ParseFunction(i int, into *Function) (err error) {
 	defer catch(&err)
 	f, def := into, &m.Definitions[i]
-	f.Module, f.Definition, f.ambiguous, f.present = m, def, false, nil
+	f.Module, f.Definition = m, def
+	f.ambiguous, f.hasSplat, f.present = false, false, nil
 	f.Instrs, f.Blocks, f.operands = f.Instrs[:0], f.Blocks[:0], f.operands[:0]
 	f.labels, f.debugUses = f.labels[:0], f.debugUses[:0]
 	f.symbols.reset(uint64(def.Span.End - def.Span.Start))

@@ -55,6 +55,7 @@ func TestLiterals(t *testing.T) {
 		{"half +nan(0x1)", "7e01", "0xH7E01"},
 		{"x86_fp80 +nan(0x1)", "7fffc000000000000001", "0xK7FFFC000000000000001"},
 		{"<2 x i8> splat (i8 3)", "3", "<i8 3, i8 3>"},
+		{"<65536 x i8> splat (i8 3)", "3", "splat (i8 3)"},
 		{"<2 x half> <half 0.0, half 0xH0000>", "0", "zeroinitializer"},
 		{"<3 x i1> <i1 true, i1 undef, i1 poison>", "1", "<i1 true, i1 undef, i1 poison>"},
 		{

@@ -44,6 +44,7 @@ var editScripts = map[string]func(script){
 	"implicit":      cancelNots,
 	"old-syntax":    newSyntax,
 	"recent-syntax": newSyntax,
+	"own-splat":     func(s script) { s.Remove(s.id("%r"), s.insert("%r", Not, 0, s.ref("%x"))) },
 	"early-heir": func(s script) {
 		s.Remove(s.id("%3"), s.insert("%2", Neg, 0, s.ref("%0")))
 	},

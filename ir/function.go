@@ -27,6 +27,7 @@ type Function struct {
 	symbols    symbolTable
 	spellings  spellingTable
 	ambiguous  bool // an unknown instruction mentions a name that may be a type's or a value's
+	hasSplat   bool // it says "splat", which shows that its LLVM reads that
 	parser     parser
 
 	// Worked out on demand:

@@ -100,8 +100,12 @@ func (m *Module) laneIsFilled(lane lexeme, t Type, set bool) bool {
 	return n == 0 || t.Bits < 64 && n<<(64-t.Bits) == 0
 }
 
-// String spells the constant, without its type, so that every LLVM from 14 on can read it.
-func (c Constant) String() string { return c.text(false) }
+// mostSpelledLanes is the length of the longest vector in any machine's registers.
+const mostSpelledLanes = 256
+
+// String spells the constant, without its type, so that every LLVM from 14 on can read it. Only a
+// splat too long for any machine is written as "splat", so that it does not cost by the lane.
+func (c Constant) String() string { return c.text(c.Type.Lanes > mostSpelledLanes) }
 
 func (c Constant) text(hasSplat bool) string {
 	t, first := c.Type, c.Lanes[0]

@@ -37,7 +37,7 @@ type renderer struct {
 func (e *Edit) Render() (*FunctionText, error) {
 	f := e.f
 	r := renderer{Edit: e, version: f.leastVersion(), flow: &f.flow, out: FunctionText{span: f.Span}}
-	r.dialect = dialect{f.TypeText, r.version >= splatSince}
+	r.dialect = dialect{f.TypeText, r.version >= splatSince || f.hasSplat && !f.Module.fixedVersion}
 	if !f.Editable() {
 		r.misuse("it is not editable")
 	}

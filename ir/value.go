@@ -142,6 +142,9 @@ func (p *parser) wordConstant(t Type) bool {
 		if !t.IsNumber() {
 			return p.expression(t)
 		}
+		if p.inBody {
+			p.f.hasSplat = true
+		}
 		p.next()
 		p.expect(tOpenParen, "'('")
 		literal := p.element(t)

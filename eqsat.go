@@ -23,6 +23,8 @@ type Result struct {
 	Functions []Function
 	// Notices are things that the user should know, one line each.
 	Notices []string
+	// SkippedRules are those of the notices that say where a rule of [Options.Rules] was not applied.
+	SkippedRules []string
 
 	module *ir.Module
 	texts  []*ir.FunctionText
@@ -46,12 +48,17 @@ func Optimize(ctx context.Context, text []byte, options Options) (*Result, error
 	if err != nil {
 		return nil, err
 	}
+	gate, settings := new(prove.Gate), options.settings()
 	if len(options.Rules) > 0 {
-		if err := prove.New().Admit(ctx, options.Rules, options.Threads); err != nil {
+		prover := prove.New()
+		prover.OnProof = options.OnProof
+		gate = prover.NewGate(ctx, options.AssumeRules)
+		if err := gate.Admit(options.Rules, options.Threads); err != nil {
 			return nil, err
 		}
+		settings.Config.Gate = gate
 	}
-	job, err := pipeline.NewJob(module, options.settings())
+	job, err := pipeline.NewJob(module, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +67,8 @@ func Optimize(ctx context.Context, text []byte, options Options) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Notices: loops, module: module, texts: pipeline.Texts(outcomes)}
+	result := &Result{SkippedRules: gate.Notices(), module: module, texts: pipeline.Texts(outcomes)}
+	result.Notices = append(loops, result.SkippedRules...)
 	for _, o := range outcomes {
 		result.Functions = append(result.Functions, Function{o.Name, o.Pieces, o.Changes, o.Before, o.After, o.Bound, o.Saturated, o.Optimal})
 	}

@@ -37,6 +37,7 @@ func chains(count int) string {
 
 func parseRules(t *testing.T, text string) []*rules.Rule {
 	t.Helper()
+	t.Setenv("EQSAT_CACHE", "off")
 	parsed, err := rules.Parse(diag.File{Name: "my.rules", Text: []byte(text)})
 	require.NoError(t, err)
 	return parsed

@@ -58,7 +58,7 @@ var mayImport = map[string]string{
 	"internal/lab/study":   "internal/opt/code egraph ir internal/check/sem internal/opt/pattern rules internal/lab/explain internal/opt/pipeline internal/check/prove",
 	"internal/lab/scan":    "internal/opt/code ir internal/lab/explain internal/tool/llvmtool internal/tool/machine internal/opt/pipeline",
 
-	"internal/check/prove": "ir internal/check/sem internal/opt/pattern rules internal/tool/llvmtool",
+	"internal/check/prove": "ir internal/check/axiom internal/check/sem internal/opt/pattern rules internal/tool/llvmtool internal/tool/outfile",
 
 	"internal/tool/outfile":   "",
 	"internal/tool/bitcode":   "internal/tool/llvmtool",

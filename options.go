@@ -19,8 +19,15 @@ type Options struct {
 	// Triple, CPU and Features are llc's -mtriple, -mcpu and -mattr.
 	Triple, CPU, Features string
 
-	// Rules, from [rules.Parse], are added to the built-in ones. A wrong one is refused.
+	// Rules, from [rules.Parse], are added to the built-in ones. One that a quick check refutes is an
+	// error. The others are applied only where they are proved, which for wide types takes z3 in PATH;
+	// [Result.Notices] says where one was skipped. Proofs are kept in the user's cache folder.
 	Rules []*rules.Rule
+	// AssumeRules applies Rules also where they were only tested, at the risk of a wrong result.
+	AssumeRules bool
+	// OnProof, if set, is told as each proof starts, and returns what to call when it ends.
+	// Several goroutines may call it at once.
+	OnProof func(what string) (done func())
 	// Disable lists rules and steps to leave out, or "all".
 	Disable []string
 	// IgnoreFastMath makes no use of fast-math flags, and keeps them in the output.

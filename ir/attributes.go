@@ -111,5 +111,6 @@ func (a *Attributes) set(key, value string) {
 		a.noBuiltin.addCallersOf([]byte(key[len("no-builtin-"):]))
 	case strings.HasPrefix(key, "denormal-fp-math"):
 		a.UnevenDenormals = a.UnevenDenormals || strings.Contains(value, "positive") || strings.Contains(value, "dynamic")
+		a.FlushesDenormals = a.FlushesDenormals || a.UnevenDenormals || strings.Contains(value, "preserve")
 	}
 }

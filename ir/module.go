@@ -57,6 +57,8 @@ type Attributes struct {
 	// UnevenDenormals is set if some denormal mode is positive-zero or dynamic, so that
 	// arithmetic may treat the two signs differently.
 	UnevenDenormals bool
+	// FlushesDenormals is set if some denormal mode is not ieee.
+	FlushesDenormals bool
 
 	noBuiltins bool  // "no-builtins"
 	noBuiltin  opSet // the operators that llc may lower to the NAME of some "no-builtin-NAME"

@@ -15,6 +15,7 @@ type Rewrite struct {
 	// a shared product, since llc fuses a lone one by itself.
 	Fuses bool
 
+	config      *Config
 	needs       []need
 	checksTypes bool // the types that From binds may not suit To
 	regroups    bool // From has one operation under another, signs aside, or To has a new inner sum
@@ -27,8 +28,8 @@ type need struct {
 	flags ir.Flags
 }
 
-func newRewrite(d Direction) *Rewrite {
-	r := &Rewrite{Direction: d, Shape: code.NewShape(d.From, &d.Scope, nil)}
+func newRewrite(d Direction, config *Config) *Rewrite {
+	r := &Rewrite{Direction: d, Shape: code.NewShape(d.From, &d.Scope, nil), config: config}
 	work := 0
 	for i, n := range r.Shape.Nodes {
 		if n.Flags != 0 {
@@ -65,6 +66,7 @@ type Builder struct {
 	KeepFastMath bool
 
 	binding  code.Binding
+	match    Match
 	rewrite  *Rewrite
 	distance uint8
 	bypassed []egraph.ID // the open values inside the occurrence
@@ -98,12 +100,38 @@ func (b *Builder) Build(r *Rewrite, nodes []egraph.NodeID, variables []egraph.ID
 		}
 	}
 	equal = r.Equivalence && b.binding.Exact && !bypasses && !r.buildsOpen
-	if result = b.term(r.To, true, equal); result != 0 {
-		for _, open := range b.bypassed {
-			g.Bypass(g.ClassOf(nodes[0]), result, open)
-		}
+	result = b.term(r.To, true, equal)
+	if result == 0 || !b.passesGate(r) {
+		return 0, false
+	}
+	for _, open := range b.bypassed {
+		g.Bypass(g.ClassOf(nodes[0]), result, open)
 	}
 	return result, equal
+}
+
+// passesGate asks about the occurrence that is bound. Building the right side has told its types.
+func (b *Builder) passesGate(r *Rewrite) bool {
+	if r.Builtin || r.config.Gate == nil {
+		return true
+	}
+	g, m := b.Graph, &b.match
+	*m = Match{
+		Rule: r.Rule, Types: m.Types[:0], Constants: m.Constants[:0],
+		Predicates: b.binding.Predicates, Carried: b.binding.Carried,
+		LLVMVersion: r.config.LLVMVersion, FlushesDenormals: g.Program.FlushesDenormals,
+	}
+	for _, id := range b.binding.Types[:len(r.Scope.Types)] {
+		m.Types = append(m.Types, g.Pool.Type(id))
+	}
+	for i, v := range r.Scope.Variables {
+		var constant ir.Constant
+		if v.Name[0] == '#' {
+			constant = g.Pool.Constant(g.ConstantOf(g.Find(b.binding.Values[i])))
+		}
+		m.Constants = append(m.Constants, constant)
+	}
+	return r.config.Gate.Refusal(m) == ""
 }
 
 // mayApply turns down, by the cheapest tests, most of the occurrences that a full look would.
@@ -143,8 +171,11 @@ func (b *Builder) openValues(r *Rewrite, nodes []egraph.NodeID) (allowed, bypass
 		if bypasses = true; r.Fuses && i == 1 {
 			continue
 		}
-		if g.Shared(g.ClassOf(nodes[i])) {
-			return false, true
+		// Another user of any value on the way up to the root sees the old choice too.
+		for above := i; above > 0; above = r.Shape.Nodes[above].Parent {
+			if g.Shared(g.ClassOf(nodes[above])) {
+				return false, true
+			}
 		}
 		b.bypassed = append(b.bypassed, g.ClassOf(nodes[i]))
 	}

@@ -35,6 +35,7 @@ type Config struct {
 	Disabled       []string // names of rules and steps, or "all"
 	IgnoreFastMath bool     // use no fast-math flag, and drop none
 	LLVMVersion    int      // of the LLVM that will read the result; 0 is taken as 22
+	Gate           Gate     // if nil, the rules that are not built in apply everywhere too
 }
 
 // A Set is the rules that are in force, compiled. It never changes, so goroutines may share it.
@@ -66,7 +67,7 @@ func Compile(all []*Rule, config Config) (*Set, error) {
 			if sign, ok := cancellation(d); ok {
 				s.cancels, s.cancellers[sign] = s.cancels|sign.Set(), rule.Name
 			}
-			s.Rewrites = append(s.Rewrites, newRewrite(d))
+			s.Rewrites = append(s.Rewrites, newRewrite(d, &s.config))
 		}
 	}
 	var compiled []egraph.Rule

@@ -40,6 +40,7 @@ func runCompare(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	defer options.noteSkippedRules()
 	settings, err := options.settingsByTarget(ctx)
 	if err != nil {
 		return err

@@ -31,6 +31,7 @@ func runExplain(ctx context.Context, args []string) error {
 		return err
 	}
 	options.Function = strings.TrimPrefix(options.Function, "@")
+	defer optionFlags.noteSkippedRules()
 	settings, err := optionFlags.settings(ctx)
 	if err != nil {
 		return err

@@ -69,10 +69,12 @@ func (o *optimizer) run(ctx context.Context, module source) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
+	notices := result.SkippedRules // the user asked for these rules, so even a quiet run says so
 	if o.stats || !o.quiet {
-		for _, notice := range result.Notices {
-			printNote(notice)
-		}
+		notices = result.Notices
+	}
+	for _, notice := range notices {
+		printNote(notice)
 	}
 	if o.flags.isSet("bisect-limit") {
 		printBisection(os.Stderr, result)

@@ -18,6 +18,7 @@ import (
 type optionFlags struct {
 	eqsat.Options
 	ruleFiles []string
+	gate      *prove.Gate // once settings has checked the added rules
 }
 
 func addOptionFlags(flags flagSet) *optionFlags {
@@ -40,6 +41,7 @@ func addRuleFlags(flags flagSet) *optionFlags {
 		o.ruleFiles = append(o.ruleFiles, path)
 		return nil
 	})
+	flags.BoolVar(&o.AssumeRules, "assume-rules", false, "apply added rules also where they were only tested, not proved")
 	flags.Func("disable", "leave out these `rules`, joined by commas, or all", func(list string) error {
 		o.Disable = append(o.Disable, strings.Fields(strings.ReplaceAll(list, ",", " "))...)
 		return nil
@@ -50,6 +52,7 @@ func addRuleFlags(flags flagSet) *optionFlags {
 // load reads the files that the flags name.
 func (o *optionFlags) load() (eqsat.Options, error) {
 	options := o.Options
+	options.OnProof = noteSlowProof
 	if options.Threads < 0 || options.LLVMVersion < 0 {
 		return options, usagef("-j and -llvm-version take a number above zero")
 	}
@@ -83,13 +86,29 @@ func namesTargetFile(target string) bool {
 // settings is like load, for the commands that look inside the pipeline. It checks the added rules.
 func (o *optionFlags) settings(ctx context.Context) (pipeline.Settings, error) {
 	loaded, err := o.load()
+	config := rules.Config{Disabled: o.Disable, IgnoreFastMath: o.IgnoreFastMath, LLVMVersion: o.LLVMVersion}
 	if err == nil && len(loaded.Rules) > 0 {
-		err = prove.New().Admit(ctx, loaded.Rules, o.Threads)
+		if o.gate == nil {
+			prover := prove.New()
+			prover.OnProof = noteSlowProof
+			o.gate = prover.NewGate(ctx, o.AssumeRules)
+		}
+		config.Gate, err = o.gate, o.gate.Admit(loaded.Rules, o.Threads)
 	}
 	return pipeline.Settings{
 		Machine: pipeline.Machine{Name: o.Target, Custom: loaded.CustomTarget, Triple: o.Triple, CPU: o.CPU, Attributes: o.Features},
 		Added:   loaded.Rules,
-		Config:  rules.Config{Disabled: o.Disable, IgnoreFastMath: o.IgnoreFastMath, LLVMVersion: o.LLVMVersion},
+		Config:  config,
 		Threads: o.Threads,
 	}, err
+}
+
+// noteSkippedRules says where the added rules were not applied under the settings.
+func (o *optionFlags) noteSkippedRules() {
+	if o.gate == nil {
+		return
+	}
+	for _, notice := range o.gate.Notices() {
+		printNote(notice)
+	}
 }

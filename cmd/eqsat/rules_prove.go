@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -19,7 +20,7 @@ import (
 
 const aboutProve = `Prove checks the rules in FILE, or the built-in ones, and says what it established at which types.
 It tries every input of the small types itself, and gives the wide ones to z3 if that is in PATH.
-The exit status is 1 if a rule is wrong, or if at no type was every input covered.`
+The exit status is 1 if a rule is wrong or vacuous, or if at no type was every input covered.`
 
 func runProve(ctx context.Context, args []string) error {
 	flags := newFlags("rules prove [flags] [FILE]", aboutProve)
@@ -46,6 +47,7 @@ func runProve(ctx context.Context, args []string) error {
 		return err
 	}
 	prover := prove.New()
+	prover.OnProof = noteSlowProof
 	if *noZ3 {
 		prover.Z3 = ""
 	}
@@ -62,6 +64,16 @@ func runProve(ctx context.Context, args []string) error {
 		failures = append(failures, result.Err())
 	}
 	return errors.Join(failures...)
+}
+
+// noteSlowProof says what is being proved once that has taken a while. A log hears of it later than a person.
+func noteSlowProof(what string) (done func()) {
+	patience := 10 * time.Second
+	if isTerminal(os.Stderr) {
+		patience = 2 * time.Second
+	}
+	timer := time.AfterFunc(patience, func() { printNote("still proving " + what) })
+	return func() { timer.Stop() }
 }
 
 func rulesNamed(all []*rules.Rule, names []string) ([]*rules.Rule, error) {

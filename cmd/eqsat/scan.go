@@ -30,6 +30,7 @@ func runScan(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	defer optionFlags.noteSkippedRules()
 	settings, err := optionFlags.settings(ctx)
 	if err != nil {
 		return err

@@ -20,7 +20,7 @@ func (r *runner) describe(c claim, wrong value) *Counterexample {
 	environment, result := r.setting.environment, r.steps[r.sides[c.from].root].typ
 	found := &Counterexample{
 		Inputs: r.bindings(), Flags: r.setting.carried.String(), LateNSZ: environment.LateNSZ, Big: environment.BigEndian,
-		Reversed: c == backward, Wrong: "undefined behaviour",
+		Reversed: c == backward, Wrong: "undefined behaviour", Flushed: r.flush.String(),
 	}
 	if wrong != nil {
 		found.Wrong = valueText(result, wrong)
@@ -44,6 +44,9 @@ func (r *runner) bindings() []Binding {
 			if text := valueText(t, r.values[i]); in.variable == v && !slices.Contains(seen, text) {
 				seen = append(seen, text)
 			}
+		}
+		if r.match != nil && len(seen) == 0 {
+			seen = append(seen, valueText(t, sem.Numbers(r.match.constants[v], sem.LaneCount(t))))
 		}
 		text := seen[0]
 		if len(seen) > 1 {
@@ -76,8 +79,8 @@ func laneText(t ir.Type, n sem.Number) string {
 	case t.IsFloat():
 		return floatText(t.Kind, n.Bits)
 	case t.Kind == ir.Pointer:
-		half := pointer.Bits / 2
-		return fmt.Sprintf("address %d from object %d", n.Bits.Uint64()%(1<<half), n.Bits.Uint64()>>half)
+		width, bits := sem.AddressBits(t), new(sem.Concrete)
+		return fmt.Sprintf("address %d from object %v", bits.Extract(n.Bits, 0, width).Uint64(), bits.Extract(n.Bits, width, 2*width))
 	default:
 		return constantOf(t, value{n}).String()
 	}

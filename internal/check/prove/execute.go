@@ -14,7 +14,23 @@ func execute[B, C any](m *sem.Machine[B, C], s *step, o *sem.Operation, result [
 	switch s.kind {
 	case literalStep:
 		for lane := range result {
-			result[lane] = m.Defined(m.Literal(s.literal))
+			n := s.literal[min(lane, len(s.literal)-1)]
+			result[lane] = sem.Lane[B, C]{Bits: m.Literal(n.Bits), Poison: m.Truth(n.Poison)}
+		}
+	case flushStep:
+		for lane, x := range operands[0] {
+			result[lane] = flushed(m, s.typ, x)
+		}
+	case repeatStep:
+		same := m.Truth(true)
+		for _, pair := range s.pairs {
+			for lane, x := range values[pair[0]] {
+				y := values[pair[1]][lane]
+				same = m.And(same, m.And(m.Refines(x, y), m.Refines(y, x)))
+			}
+		}
+		for lane := range result {
+			result[lane] = pick(m, same, operands[0][lane], operands[1][lane])
 		}
 	case eitherStep:
 		second := m.Choose(sem.Fusion) // the kind only tells a step's choices apart

@@ -31,7 +31,7 @@ func export(rule *rules.Rule, most int) ([]byte, bool) {
 	if len(typings) == 0 {
 		return nil, false
 	}
-	e := exporter{program: lower(rule, sortedBy(typings, typing.awkwardness)[0])[0]}
+	e := exporter{program: lower(rule, situation{types: sortedBy(typings, typing.awkwardness)[0]})[0]}
 	settings := slices.DeleteFunc(settingsOf(e.program), func(s setting) bool { return s.environment != sem.Environment{} })
 	fmt.Fprintf(&e.text, "; %s: %s\n", rule.Name, strings.Join(strings.Fields(rule.Text), " "))
 	if len(settings) > most {
@@ -138,7 +138,7 @@ func (e *exporter) value(i int) string {
 	s := &e.steps[i]
 	switch s.kind {
 	case literalStep:
-		return ir.Splat(s.typ, s.literal.Big(false)).String()
+		return constantOf(s.typ, s.literal).String()
 	case fusionStep:
 		return e.value(s.args[0])
 	}

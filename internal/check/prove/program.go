@@ -14,11 +14,14 @@ const maxOperands = 3
 
 // A program is a rule under one typing, as steps that each use earlier ones.
 //
-// The choices that two operands make are independent, as only inputs are used twice. The arms of
-// a choice may share steps, since only one of them counts.
+// A subterm that a side repeats is one instruction, and makes its choices once.
 type program struct {
-	rule   *rules.Rule
-	types  typing
+	rule *rules.Rule
+	situation
+	flush flushing
+	// correlated is set if two operands of a step can depend on one choice.
+	correlated bool
+
 	inputs []input // input i is step i
 	steps  []step
 	folded []int // the steps that compute constants; if one fails, the rule does not fire
@@ -46,11 +49,13 @@ type stepKind uint8
 
 const (
 	inputStep     stepKind = iota
-	literalStep            // the same bits in every lane
+	literalStep            // a constant
 	operationStep          // an instruction
 	foldedStep             // an operator on constants
 	eitherStep             // one of two values, as undef may give
 	fusionStep             // in each lane the first operand, or under contract the second
+	flushStep              // its operand, or in place of a denormal the zero of its sign
+	repeatStep             // the second of two copies of an instruction, unless the first had the same operands
 	flagsStep              // its operand, under fast-math flags; only in tables
 )
 
@@ -58,152 +63,17 @@ type step struct {
 	kind    stepKind
 	typ     ir.Type
 	args    []int
-	literal sem.Bits
+	literal value // with one lane if they are all the same
+	// For a repeatStep, each operand of the first copy with that of the second.
+	pairs [][2]int
 
 	op             ir.Op
 	predicate      *pattern.Predicate
 	flags, carried ir.Flags
 }
 
-// lower returns the programs that together state a rule. The first takes each variable to be one
-// value, or poison. That covers undef too, unless the side that is built uses it more than once:
-// the side that is replaced can pick for all its uses what the other picked for its one.
-func lower(rule *rules.Rule, types typing) []*program {
-	var checked []claim
-	var withUndef []*program
-	for i, d := range claims(rule) {
-		c := []claim{forward, backward}[i]
-		checked = append(checked, c)
-		if repeatsVariable(d.To) {
-			withUndef = append(withUndef, build(rule, types, d.To, c))
-		}
-	}
-	return append([]*program{build(rule, types, nil, checked...)}, withUndef...)
-}
-
-type builder struct {
-	*program
-	split   *pattern.Term // the side in which each use of a variable is an input of its own
-	inputOf [][]int       // by variable
-	used    []int         // by variable, in the split side
-	side    *side
-	inSplit bool
-}
-
-// build lowers a rule. If a side is split, each use in the other side may be any of the values that
-// the split one saw: the hardest case is an undef that can be just those.
-func build(rule *rules.Rule, types typing, split *pattern.Term, checked ...claim) *program {
-	b := builder{program: &program{rule: rule, types: types, claims: checked}, split: split}
-	b.addInputs()
-	for _, guard := range rule.Guards() {
-		b.guards = append(b.guards, b.term(guard))
-	}
-	for i, root := range []*pattern.Term{rule.Left, rule.Right} {
-		b.side, b.inSplit = &b.sides[i], root == split
-		b.side.root = b.term(root)
-	}
-	return b.program
-}
-
-func (b *builder) addInputs() {
-	variables := b.rule.Scope.Variables
-	b.inputOf, b.used = make([][]int, len(variables)), make([]int, len(variables))
-	for v, variable := range variables {
-		count := 1
-		if b.split != nil && variable.Name[0] != '#' {
-			count = max(uses(b.split.All(), v), 1)
-		}
-		for range count {
-			b.inputs = append(b.inputs, input{variable: v})
-			b.inputOf[v] = append(b.inputOf[v], b.add(step{typ: b.types[variable.Type]}))
-		}
-	}
-}
-
-func (b *builder) add(s step) int {
-	at := len(b.steps)
-	b.steps = append(b.steps, s)
-	switch s.kind {
-	case inputStep:
-	case literalStep, foldedStep:
-		b.folded = append(b.folded, at)
-	default:
-		b.side.steps = append(b.side.steps, at)
-	}
-	return at
-}
-
-func (b *builder) term(t *pattern.Term) int {
-	switch t.Kind {
-	case pattern.Number:
-		literal, _ := t.Literal.Constant(b.types[t.Type])
-		return b.add(step{kind: literalStep, typ: literal.Type, literal: sem.Numbers(literal, 1)[0].Bits})
-	case pattern.Operation:
-		return b.operation(t)
-	default:
-		return b.use(t.Variable)
-	}
-}
-
-func (b *builder) use(variable int) int {
-	inputs := b.inputOf[variable]
-	if b.inSplit {
-		b.used[variable]++
-		return inputs[(b.used[variable]-1)%len(inputs)]
-	}
-	value := inputs[0]
-	for _, other := range inputs[1:] {
-		value = b.add(step{kind: eitherStep, typ: b.steps[other].typ, args: []int{value, other}})
-	}
-	return value
-}
-
-func (b *builder) operation(t *pattern.Term) int {
-	s := step{kind: operationStep, typ: b.types[t.Type], op: t.Op, predicate: &t.Predicate, flags: t.Flags, carried: t.Carried}
-	for _, arg := range t.Args {
-		value := b.term(arg)
-		if t.Op == ir.ICmp && b.steps[value].typ.Kind == ir.Pointer {
-			address := b.steps[value].typ.WithElement(ir.IntType(pointer.Bits / 2))
-			value = b.add(step{kind: operationStep, typ: address, op: ir.Trunc, args: []int{value}})
-		}
-		s.args = append(s.args, value)
-	}
-	switch {
-	case t.IsConstant():
-		s.kind = foldedStep
-	case t.Op == ir.Select && !s.typ.IsFloat():
-		s.carried = 0
-	case t.Op == ir.Shuffle && s.args[2] < len(b.inputs):
-		b.inputs[s.args[2]].values = 2 * b.steps[s.args[0]].typ.Lanes
-	}
-	value := b.add(s)
-	if s.kind == operationStep && (t.Op == ir.FAdd || t.Op == ir.FSub) {
-		value = b.fuse(b.fuse(value, s, 0), s, 1)
-	}
-	return value
-}
-
-// fuse lets a sum be one fma with the product that is one of its operands, if both may have contract.
-func (b *builder) fuse(unfused int, sum step, operand int) int {
-	product, negated := b.steps[sum.args[operand]], sum.op == ir.FSub && operand == 1
-	for product.kind == operationStep && product.op == ir.FNeg {
-		product, negated = b.steps[product.args[0]], !negated
-	}
-	flags := sum.flags & product.flags
-	carried := (sum.flags | sum.carried) & (product.flags | product.carried) &^ flags
-	if product.kind != operationStep || product.op != ir.FMul || !(flags | carried).Has(ir.Contract) {
-		return unfused
-	}
-	signed := func(value int, negate bool) int {
-		if !negate {
-			return value
-		}
-		return b.add(step{kind: operationStep, typ: sum.typ, op: ir.FNeg, args: []int{value}})
-	}
-	args := []int{signed(product.args[0], negated), product.args[1], signed(sum.args[1-operand], sum.op == ir.FSub && operand == 0)}
-	fused := b.add(step{kind: operationStep, typ: sum.typ, op: ir.FMA, flags: flags, carried: carried, args: args})
-	return b.add(step{kind: fusionStep, typ: sum.typ, flags: flags, carried: carried, args: []int{unfused, fused}})
-}
+// chooses reports whether an instruction may have several results for the same operands.
+func (s *step) chooses() bool { return s.op.Is(ir.Arithmetic) || (s.flags | s.carried).Has(ir.NSZ) }
 
 // operation returns what a step computes under a setting.
 func (p *program) operation(s *step, set *setting) sem.Operation {

@@ -12,11 +12,8 @@ package prove
 import (
 	"cmp"
 	"context"
-	"errors"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 	"github.com/eqsat-go/eqsat/rules"
@@ -38,25 +35,52 @@ var (
 	Thorough = Effort{tabulated: 1 << 29, direct: 1 << 18, samples: 1024, solver: 2_000_000}
 )
 
-// A Prover checks rules, and keeps the tables of operators that it has worked out. The zero value
-// uses no solver. Goroutines may share one.
+// A Prover checks rules, and remembers what it has worked out. The zero value uses no solver and
+// no cache. Goroutines may share one.
 type Prover struct {
-	Z3 llvmtool.Tool // or empty
+	Z3    llvmtool.Tool // or empty
+	Cache *Cache        // for what a [Gate] asks; or nil
+	// OnProof, if set, is told as each piece of work starts, and returns what to call when it ends.
+	OnProof func(what string) (done func())
 
 	tables tables
+	memos  sync.Map // a *memo for each *rules.Rule
 }
 
-// New returns a prover that uses Z3 if it is installed.
+// New returns a prover that uses Z3 if it is installed, and the user's cache.
 func New() *Prover {
 	z3, _ := llvmtool.Find("z3") // without it, results say that the wide types were only sampled
-	return &Prover{Z3: z3}
+	return &Prover{Z3: z3, Cache: UserCache(z3)}
 }
 
-// Prove checks a rule. An error means that Z3 failed or the context ended, never that the rule is wrong.
+// Prove checks a rule at types of every sort. An error means that Z3 failed or the context ended,
+// never that the rule is wrong.
 func (p *Prover) Prove(ctx context.Context, rule *rules.Rule, effort Effort) (*Result, error) {
-	result, open := p.check(ctx, rule, effort)
-	if p.Z3 != "" && len(open) > 0 && result.Reason == "" {
-		if err := newSolver(p.Z3, effort, result).solve(ctx, open); err != nil {
+	defer p.announce(rule.Name)()
+	return p.establish(ctx, rule, usualSituations(rule), effort, p.Z3)
+}
+
+// Check is Prove at [Quick] effort and without Z3, for sifting many candidates.
+func (p *Prover) Check(rule *rules.Rule) *Result {
+	result, _ := p.establish(context.Background(), rule, usualSituations(rule), Quick, "") // nothing can fail
+	return result
+}
+
+func (p *Prover) announce(what string) (done func()) {
+	if p.OnProof == nil {
+		return func() {}
+	}
+	return p.OnProof(what)
+}
+
+// establish checks a rule in some situations, with a solver if one is given.
+func (p *Prover) establish(
+	ctx context.Context, rule *rules.Rule, situations []situation, effort Effort, z3 llvmtool.Tool,
+) (*Result, error) {
+	result := &Result{Rule: rule, Axioms: axioms(rule), Reason: cmp.Or(beyondLimits(rule), objection(rule))}
+	open := p.run(ctx, result, instances(result, situations), effort)
+	if z3 != "" && len(open) > 0 && result.Reason == "" {
+		if err := newSolver(z3, effort, result).solve(ctx, open); err != nil {
 			return nil, err
 		}
 	}
@@ -64,46 +88,12 @@ func (p *Prover) Prove(ctx context.Context, rule *rules.Rule, effort Effort) (*R
 	return result, ctx.Err()
 }
 
-// Check is Prove at [Quick] effort and without Z3, for sifting many candidates.
-func (p *Prover) Check(rule *rules.Rule) *Result {
-	result, _ := p.check(context.Background(), rule, Quick)
-	result.conclude()
-	return result
-}
-
-// Admit returns an error for each rule that is wrong, or that is not proved at any type.
-// Zero threads means one for each processor.
-func (p *Prover) Admit(ctx context.Context, all []*rules.Rule, threads int) error {
-	refusals := make([]error, len(all))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(cmp.Or(threads, runtime.GOMAXPROCS(0)))
-	for i, rule := range all {
-		group.Go(func() error {
-			result, err := p.Prove(ctx, rule, Quick)
-			if err == nil && result.Verdict == Unproved && objection(rule) == "" {
-				result, err = p.Prove(ctx, rule, Thorough)
-			}
-			if err != nil {
-				return err
-			}
-			if result.Verdict == Tested {
-				result.Verdict, result.Reason = Unproved, "only Z3 can show that it follows from the axioms"
-			}
-			refusals[i] = result.Err()
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return errors.Join(refusals...)
-}
-
-// An instance is a rule under one typing.
+// An instance is a rule in one situation.
 type instance struct {
 	index    int // in Result.Checks
 	programs []*program
 	settings []setting
+	applies  bool // in some case that was run
 }
 
 // cases is how many inputs and settings there are to try.
@@ -120,22 +110,14 @@ func (in *instance) isExact() bool { return in.programs[0].isExact() }
 // A rule with fewer typings to sample than this gets as many samples in all.
 const fewTypings = 12
 
-// check does all that needs no solver, and returns the instances that it leaves unproved.
-func (p *Prover) check(ctx context.Context, rule *rules.Rule, effort Effort) (*Result, []*instance) {
-	result := &Result{Rule: rule, Axioms: axioms(rule), Reason: objection(rule)}
-	if reason := beyondLimits(rule); reason != "" {
-		result.Reason = reason
-		return result, nil
-	}
-	all := instances(result)
-	if len(all) == 0 && result.Reason == "" {
-		result.Reason = "no types suit both of its sides"
-	}
+// run does all that needs no solver, and returns the instances that it leaves unproved.
+func (p *Prover) run(ctx context.Context, result *Result, all []*instance, effort Effort) []*instance {
 	exhausted, sampled := plan(all, effort)
 	// Samples come first: they find most faults at once, and in a type that is easy to read.
 	for _, in := range sampled {
-		if ctx.Err() != nil || !result.record(in, Sampled, sampleInstance(in, max(effort.samples, fewTypings*effort.samples/len(sampled)))) {
-			return result, nil
+		count := max(effort.samples, fewTypings*effort.samples/len(sampled))
+		if ctx.Err() != nil || !result.record(in, Sampled, sampleInstance(in, count)) {
+			return nil
 		}
 	}
 	for _, in := range exhausted {
@@ -144,22 +126,25 @@ func (p *Prover) check(ctx context.Context, rule *rules.Rule, effort Effort) (*R
 			method = StandIn
 		}
 		if ctx.Err() != nil || !result.record(in, method, p.exhaust(in)) {
-			return result, nil
+			return nil
 		}
 	}
-	return result, slices.DeleteFunc(all, func(in *instance) bool {
+	return slices.DeleteFunc(all, func(in *instance) bool {
 		method := result.Checks[in.index].Method
 		return method == Exhaustive || method == Vacuous
 	})
 }
 
-// instances lowers a rule under each typing, and gives each a place in the result.
-func instances(result *Result) []*instance {
-	typings := typingsOf(result.Rule)
-	all := make([]*instance, len(typings))
+// instances lowers a rule in each situation, and gives each a place in the result.
+func instances(result *Result, situations []situation) []*instance {
+	typings := make([]typing, len(situations))
+	for i, s := range situations {
+		typings[i] = s.types
+	}
+	all := make([]*instance, len(situations))
 	for i, label := range labels(typings) {
-		programs := lower(result.Rule, typings[i])
-		all[i] = &instance{i, programs, settingsOf(programs[0])}
+		programs := lower(result.Rule, situations[i])
+		all[i] = &instance{index: i, programs: programs, settings: settingsOf(programs[0])}
 		result.Checks = append(result.Checks, Check{Types: label})
 	}
 	return all

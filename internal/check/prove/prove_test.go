@@ -23,6 +23,10 @@ func parse(t *testing.T, text string) *rules.Rule {
 	return all[0]
 }
 
+func instancesOf(rule *rules.Rule) []*instance {
+	return instances(&Result{Rule: rule}, usualSituations(rule))
+}
+
 func withZ3(t *testing.T) *Prover {
 	t.Helper()
 	return &Prover{Z3: tooltest.Need(t, "z3")}
@@ -58,6 +62,8 @@ var wrongRules = map[string]string{
 	"a wide literal":                 "(icmp.eq a 123456789) => false",
 	"a guard that only wide meets":   "(add a #k) => a if (icmp.ugt (cttz #k) 20)",
 	"a guard that is too weak":       "(neg (sdiv a #k)) => (sdiv a (neg #k)) if (icmp.ne #k signbit)",
+	"one choice on the left":         "(icmp.eq (bitcast (fmul.nsz x 0.0)) (bitcast (fmul.nsz 0.0 x))) => false",
+	"undef under a repeated sum":     "(fmul.nnan (fadd x y) 2.0) => (fadd (fadd x y) (fadd x y))",
 	"a libm function":                "(fneg (cos x)) => (cos (fneg x))",
 }
 
@@ -80,6 +86,7 @@ func TestRightRulesPass(t *testing.T) {
 		"a literal that needs width": "(and (zext a:i4) 15) => (zext a)",
 		"a restriction to vectors":   "(neg (neg a:vector)) => a",
 		"integers, not pointers":     "(select (icmp.eq p q) p q:int) => q",
+		"a repeated subterm":         "(icmp.eq (bitcast (fmul.nsz x 0.0)) (bitcast (fmul.nsz 0.0 x))) => true",
 		"fast on the same operator":  "(fadd.fast x y) <=> (fadd.fast y x)",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -100,10 +107,10 @@ func TestWhatCannotBeCheckedIsRefused(t *testing.T) {
 		{"too many predicates", "(select* (fcmp.P x y) (fcmp.Q x y) (fcmp.R* x y)) => false", "more than the limit"},
 		{"conditions that never hold", "(add a:i8 #k) => a if (icmp.ult #k 0)", "never hold"},
 		{"only a wide type", "(not (not a:i32)) => a", "needs Z3"},
-		{"a stand-in", "(fneg (sin x)) => (sin (fneg x))", "only Z3 can show"},
+		{"conditions that no test meets", "(add a #k) => a if (icmp.ult #k 0)", "needs Z3 to tell whether it is vacuous"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			assert.ErrorContains(t, shared.Admit(t.Context(), []*rules.Rule{parse(t, tc.text)}, 1), tc.reason)
+			assert.ErrorContains(t, shared.Check(parse(t, tc.text)).Err(), tc.reason)
 		})
 	}
 }
@@ -113,9 +120,9 @@ func TestThreadsRefuseTheSameRules(t *testing.T) {
 	for _, op := range []string{"add", "sub", "mul", "xor"} {
 		all = append(all, parse(t, "(neg ("+op+" a b)) => ("+op+" (neg a) b)"))
 	}
-	want := new(Prover).Admit(t.Context(), all, 1)
+	want := new(Prover).NewGate(t.Context(), false).Admit(all, 1)
 	require.Error(t, want)
-	assert.EqualError(t, new(Prover).Admit(t.Context(), all, 4), want.Error())
+	assert.EqualError(t, new(Prover).NewGate(t.Context(), false).Admit(all, 4), want.Error())
 }
 
 func TestSamplesAreNotCalledProofs(t *testing.T) {
@@ -140,6 +147,8 @@ func TestZ3(t *testing.T) {
 		{"the value of arithmetic", "(fcmp.ord (fmul x:float 2.0) 0.0) => (fcmp.ord x 0.0)", Proved},
 		{"one integer in 2^32", "(icmp.eq (mul a:i32 123456789) 987654321) => false", Refuted},
 		{"one float in 2^32", "(fcmp.oeq (fadd x:float 1024.0) 1234.5) => false", Refuted},
+		{"conditions that never hold", "(add a #k) => (xor a 5) if (icmp.ult #k 0)", NeverApplies},
+		{"conditions that are rarely met", "(icmp.eq a:i32 #k) => (icmp.eq #k a) if (icmp.eq (mul #k 3) 1)", Proved},
 		{"too hard", "(udiv (mul.nuw a:i64 b) b) => a", Unproved},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
@@ -156,8 +165,9 @@ func TestZ3ProvesNoWrongRule(t *testing.T) {
 	texts := slices.Sorted(maps.Values(wrongRules))
 	for _, text := range append(texts, spread(refutedByAlive2(t), 40)...) {
 		t.Run(text, func(t *testing.T) {
-			s := newSolver(z3, Quick, &Result{Rule: parse(t, text)})
-			all := sortedBy(instances(s.result), (*instance).cases)
+			rule := parse(t, text)
+			s := newSolver(z3, Quick, &Result{Rule: rule})
+			all := sortedBy(instancesOf(rule), (*instance).cases)
 			wrong := slices.IndexFunc(all, func(in *instance) bool { return sampleInstance(in, Thorough.samples).counterexample != nil })
 			require.GreaterOrEqual(t, wrong, 0)
 			s.seed(all[wrong])

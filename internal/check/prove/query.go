@@ -16,7 +16,7 @@ type goal struct {
 	witnesses *[]witness // shared with the same goal at other typings
 }
 
-// A query asks the solver for a case in which no witness meets a goal.
+// A query asks the solver for a case of a goal.
 type query struct {
 	goal
 	terms    *sem.Symbolic
@@ -24,7 +24,8 @@ type query struct {
 	machine  *sem.Machine[sem.Term, sem.Term]
 	selector []sem.Term // the bits of the setting's index, modulo the count of settings
 	values   [][]sem.Formula
-	broken   sem.Term
+	free     map[choice]sem.Term // the choices that the solver makes
+	wanted   sem.Term
 }
 
 // A behaviour is what a step or a side does.
@@ -33,33 +34,50 @@ type behaviour struct {
 	traps sem.Term
 }
 
-// newQuery takes whether float arithmetic is to be left uninterpreted but for its signs.
-func newQuery(g goal, abstract bool) *query {
+// startQuery asks for a case in which the rule fires. It takes whether float arithmetic is to be left
+// uninterpreted but for its signs.
+func startQuery(g goal, abstract bool) *query {
 	q := &query{goal: g, terms: sem.NewSymbolic(), values: make([][]sem.Formula, len(g.steps))}
-	q.terms.Abstract = abstract
-	free := map[choice]sem.Term{}
+	q.terms.Abstract, q.free = abstract, map[choice]sem.Term{}
 	q.algebra = &scripted[sem.Term, sem.Term]{Algebra: q.terms, answer: func(c choice) sem.Term {
-		if free[c] == 0 {
-			free[c] = q.terms.Variable(0)
+		if q.free[c] == 0 {
+			q.free[c] = q.terms.Variable(0)
 		}
-		return free[c]
+		return q.free[c]
 	}}
 	if g.count(ir.Type.IsFloat) > 0 {
 		q.algebra.Algebra = topBitApart{q.terms, map[sem.Term]parts{}}
 	}
 	q.machine = sem.NewMachine[sem.Term, sem.Term](q.algebra, g.settings[0].environment)
-	m := q.machine
-	q.broken = m.And(q.declareInputs(), q.conditions())
-	after := q.evaluate(g.sides[g.claim.to])
+	q.wanted = q.machine.And(q.declareInputs(), q.conditions())
+	return q
+}
+
+// newQuery asks for a case in which no witness meets a goal.
+func newQuery(g goal, abstract bool) *query {
+	q := startQuery(g, abstract)
+	m, after := q.machine, q.evaluate(g.sides[g.claim.to])
 	for _, w := range *g.witnesses {
-		q.algebra.answer = answers(m, w, g.partners(g.claim), free)
+		q.algebra.answer = answers(m, w, g.partners(g.claim), q.free)
 		before := q.evaluate(g.sides[g.claim.from])
 		allowed := m.Not(after.traps)
 		for i := range after.lanes {
 			allowed = m.And(allowed, m.Refines(before.lanes[i], after.lanes[i]))
 		}
-		q.broken = m.And(q.broken, m.Not(m.Or(before.traps, allowed)))
+		q.wanted = m.And(q.wanted, m.Not(m.Or(before.traps, allowed)))
 	}
+	return q
+}
+
+// newPremise asks for a case in which the side that a goal replaces has a value.
+func newPremise(g goal) *query {
+	q := startQuery(g, false)
+	m, before := q.machine, q.evaluate(g.sides[g.claim.from])
+	hasValue := m.Truth(false)
+	for _, lane := range before.lanes {
+		hasValue = m.Or(hasValue, m.Not(lane.Poison))
+	}
+	q.wanted = m.And(q.wanted, m.And(m.Not(before.traps), hasValue))
 	return q
 }
 

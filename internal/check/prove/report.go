@@ -69,7 +69,7 @@ func Tally(results []*Result) string {
 		counts[result.Verdict]++
 	}
 	parts := []string{fmt.Sprintf("rules %d", len(results))}
-	for _, verdict := range []Verdict{Proved, PartlyProved, Tested, Unproved, Refuted} {
+	for _, verdict := range []Verdict{Proved, PartlyProved, Tested, Unproved, NeverApplies, Refuted} {
 		if counts[verdict] > 0 {
 			parts = append(parts, fmt.Sprintf("%s %d", verdict, counts[verdict]))
 		}

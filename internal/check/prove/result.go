@@ -17,6 +17,7 @@ const (
 	PartlyProved Verdict = "partly proved" // at some, and the others were sampled
 	Tested       Verdict = "tested"        // on every input at some typing, but with a stand-in for a libm function
 	Unproved     Verdict = "unproved"      // see the reason
+	NeverApplies Verdict = "vacuous"       // at no typing that was tried
 	Refuted      Verdict = "refuted"       // see the counterexample
 )
 
@@ -51,10 +52,12 @@ type Result struct {
 	Reason         string          `json:"reason,omitempty"`
 	Counterexample *Counterexample `json:"counterexample,omitempty"`
 	Hints          []Hint          `json:"hints,omitempty"` // left for the caller to ask for
+
+	applies bool // in some case that was run
 }
 
 // Passed reports whether the rule held on every input at some type, and failed nowhere.
-func (r *Result) Passed() bool { return r.Verdict != Refuted && r.Verdict != Unproved }
+func (r *Result) Passed() bool { return r.Err() == nil }
 
 // Err describes a rule that did not pass, at its place in its file.
 func (r *Result) Err() error {
@@ -63,6 +66,8 @@ func (r *Result) Err() error {
 		return r.Rule.Errorf("%s is wrong: %v", r.Rule.Name, r.Counterexample).WithHelp(r.Counterexample.remedy())
 	case Unproved:
 		return r.Rule.Errorf("%s cannot be proved: %s", r.Rule.Name, r.Reason)
+	case NeverApplies:
+		return r.Rule.Errorf("%s is vacuous: %s", r.Rule.Name, r.Reason)
 	default:
 		return nil
 	}
@@ -87,6 +92,8 @@ func (r *Result) record(in *instance, method Method, found finding) bool {
 	case !found.applies && method != Sampled:
 		method = Vacuous
 	}
+	in.applies = in.applies || found.applies
+	r.applies = r.applies || found.applies
 	r.Checks[in.index].Method, r.Counterexample = method, found.counterexample
 	return found.counterexample == nil
 }
@@ -106,10 +113,14 @@ func (r *Result) conclude() {
 		r.Verdict = Tested
 	case count(GaveUp) > 0:
 		r.Verdict, r.Reason = Unproved, "it has too many inputs to try them all, and Z3 gave no answer within its limit"
+	case count(Sampled) > 0 && !r.applies:
+		r.Verdict, r.Reason = Unproved, "it applied in no test, and needs Z3 to tell whether it is vacuous"
 	case count(Sampled) > 0:
 		r.Verdict, r.Reason = Unproved, "it has too many inputs to try them all, so it needs Z3"
+	case len(r.Checks) == 0:
+		r.Verdict, r.Reason = NeverApplies, "no types suit both of its sides"
 	default:
-		r.Verdict, r.Reason = Unproved, "its conditions never hold where its left side has a value"
+		r.Verdict, r.Reason = NeverApplies, "its conditions never hold where its left side has a value"
 	}
 }
 
@@ -119,6 +130,7 @@ type Counterexample struct {
 	Flags   string    `json:"flags,omitempty"`    // the optional ones that are on
 	LateNSZ bool      `json:"late_nsz,omitempty"` // nsz has the meaning that follows LLVM 22
 	Big     bool      `json:"big_endian,omitempty"`
+	Flushed string    `json:"flushed,omitempty"` // which denormals become zeros
 	// Reversed says that the left side may not replace the right.
 	Reversed bool `json:"reversed,omitempty"`
 	// Allowed has the results of the side that is replaced, and Wrong is one of the other that none allows.
@@ -145,6 +157,9 @@ func (c *Counterexample) String() string {
 	}
 	if c.Big {
 		given = append(given, "big-endian")
+	}
+	if c.Flushed != "" {
+		given = append(given, c.Flushed)
 	}
 	from, to := "left", "right"
 	if c.Reversed {

@@ -20,6 +20,7 @@ type runner struct {
 	choices sem.Choices
 	machine *sem.Evaluator
 	results [2]outcomes
+	ways    int // how often a side has been run
 }
 
 // The outcomes of a side are all that it may do on one input.
@@ -128,6 +129,7 @@ func (r *runner) collect(side int) bool {
 	results.traps, results.lanes = false, results.lanes[:0]
 	r.choices.Reset()
 	for range maxWays {
+		r.ways++
 		r.machine.UB = false
 		for _, i := range r.sides[side].steps {
 			execute(r.machine, &r.steps[i], &r.ops[i], r.values[i], r.values)
@@ -176,7 +178,7 @@ func tryAll(p *program, settings []setting, found *finding) {
 	each = func(input, lane int) bool {
 		switch {
 		case input == len(p.inputs):
-			return r.try(found)
+			return r.try(found) && !found.incomplete
 		case lane == len(r.values[input]):
 			return each(input+1, 0)
 		}

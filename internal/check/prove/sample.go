@@ -29,6 +29,9 @@ func sampleInstance(in *instance, least int) finding {
 	return found
 }
 
+// waysPerSample is how many ways through the open choices the samples may take, on average.
+const waysPerSample = 64
+
 // samples yields a runner set to each of some pseudo-random cases, the same ones on every run.
 // The first are the plainest, so that a counterexample is easy to follow.
 func samples(p *program, settings []setting, count int) iter.Seq[*runner] {
@@ -39,9 +42,10 @@ func samples(p *program, settings []setting, count int) iter.Seq[*runner] {
 		}
 		s := sampler{runner: newRunner(p), random: rand.New(rand.NewPCG(1, seed))}
 		for i := range count {
-			s.daring = min(1, float64(4*i)/float64(count))
+			s.daring = min(1, float64(4*max(i, s.ways/waysPerSample))/float64(count))
 			s.use(&settings[int(s.daring*s.random.Float64()*float64(len(settings)))])
-			if s.fill(); !yield(s.runner) {
+			s.fill()
+			if !yield(s.runner) || s.ways > count*waysPerSample {
 				return
 			}
 		}
@@ -64,7 +68,7 @@ func (s *sampler) fill() {
 	s.drawn = s.drawn[:0]
 	for _, i := range s.folded {
 		if s.steps[i].kind == literalStep {
-			s.drawn = append(s.drawn, drawnLane{s.steps[i].typ.Element(), s.steps[i].literal})
+			s.drawn = append(s.drawn, drawnLane{s.steps[i].typ.Element(), s.steps[i].literal[0].Bits})
 		}
 	}
 	for i, in := range s.inputs {

@@ -28,16 +28,21 @@ func settingsOf(p *program) []setting {
 		}
 	}
 	all := []setting{{}}
-	for i, variable := range p.rule.Scope.Predicates {
-		all = withPredicates(all, i+1, variable)
-	}
-	for flag := range eachFlag(optional & matters) {
-		all = doubled(all, func(s *setting) bool { s.carried |= flag; return true })
+	all[0].environment.LateNSZ = p.nsz == lateNSZ
+	if p.match != nil {
+		all[0].predicates, all[0].carried = p.match.predicates, p.match.carried&optional
+	} else {
+		for i, variable := range p.rule.Scope.Predicates {
+			all = withPredicates(all, i+1, variable)
+		}
+		for flag := range eachFlag(optional & matters) {
+			all = doubled(all, func(s *setting) bool { s.carried |= flag; return true })
+		}
 	}
 	all = doubled(all, func(s *setting) bool { s.environment.BigEndian = true; return recasts })
 	return doubled(all, func(s *setting) bool {
 		s.environment.LateNSZ = true
-		return !p.rule.OldNSZ && (alwaysOnResults | onResults&s.carried).Has(ir.NSZ)
+		return p.nsz == eitherNSZ && !p.rule.OldNSZ && (alwaysOnResults | onResults&s.carried).Has(ir.NSZ)
 	})
 }
 

@@ -39,7 +39,10 @@ func newSolver(z3 llvmtool.Tool, effort Effort, result *Result) *solver {
 // solve takes instances from the smallest up, in batches that double. After one that it cannot
 // decide it leaves the larger ones, which would only use up the limit again.
 func (s *solver) solve(ctx context.Context, open []*instance) error {
-	open = sortedBy(open, (*instance).cases)
+	open, err := s.dropVacuous(ctx, sortedBy(open, (*instance).cases))
+	if len(open) == 0 || err != nil {
+		return err
+	}
 	s.seed(open[0])
 	gaveUp := false
 	for size := 1; len(open) > 0 && !gaveUp; size *= 2 {
@@ -57,6 +60,34 @@ func (s *solver) solve(ctx context.Context, open []*instance) error {
 		s.note(in, undecided)
 	}
 	return nil
+}
+
+// dropVacuous asks whether the instances that applied in no test can apply at all, and returns those
+// that may. The solver would otherwise prove the rest, for want of any case.
+func (s *solver) dropVacuous(ctx context.Context, open []*instance) ([]*instance, error) {
+	var queries []*query
+	var owners []*instance
+	for _, in := range open {
+		if in.applies {
+			continue
+		}
+		for _, g := range s.goals(in) {
+			queries, owners = append(queries, newPremise(g)), append(owners, in)
+		}
+	}
+	if len(queries) == 0 {
+		return open, nil
+	}
+	replies, _, err := s.ask(ctx, "", queries...)
+	for i, reply := range replies {
+		owners[i].applies = owners[i].applies || reply != holds
+	}
+	return slices.DeleteFunc(open, func(in *instance) bool {
+		if !in.applies {
+			s.result.Checks[in.index].Method = Vacuous
+		}
+		return !in.applies
+	}), err
 }
 
 func (s *solver) note(in *instance, found answer) {
@@ -179,7 +210,7 @@ var replyWords = map[string]answer{"unsat": holds, "unknown": undecided, "sat": 
 func (s *solver) ask(ctx context.Context, after string, queries ...*query) ([]answer, string, error) {
 	script := fmt.Appendf(nil, "(set-option :rlimit %d)\n", s.limit)
 	for _, q := range queries {
-		script = fmt.Appendf(script, "(push)\n%s(check-sat-using %s)\n%s(pop)\n", q.terms.Assert(q.broken), tactic, after)
+		script = fmt.Appendf(script, "(push)\n%s(check-sat-using %s)\n%s(pop)\n", q.terms.Assert(q.wanted), tactic, after)
 	}
 	output, err := s.z3.Run(ctx, script, "-in")
 	rest := string(output)

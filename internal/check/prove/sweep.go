@@ -98,7 +98,7 @@ func (s *sweeper) column(i int) *column {
 	case st.kind == inputStep:
 		return s.inputColumn(i)
 	case st.kind == literalStep:
-		return &column{outcomes: []outcome{outcomeOf(sem.Number{Bits: st.literal})}}
+		return &column{outcomes: []outcome{outcomeOf(st.literal[0])}}
 	case st.kind == fusionStep && !key.operation.Flags.Has(ir.Contract):
 		return args[0]
 	case st.kind == fusionStep:

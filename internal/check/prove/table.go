@@ -70,7 +70,7 @@ func (p *program) isTabulable() bool {
 			return false
 		}
 	}
-	return true
+	return !p.correlated
 }
 
 func (ts *tables) domain(t ir.Type) *domain {
@@ -173,8 +173,11 @@ func (t *table) compute(in operands) outcome {
 }
 
 func (t *table) evaluate(in *[maxOperands]sem.Number) outcome {
-	if t.kind == flagsStep {
+	switch t.kind {
+	case flagsStep:
 		return outcomeOf(t.machine.Flagged(t.operation.Flags, t.operation.Result.Kind, in[0]))
+	case flushStep:
+		return outcomeOf(flushed(t.machine, t.operation.Result, in[0]))
 	}
 	t.machine.UB = false
 	if result := t.machine.Scalar(&t.operation, in[0], in[1], in[2]); !t.machine.UB {

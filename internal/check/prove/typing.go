@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eqsat-go/eqsat/internal/check/sem"
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
@@ -19,9 +20,11 @@ type family struct {
 	lanes    []uint32 // 0 for a scalar
 }
 
-// pointer stands for every pointer. A comparison sees only its low half, the address. The rest is
-// its provenance, which tells apart pointers that compare equal.
-var pointer = ir.Type{Kind: ir.Pointer, Bits: 8}
+// These stand for every pointer: one with few enough values to run, and one as wide as a machine's.
+var (
+	pointer     = sem.PointerType(2)
+	widePointer = sem.PointerType(64)
+)
 
 func ints(widths ...uint32) []ir.Type {
 	types := make([]ir.Type, len(widths))

@@ -45,7 +45,7 @@ func (p *program) partners(c claim) []int {
 	choosers := func(s side) []int {
 		return slices.DeleteFunc(slices.Clone(s.steps), func(i int) bool {
 			s := &p.steps[i]
-			return s.kind == operationStep && !s.op.Is(ir.Arithmetic) && !(s.flags | s.carried).Has(ir.NSZ)
+			return s.kind != eitherStep && s.kind != fusionStep && !s.chooses()
 		})
 	}
 	partners, built := make([]int, len(p.steps)), choosers(p.sides[c.to])

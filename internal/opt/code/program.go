@@ -15,6 +15,8 @@ type Context struct {
 	Weights []float64 // by block: how often it runs, as a power of two
 	// Held counts, by constant, its uses in the rest of the function. Those pay for loading it.
 	Held []int32
+	// FlushesDenormals is the function's attribute.
+	FlushesDenormals bool
 }
 
 // A Ref indexes a program's values.

@@ -89,6 +89,7 @@ func (l *Lifter) start(f *ir.Function, guide *Guide, model *cost.Model) {
 	l.f, l.guide, l.model = f, guide, model
 	l.seeds, l.pairs, l.members, l.pieces, l.accuracies = l.seeds[:0], l.pairs[:0], l.members[:0], l.pieces[:0], l.accuracies[:0]
 	l.context.Pool, l.context.Flow = &l.pool, &l.flow
+	l.context.FlushesDenormals = f.Attributes.FlushesDenormals
 }
 
 func (l *Lifter) analyze() error {

@@ -96,7 +96,7 @@ func runOpt(t *testing.T, text []byte, args ...string) (string, error) {
 	if _, err := exec.LookPath("opt-22"); err != nil {
 		t.Skip("opt-22 is not installed")
 	}
-	cmd := exec.Command("opt-22", append(args, "-passes=verify")...)
+	cmd := exec.Command("opt-22", append([]string{"-passes=verify"}, args...)...) // a later -passes wins
 	cmd.Stdin = bytes.NewReader(text)
 	out, err := cmd.CombinedOutput()
 	return string(out), err

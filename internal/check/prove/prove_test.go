@@ -51,6 +51,7 @@ var wrongRules = map[string]string{
 	"a second use of undef":          "(mul a 2) => (add a a)",
 	"undef between two vectors":      "(or a 0) => (smax a a)",
 	"the later meaning of nsz":       "(fneg (fsub.nsz x y)) => (fsub.nsz y x)",
+	"the order of zeros in minnum":   "(minnum.nnan x 0.0) => (minnum.nnan x -0.0)",
 	"fusing without contract":        "(fadd.contract (fmul x y) z) => (fmuladd x y z)",
 	"provenance":                     "(select (icmp.eq p q) p q) => q",
 	"another lane":                   "(fneg (insert x y i)) => (insert x (fneg y) i)",

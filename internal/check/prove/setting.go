@@ -16,10 +16,11 @@ type setting struct {
 // settingsOf returns every setting that can give a program another meaning, the plainest first.
 func settingsOf(p *program) []setting {
 	var optional, matters, onResults, alwaysOnResults ir.Flags = 0, ir.Poisoning | ir.NSZ, 0, 0
-	recasts := false
+	recasts, ordersZeros := false, false
 	for _, s := range p.steps {
 		optional |= s.carried
 		recasts = recasts || s.op == ir.Recast
+		ordersZeros = ordersZeros || sem.HeedsZeroOrder(s.op)
 		if s.kind == fusionStep {
 			matters |= ir.Contract
 		}
@@ -40,6 +41,7 @@ func settingsOf(p *program) []setting {
 		}
 	}
 	all = doubled(all, func(s *setting) bool { s.environment.BigEndian = true; return recasts })
+	all = doubled(all, func(s *setting) bool { s.environment.OrderedZeros = true; return ordersZeros })
 	return doubled(all, func(s *setting) bool {
 		s.environment.LateNSZ = true
 		return p.nsz == eitherNSZ && !p.rule.OldNSZ && (alwaysOnResults | onResults&s.carried).Has(ir.NSZ)

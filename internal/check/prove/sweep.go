@@ -89,6 +89,7 @@ func (p *program) innermostInput() int {
 func (s *sweeper) column(i int) *column {
 	st := &s.steps[i]
 	key := tableKey{kind: st.kind, operation: s.operation(st, s.setting), lateNSZ: s.setting.environment.LateNSZ}
+	key.orderedZeros = s.setting.environment.OrderedZeros && sem.HeedsZeroOrder(st.op)
 	copy(key.operands[:], s.operandTypes(i))
 	args := make([]*column, len(st.args))
 	for j, arg := range st.args {
@@ -150,6 +151,9 @@ func (s *sweeper) ternary(key tableKey, args []*column) *column {
 		return s.apply(tableKey{kind: flagsStep, operation: sem.Operation{Flags: flags, Result: t}, operands: [maxOperands]ir.Type{t}}, c)
 	}
 	key.operation.Flags = 0
+	if key.lateNSZ && sem.IsExtremum(key.operation.Op) { // nsz is then a part of the operation itself
+		key.operation.Flags, flags = flags&ir.NSZ, flags&^ir.NSZ
+	}
 	result := s.apply(key, flagged(args[0], flags), flagged(args[1], flags), flagged(args[2], flags))
 	if key.lateNSZ {
 		flags &^= ir.NSZ

@@ -28,10 +28,11 @@ type tables struct {
 
 // A tableKey is all that the entries of a table depend on.
 type tableKey struct {
-	kind      stepKind
-	operation sem.Operation
-	operands  [maxOperands]ir.Type
-	lateNSZ   bool
+	kind         stepKind
+	operation    sem.Operation
+	operands     [maxOperands]ir.Type
+	lateNSZ      bool
+	orderedZeros bool
 }
 
 type operands [maxOperands]outcome // unknown beyond the arity
@@ -90,7 +91,7 @@ func (ts *tables) table(key tableKey) *table {
 		return t
 	}
 	t := &table{tableKey: key, result: ts.domain(key.operation.Result), limits: operands{1, 1, 1}}
-	t.machine = sem.NewEvaluator(sem.Environment{LateNSZ: key.lateNSZ}, t.choices.Decide)
+	t.machine = sem.NewEvaluator(sem.Environment{LateNSZ: key.lateNSZ, OrderedZeros: key.orderedZeros}, t.choices.Decide)
 	for ; t.arity < maxOperands && key.operands[t.arity].Kind != ir.Void; t.arity++ {
 		t.domains[t.arity] = ts.domain(key.operands[t.arity])
 		t.limits[t.arity] = t.domains[t.arity].end()

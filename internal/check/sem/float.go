@@ -69,9 +69,13 @@ func (m *Machine[B, C]) floatOperation(o *Operation, x, y, z Lane[B, C]) Lane[B,
 		floats, poison = 1, y.Poison
 	}
 	operands := [3]Lane[B, C]{x, y, z}
+	onOperands := o.Flags
+	if m.LateNSZ && IsExtremum(o.Op) {
+		onOperands &^= ir.NSZ
+	}
 	for i, operand := range operands[:floats] {
-		if o.Flags != 0 {
-			operand = m.Flagged(o.Flags, kind, operand)
+		if onOperands != 0 {
+			operand = m.Flagged(onOperands, kind, operand)
 		}
 		if m.FlushDenormals && (arithmetic || o.Op == ir.FCmp) {
 			operand.Bits = m.flush(kind, operand.Bits)
@@ -105,9 +109,9 @@ func (m *Machine[B, C]) floatValue(o *Operation, x, y, z B) B {
 	case ir.FMulAdd:
 		return m.fuseOrNot(kind, m.Float(ir.FMA, kind, x, y, z), m.Float(ir.FAdd, kind, m.Float(ir.FMul, kind, x, y, z), z, z))
 	case ir.MinNum, ir.Minimum, ir.MinimumNum:
-		return m.extremum(o.Op, kind, x, y, m.below(kind, x, y))
+		return m.extremum(o, x, y, m.below(kind, x, y))
 	case ir.MaxNum, ir.Maximum, ir.MaximumNum:
-		return m.extremum(o.Op, kind, x, y, m.below(kind, y, x))
+		return m.extremum(o, x, y, m.below(kind, y, x))
 	case ir.Rint, ir.NearbyInt:
 		return m.Float(ir.RoundEven, kind, x, y, z)
 	case ir.Canonicalize:
@@ -157,14 +161,18 @@ func (m *Machine[B, C]) floatCompare(p ir.Predicate, kind ir.Kind, x, y B) C {
 }
 
 // extremum is any of the six minima and maxima, given whether x is the better of two numbers.
-func (m *Machine[B, C]) extremum(op ir.Op, kind ir.Kind, x, y B, better C) B {
+func (m *Machine[B, C]) extremum(o *Operation, x, y B, better C) B {
+	kind := o.Operand.Kind
 	xNaN, yNaN, givesNaN := m.IsNaN(kind, x), m.IsNaN(kind, y), m.no
-	switch op {
+	switch o.Op {
 	case ir.Minimum, ir.Maximum:
 		givesNaN = m.Or(xNaN, yNaN)
 	case ir.MinNum, ir.MaxNum:
 		givesNaN = m.maybe(Signaling, m.Or(m.IsSignaling(kind, x), m.IsSignaling(kind, y)))
-		better = m.Xor(better, m.maybe(ZeroSign, m.And(m.And(m.IsZero(kind, x), m.IsZero(kind, y)), m.differ(x, y))))
+	}
+	if HeedsZeroOrder(o.Op) && !m.OrderedZeros || m.LateNSZ && o.Flags.Has(ir.NSZ) {
+		unlikeZeros := m.And(m.And(m.IsZero(kind, x), m.IsZero(kind, y)), m.differ(x, y))
+		better = m.Xor(better, m.maybe(ZeroSign, unlikeZeros))
 	}
 	number := m.If(m.Or(yNaN, m.And(m.Not(xNaN), better)), x, y)
 	return m.If(givesNaN, m.Literal(formats[kind].preferredNaN), number)

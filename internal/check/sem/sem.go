@@ -94,11 +94,22 @@ func (o *Operation) Exact() bool {
 	}
 }
 
+// HeedsZeroOrder reports whether [Environment.OrderedZeros] bears on an operator.
+func HeedsZeroOrder(op ir.Op) bool {
+	return op == ir.MinNum || op == ir.MaxNum || op == ir.ReduceFMin || op == ir.ReduceFMax
+}
+
+// IsExtremum reports whether op is one of the six minima and maxima of two floats.
+func IsExtremum(op ir.Op) bool { return op >= ir.MinNum && op <= ir.MaximumNum }
+
 // An Environment is what the meaning of an operator depends on outside its instruction.
 type Environment struct {
 	// LateNSZ gives nsz its meaning after LLVM 22: it frees the sign of zero operands, and no
-	// longer that of a zero result.
+	// longer that of a zero result. On a minimum or a maximum it frees only the order of two zeros.
 	LateNSZ bool
+	// OrderedZeros makes minnum and maxnum take -0 to be below +0. LLVM 22 folds them so, but its
+	// x86 code may give either zero, so a claim about them must hold with this and without.
+	OrderedZeros bool
 	// FlushDenormals lets arithmetic replace a denormal operand or result by +0 or a zero of its sign.
 	FlushDenormals bool
 	BigEndian      bool

@@ -33,8 +33,8 @@ func (r *renderer) checkUser(op Op, at point, inputs []Ref) {
 		input = r.resolve(input)
 		switch {
 		case input.kind != valueRef && input.kind != addedRef:
-		case op == Shuffle && i == 2:
-			r.misuse("the mask of a shuffle must be a constant, not %s", r.refText(input))
+		case op.HasImmediate() && i == len(inputs)-1:
+			r.misuse("the last operand of %v must be a constant, not %s", op, r.refText(input))
 		case !reachable:
 		case op == Phi && !r.reachesPhi(input, at.before, r.f.Operands(at.before)[i].From),
 			op != Phi && !r.dominates(input, at):

@@ -54,6 +54,7 @@ func oftenCalls(op Op, result, operand Type) bool {
 func mayCallHelper(op Op) bool {
 	switch op {
 	case Not, Neg, Add, Sub, And, Or, Xor, SMin, SMax, UMin, UMax, ICmp, Trunc, ZExt, FNeg,
+		UAddOverflow, SAddOverflow, USubOverflow, SSubOverflow,
 		Select, BitCast, Freeze, GetElementPtr, PtrToInt, PairResult, PairOverflow, Phi:
 		return false
 	default:

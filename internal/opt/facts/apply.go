@@ -18,7 +18,7 @@ func Apply(op ir.Op, predicate ir.Predicate, flags ir.Flags, result, operandType
 	if !op.Pure() {
 		return fact
 	}
-	if fact.HasBounds() {
+	if fact.width != 0 {
 		fact.compute(op, predicate, operands)
 		fact.tighten()
 		if fact.contradictory() {
@@ -62,8 +62,11 @@ func (f *Fact) compute(op ir.Op, predicate ir.Predicate, operands []Fact) {
 	case ir.Shuffle, ir.Insert:
 		f.include(Union(*a, operands[1]))
 		return
-	case ir.BitCast, ir.Extract, ir.ReduceSMin, ir.ReduceSMax, ir.ReduceUMin, ir.ReduceUMax:
+	case ir.BitCast, ir.PairResult, ir.Extract, ir.ReduceSMin, ir.ReduceSMax, ir.ReduceUMin, ir.ReduceUMax:
 		f.include(*a)
+		return
+	case ir.PairOverflow:
+		f.decide(!a.neverOverflows, true)
 		return
 	case ir.UCmp, ir.SCmp:
 		f.threeWay(op, a, &operands[1])
@@ -79,6 +82,7 @@ func (f *Fact) compute(op ir.Op, predicate ir.Predicate, operands []Fact) {
 		f.unary(op, a)
 	case 2:
 		f.binary(op, predicate, a, &operands[1])
+		f.neverOverflows = f.isPair && fits(op, a, &operands[1])
 	default:
 		f.funnelShift(op, a, &operands[1], &operands[2])
 	}
@@ -116,7 +120,7 @@ func (f *Fact) unary(op ir.Op, a *Fact) {
 		f.resize(op, a)
 	case ir.BSwap, ir.BitReverse:
 		f.reverse(op, a)
-	case ir.CtPop, ir.CtTZ:
+	case ir.CtPop, ir.CtTZ, ir.CtLZ:
 		f.count(op, a)
 	case ir.ReduceAnd, ir.ReduceOr:
 		f.Zeros, f.Ones = a.Zeros, a.Ones
@@ -125,11 +129,11 @@ func (f *Fact) unary(op ir.Op, a *Fact) {
 
 func (f *Fact) binary(op ir.Op, predicate ir.Predicate, a, b *Fact) {
 	switch op {
-	case ir.Add:
+	case ir.Add, ir.UAddOverflow, ir.SAddOverflow:
 		f.add(a, b, 0)
-	case ir.Sub:
+	case ir.Sub, ir.USubOverflow, ir.SSubOverflow:
 		f.subtract(a, b)
-	case ir.Mul:
+	case ir.Mul, ir.UMulOverflow, ir.SMulOverflow:
 		f.multiply(a, b)
 	case ir.UDiv, ir.URem:
 		f.divideUnsigned(op, a, b)

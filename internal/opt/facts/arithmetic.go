@@ -71,6 +71,27 @@ func signedProducts(a, b *Fact) (least, greatest int64, ok bool) {
 	return min(p, q, r, s), max(p, q, r, s), overflow == 0 && largest <= math.MaxInt64
 }
 
+// fits reports whether an overflow intrinsic surely finds none.
+func fits(op ir.Op, a, b *Fact) bool {
+	whole := anyOf(a.width)
+	switch op {
+	case ir.UAddOverflow:
+		return a.UMax <= whole.UMax-b.UMax
+	case ir.USubOverflow:
+		return a.UMin >= b.UMax
+	case ir.SAddOverflow:
+		return a.SMin >= whole.SMin-min(b.SMin, 0) && a.SMax <= whole.SMax-max(b.SMax, 0)
+	case ir.SSubOverflow:
+		return a.SMin >= whole.SMin+max(b.SMax, 0) && a.SMax <= whole.SMax+min(b.SMin, 0)
+	case ir.UMulOverflow:
+		overflow, greatest := bits.Mul64(a.UMax, b.UMax)
+		return overflow == 0 && greatest <= whole.UMax
+	default:
+		least, greatest, ok := signedProducts(a, b)
+		return ok && least >= whole.SMin && greatest <= whole.SMax
+	}
+}
+
 func (f *Fact) divideUnsigned(op ir.Op, a, b *Fact) {
 	if b.UMax == 0 {
 		return

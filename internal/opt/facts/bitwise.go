@@ -107,6 +107,8 @@ func (f *Fact) count(op ir.Op, a *Fact) {
 	switch op {
 	case ir.CtPop:
 		least, most = max(bits.OnesCount64(a.Ones), int(min(a.UMin, 1))), width-bits.OnesCount64(a.Zeros)
+	case ir.CtLZ:
+		least, most = width-bits.Len64(a.UMax), width-bits.Len64(a.UMin)
 	default:
 		least, most = a.trailingZeros(), min(bits.TrailingZeros64(a.Ones), width)
 		if a.UMin > 0 {

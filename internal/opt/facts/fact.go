@@ -15,7 +15,7 @@ import (
 const maxWidth = 64
 
 // A Fact describes one value. Its bits and bounds hold in every lane that is not poison, and for each
-// value that an undef may take. They are all 0, and mean nothing, unless [Fact.HasBounds].
+// value that an undef may take. They mean nothing unless [Fact.HasBounds].
 type Fact struct {
 	Zeros, Ones uint64 // the bits known to be clear, and to be set
 	UMin, UMax  uint64
@@ -27,14 +27,23 @@ type Fact struct {
 	width      uint8 // of a lane, or 0 if it has no bounds
 	allPoison  bool  // it is the constant poison, which adds nothing to a union
 	narrowings uint8 // how often Meet has narrowed it
+
+	// The bounds of an overflow intrinsic's result are those of its first field.
+	isPair, neverOverflows bool
 }
 
 // Unknown returns the fact that holds of every value of a type.
 func Unknown(t ir.Type) Fact {
-	if !t.IsInt() || t.Bits > maxWidth {
+	switch {
+	case t.IsInt() && t.Bits <= maxWidth:
+		return anyOf(uint8(t.Bits))
+	case t.Kind == ir.Pair:
+		fact := Unknown(t.Field())
+		fact.isPair = true
+		return fact
+	default:
 		return Fact{}
 	}
-	return anyOf(uint8(t.Bits))
 }
 
 func anyOf(width uint8) Fact {
@@ -52,13 +61,13 @@ func exactly(width uint8, value uint64) Fact {
 }
 
 // HasBounds reports whether the value's lanes are integers of at most 64 bits.
-func (f Fact) HasBounds() bool { return f.width != 0 }
+func (f Fact) HasBounds() bool { return f.width != 0 && !f.isPair }
 
 // Constant returns the bits that every lane has unless it is poison, if they are all known.
-func (f Fact) Constant() (uint64, bool) { return f.UMin, f.width != 0 && f.UMin == f.UMax }
+func (f Fact) Constant() (uint64, bool) { return f.UMin, f.HasBounds() && f.UMin == f.UMax }
 
 // IsTrue reports whether the value is an i1 that is true in every lane that is not poison.
-func (f Fact) IsTrue() bool { return f.width == 1 && f.Ones == 1 }
+func (f Fact) IsTrue() bool { return f.width == 1 && f.Ones == 1 && !f.isPair }
 
 // maxNarrowings bounds how often the ranges of one value may shrink. Around a cycle of an e-graph they
 // could otherwise shrink by one at a time, 2^64 times.
@@ -70,6 +79,7 @@ const maxNarrowings = 8
 func Meet(known, learned Fact) Fact {
 	known.NotUndef = known.NotUndef || learned.NotUndef
 	known.Defined = known.Defined || learned.Defined
+	known.neverOverflows = known.neverOverflows || learned.neverOverflows
 	if known.width == 0 || known.width != learned.width {
 		return known
 	}
@@ -101,6 +111,7 @@ func Union(a, b Fact) Fact {
 	case a.width != b.width:
 		a = Fact{}
 	default:
+		a.neverOverflows = a.neverOverflows && b.neverOverflows
 		a.Zeros, a.Ones = a.Zeros&b.Zeros, a.Ones&b.Ones
 		a.UMin, a.UMax = min(a.UMin, b.UMin), max(a.UMax, b.UMax)
 		a.SMin, a.SMax = min(a.SMin, b.SMin), max(a.SMax, b.SMax)

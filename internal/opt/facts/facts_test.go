@@ -81,11 +81,11 @@ type instance struct {
 	types []ir.Type
 }
 
-// instances returns every lane-wise integer operator whose operands have a type, or are conditions.
+// instances returns every scalar integer operator whose operands have a type, or are conditions.
 func instances(t ir.Type) (all []instance) {
-	results := []ir.Type{t, ir.Bool, ir.IntType(t.Bits/2 + 1), ir.IntType(min(t.Bits+2, maxWidth))}
+	results := []ir.Type{t, ir.Bool, ir.IntType(t.Bits/2 + 1), ir.IntType(min(t.Bits+2, maxWidth)), ir.PairOf(t)}
 	for op := range ir.NumOps {
-		if !op.Pure() || !op.Info().Signature.Lanewise() {
+		if !op.Pure() {
 			continue
 		}
 		types := slices.Repeat([]ir.Type{t}, op.Arity())
@@ -115,8 +115,8 @@ type oracle struct {
 }
 
 type answer struct {
-	value             uint64
-	poison, undefined bool
+	value                        uint64
+	overflows, poison, undefined bool
 }
 
 func (o *oracle) ask(values [3]uint64) answer {
@@ -129,7 +129,14 @@ func (o *oracle) ask(values [3]uint64) answer {
 		result := make([]sem.Number, 1)
 		evaluator := sem.NewEvaluator(sem.Environment{}, func(sem.Choice) bool { return false })
 		evaluator.Apply(&o.Operation, result, operands...)
-		known = answer{result[0].Bits.Big(false).Uint64(), result[0].Poison, evaluator.UB}
+		known = answer{poison: result[0].Poison, undefined: evaluator.UB}
+		if o.Result.Kind == ir.Pair {
+			pair, flag := slices.Clone(result), make([]sem.Number, 1)
+			evaluator.Apply(&sem.Operation{Op: ir.PairResult, Result: o.Operand, Operand: o.Result}, result, pair)
+			evaluator.Apply(&sem.Operation{Op: ir.PairOverflow, Result: ir.Bool, Operand: o.Result}, flag, pair)
+			known.overflows = flag[0].Bits.Big(false).Sign() != 0
+		}
+		known.value = result[0].Bits.Big(false).Uint64()
 		o.answers[values] = known
 	}
 	return known
@@ -147,7 +154,8 @@ func (o *oracle) check(t *testing.T, operands []operand) {
 		for _, y := range values[1] {
 			for _, z := range values[2] {
 				got := o.ask([3]uint64{x, y, z})
-				if !got.undefined && (got.poison && fact.Defined || !got.poison && !fact.admits(got.value)) {
+				admitted := fact.admits(got.value) && (!got.overflows || !fact.neverOverflows)
+				if !got.undefined && (got.poison && fact.Defined || !got.poison && !admitted) {
 					t.Fatalf("%+v of %d, %d, %d is %+v\noperands %+v\nresult %+v", o.instance, x, y, z, got, facts, fact)
 				}
 			}
@@ -211,7 +219,7 @@ func factOf(t *testing.T, parameters, body string) Fact {
 	known := map[string]Fact{}
 	for v := range ir.ValueID(len(f.Instrs)) {
 		in, fact := &f.Instrs[v], OfValue(&f, v)
-		if in.Op.Pure() || in.Op == ir.Freeze {
+		if in.Op.Pure() {
 			var operands []Fact
 			for _, use := range f.Operands(v) {
 				operand, ok := known[f.Text(use.Span)]
@@ -229,6 +237,7 @@ func factOf(t *testing.T, parameters, body string) Fact {
 
 func TestFactsOfCode(t *testing.T) {
 	const anything = "0..255 -128..127"
+	const checkedSum = "%p = call { i8, i1 } @llvm.uadd.with.overflow.i8(i8 %x, i8 1)\n"
 	for _, tc := range []struct{ parameters, body, want string }{
 		{"i8 %r", "", anything},
 		{"i8 noundef range(i8 -2, 3) %r", "", "0..255 -2..2 defined"},
@@ -255,6 +264,11 @@ func TestFactsOfCode(t *testing.T) {
 		{"i8 noundef %x", "%a = and i8 %x, 1\n%r = freeze i8 %a", "0..1 0..1 defined"},
 		{"i1 noundef %c", "%r = select i1 %c, i8 1, i8 undef", anything},
 		{"i1 noundef %c", "%r = select i1 %c, i8 1, i8 poison", "1..1 1..1 steady"},
+		{"i8 range(i8 0, 9) %x", checkedSum + "%r = extractvalue { i8, i1 } %p, 0", "1..9 1..9"},
+		{"i8 range(i8 0, 9) %x", checkedSum + "%r = extractvalue { i8, i1 } %p, 1", "0..0 0..0"},
+		{"i8 noundef %x", checkedSum + "%r = extractvalue { i8, i1 } %p, 1", "0..1 -1..0 defined"},
+		{"ptr noundef %p", "%a = getelementptr i8, ptr %p, i64 1\n%r = freeze ptr %a", "0..0 0..0 defined"},
+		{"ptr noundef %p", "%r = getelementptr inbounds i8, ptr %p, i64 1", "0..0 0..0 steady"},
 		{"float noundef %x", "%r = fptosi float %x to i8", anything + " steady"},
 		{"i8 noundef %i", "%r = extractelement <2 x i8> <i8 1, i8 5>, i8 %i", "1..5 1..5 steady"},
 		{"", "%r = shufflevector <1 x i8> <i8 1>, <1 x i8> poison, <2 x i32> zeroinitializer", "1..1 1..1 steady"},

@@ -29,6 +29,7 @@ var mayImport = map[string]string{
 	"ir": "",
 
 	"internal/check/sem":              "ir",
+	"internal/check/irtext":           "ir",
 	"internal/check/axiom":            "ir internal/check/sem",
 	"internal/tool/llvmtool":          "",
 	"internal/tool/llvmtool/tooltest": "internal/tool/llvmtool",
@@ -58,12 +59,12 @@ var mayImport = map[string]string{
 	"internal/lab/study":   "internal/opt/code egraph ir internal/check/sem internal/opt/pattern rules internal/lab/explain internal/opt/pipeline internal/check/prove",
 	"internal/lab/scan":    "internal/opt/code ir internal/lab/explain internal/tool/llvmtool internal/tool/machine internal/opt/pipeline",
 
-	"internal/check/prove": "ir internal/check/axiom internal/check/sem internal/opt/pattern rules internal/tool/llvmtool internal/tool/outfile",
+	"internal/check/prove": "ir internal/check/axiom internal/check/instance internal/check/irtext internal/check/sem internal/opt/pattern rules internal/tool/llvmtool internal/tool/outfile",
 
 	"internal/tool/outfile":   "",
 	"internal/tool/bitcode":   "internal/tool/llvmtool",
 	"internal/tool/launcher":  "internal/tool/llvmtool",
-	"internal/check/instance": "internal/opt/code ir internal/opt/pattern",
+	"internal/check/instance": "internal/check/irtext internal/opt/code ir internal/opt/pattern",
 	"internal/tool/machine":   "targets internal/tool/llvmtool",
 	"internal/tool/llccheck":  "ir internal/tool/llvmtool internal/tool/machine",
 	"internal/tool/remarks":   "internal/tool/llccheck",

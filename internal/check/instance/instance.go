@@ -5,9 +5,9 @@ package instance
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/check/irtext"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
@@ -59,7 +59,9 @@ func (in *Instance) Parse(text string, first ir.Type) (code.Ref, error) {
 // a branch or a return adds a use.
 func (in *Instance) Build(term *pattern.Term, scope *pattern.Scope, variable int, t ir.Type) (code.Ref, bool) {
 	types := make([]ir.Type, len(scope.Types))
-	if types[variable] = t; !scope.Types[variable].Allows(t) || !solve(term, scope, types, t) {
+	types[variable] = t
+	types = Plainest(scope, []*pattern.Term{term}, types, t)
+	if types == nil {
 		return 0, false
 	}
 	return in.build(term, scope, types)
@@ -166,40 +168,41 @@ func (in *Instance) TypeOf(v code.Ref) ir.Type { return in.Pool.Type(in.Values[v
 
 // Function prints the program as a function that stores each value that is used.
 func (in *Instance) Function(name string) string {
-	var parameters []string
-	var body strings.Builder
+	var text irtext.Builder
+	in.Write(&text, name)
+	return text.String()
+}
+
+// Write adds to a module what Function prints.
+func (in *Instance) Write(text *irtext.Builder, name string) {
+	pointer := ir.Type{Kind: ir.Pointer}
+	for i := range in.Uses {
+		text.Parameter(pointer, fmt.Sprintf("%%to%d", i)) // first, to be in a register
+	}
+	values := make([]irtext.Value, len(in.Values))
 	for i := range in.Values {
-		switch v, t := &in.Values[i], in.TypeOf(code.Ref(i)); {
+		v, t, local := &in.Values[i], in.TypeOf(code.Ref(i)), fmt.Sprintf("%%v%d", i)
+		values[i] = irtext.Value{Type: t, Text: local}
+		switch {
+		case v.Op == code.Constant:
+			values[i] = irtext.Constant(in.Pool.Constant(code.ConstantID(v.Data)))
 		case v.Op == code.Input && t == ir.IntType(32):
-			parameters = append(parameters, fmt.Sprintf("i32 signext %%v%d", i)) // as C passes it
+			text.Parameter(t, local, "signext") // as C passes it
 		case v.Op == code.Input:
-			parameters = append(parameters, fmt.Sprintf("%v %%v%d", t, i))
+			text.Parameter(t, local)
 		case v.Op == ir.Load:
-			parameters = append(parameters, fmt.Sprintf("ptr %%from%d", i))
-			fmt.Fprintf(&body, "  %%v%d = load %v, ptr %%from%[1]d\n", i, t)
-		case v.Op.Pure():
-			fmt.Fprintf(&body, "  %%v%d = %s\n", i, in.format(v))
+			text.Line("%s = load %v, %v", local, t, text.Parameter(pointer, fmt.Sprintf("%%from%d", i)))
+		default:
+			var operands []irtext.Value
+			for _, arg := range v.Operands() {
+				operands = append(operands, values[arg])
+			}
+			text.Operation(local, v.Op, v.Predicate(), v.Flags(), t, operands...)
 		}
 	}
 	for i, use := range in.Uses {
-		parameters = slices.Insert(parameters, i, fmt.Sprintf("ptr %%to%d", i)) // first, to be in a register
-		fmt.Fprintf(&body, "  store %v %s, ptr %%to%d\n", in.TypeOf(use.Value), in.operand(use.Value), i)
+		text.Line("store %v, ptr %%to%d", values[use.Value], i)
 	}
-	return fmt.Sprintf("define void @%s(%s) nounwind {\n%s  ret void\n}\n", name, strings.Join(parameters, ", "), &body)
-}
-
-func (in *Instance) format(v *code.Value) string {
-	var types []ir.Type
-	var texts []string
-	for _, arg := range v.Operands() {
-		types, texts = append(types, in.TypeOf(arg)), append(texts, in.operand(arg))
-	}
-	return ir.Format(v.Op, v.Predicate(), v.Flags(), in.Pool.Type(v.Type), types, texts)
-}
-
-func (in *Instance) operand(ref code.Ref) string {
-	if v := &in.Values[ref]; v.Op == code.Constant {
-		return in.Pool.Constant(code.ConstantID(v.Data)).String()
-	}
-	return fmt.Sprintf("%%v%d", ref)
+	text.Line("ret void")
+	text.Define(ir.Type{}, name, "nounwind")
 }

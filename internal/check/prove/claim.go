@@ -38,8 +38,8 @@ func claims(rule *rules.Rule) []rules.Direction {
 	return all
 }
 
-// axioms states what is assumed of the libm functions in a rule.
-func axioms(rule *rules.Rule) []string {
+// libraryAxioms states what is assumed of the libm functions in a rule.
+func libraryAxioms(rule *rules.Rule) []string {
 	var all []string
 	for _, t := range operations(terms(rule)) {
 		switch {
@@ -64,16 +64,13 @@ func objection(rule *rules.Rule) string {
 		}
 	}
 	if !hasPlainMasks(rule) {
-		return "a shuffle's mask must be 0, or a variable that is used for nothing else"
+		return "a shuffle's mask must be a constant, or a variable that is used for nothing else"
 	}
 	return ""
 }
 
 // beyondLimits says why a rule cannot be tried at all.
 func beyondLimits(rule *rules.Rule) string {
-	if !rule.IsPlain() {
-		return "its operators or conditions are not modelled"
-	}
 	for _, r := range rule.Scope.Types {
 		if r.Element.Kind == ir.PPCFP128 {
 			return "the arithmetic of ppc_fp128 is not modelled"
@@ -101,24 +98,32 @@ const maxSettings = 1 << 12
 // permissions are the flags that let later passes change a result by any amount.
 const permissions = ir.Approximate | ir.Contract
 
-// grantedPermission finds a permission that reaches new arithmetic. It may only pass from the same
-// operator, or from all the arithmetic that is replaced.
+// grantedPermission finds a permission that reaches new arithmetic. It may only pass from the
+// instruction whose place that takes, or from all the arithmetic that is replaced.
 func grantedPermission(d rules.Direction) (ir.Flags, ir.Op) {
-	from := operations(d.From.All())
-	for _, built := range operations(d.To.All()) {
-		if !built.Op.Is(ir.Arithmetic) {
-			continue
+	replaced := arithmeticOnlyIn(d.From, d.To)
+	for _, built := range arithmeticOnlyIn(d.To, d.From) {
+		alike := slices.DeleteFunc(slices.Clone(replaced), func(t *pattern.Term) bool { return t.Op != built.Op })
+		if built == d.To && d.From.Op == built.Op {
+			alike = []*pattern.Term{d.From}
 		}
 		for flag := range eachFlag((built.Flags | built.Carried) & permissions) {
-			has := func(t *pattern.Term) bool { return (t.Flags | t.Carried&built.Carried).Has(flag) }
-			same := slices.ContainsFunc(from, func(t *pattern.Term) bool { return t.Op == built.Op && has(t) })
-			lacking := slices.ContainsFunc(from, func(t *pattern.Term) bool { return t.Op.Is(ir.Arithmetic) && !has(t) })
-			if !same && (lacking || !slices.ContainsFunc(from, has)) {
+			lacks := func(t *pattern.Term) bool { return !(t.Flags | t.Carried&built.Carried).Has(flag) }
+			allHave := func(all []*pattern.Term) bool { return len(all) > 0 && !slices.ContainsFunc(all, lacks) }
+			if !allHave(alike) && !allHave(replaced) {
 				return flag, built.Op
 			}
 		}
 	}
 	return 0, ir.Unknown
+}
+
+// arithmeticOnlyIn returns the float arithmetic of one side that the other does not have too.
+func arithmeticOnlyIn(side, other *pattern.Term) []*pattern.Term {
+	others := operations(other.All())
+	return slices.DeleteFunc(operations(side.All()), func(t *pattern.Term) bool {
+		return !t.Op.Is(ir.Arithmetic) || slices.ContainsFunc(others, t.Equal)
+	})
 }
 
 func eachFlag(flags ir.Flags) iter.Seq[ir.Flags] {
@@ -129,51 +134,32 @@ func eachFlag(flags ir.Flags) iter.Seq[ir.Flags] {
 	}
 }
 
-// hasPlainMasks reports whether each mask is sure to be a constant in range. A mask may hold undef,
-// which is harmless only while nothing computes with it.
+// hasPlainMasks reports whether each mask is sure to be a constant.
 func hasPlainMasks(rule *rules.Rule) bool {
-	asMask := make([]int, len(rule.Scope.Variables))
+	asMask := map[int]int{}
 	for _, t := range operations(terms(rule)) {
-		if t.Op != ir.Shuffle {
+		if t.Op != ir.Shuffle || t.Args[2].IsConstant() {
 			continue
 		}
-		switch mask := t.Args[2]; mask.Kind {
-		case pattern.Variable, pattern.ConstantVariable:
-			asMask[mask.Variable]++
-		case pattern.Number:
-			if value, ok := mask.Literal.Constant(maskElement); !ok || value.Lane(0).Bits.Sign() != 0 {
-				return false
-			}
-		default:
+		if t.Args[2].Kind != pattern.Variable {
 			return false
 		}
+		asMask[t.Args[2].Variable]++
 	}
 	for variable, count := range asMask {
-		if count > 0 && count != uses(terms(rule), variable) {
+		if count != uses(terms(rule), variable) {
 			return false
 		}
 	}
 	return true
 }
 
-var maskElement = ir.IntType(32)
-
 func uses(all iter.Seq[*pattern.Term], variable int) int {
 	count := 0
 	for t := range all {
-		if (t.Kind == pattern.Variable || t.Kind == pattern.ConstantVariable) && t.Variable == variable {
+		if t.IsVariable() && t.Variable == variable {
 			count++
 		}
 	}
 	return count
-}
-
-// repeatsVariable reports whether a term uses twice what may be undef.
-func repeatsVariable(term *pattern.Term) bool {
-	for t := range term.All() {
-		if t.Kind == pattern.Variable && uses(term.All(), t.Variable) > 1 {
-			return true
-		}
-	}
-	return false
 }

@@ -3,6 +3,7 @@ package prove
 import (
 	"fmt"
 	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,8 +20,14 @@ const maxAllowed = 4
 func (r *runner) describe(c claim, wrong value) *Counterexample {
 	environment, result := r.setting.environment, r.steps[r.sides[c.from].root].typ
 	found := &Counterexample{
-		Inputs: r.bindings(), Flags: r.setting.carried.String(), LateNSZ: environment.LateNSZ, Big: environment.BigEndian,
-		Reversed: c == backward, Wrong: "undefined behaviour", Flushed: r.flush.String(),
+		Inputs: r.bindings(), Flags: r.carriedText(), LateNSZ: environment.LateNSZ, Big: environment.BigEndian,
+		Reversed: c == backward, Wrong: "undefined behaviour", Flushed: r.flush.String(), UsedTwice: r.observations > 1,
+	}
+	switch {
+	case found.Reversed:
+		found.Remedy = "this goes from right to left; if only the other way is meant, write =>"
+	case found.LateNSZ:
+		found.Remedy = "if it is meant for LLVM 22 and older, add: if llvm<=22"
 	}
 	if wrong != nil {
 		found.Wrong = valueText(result, wrong)
@@ -33,6 +40,19 @@ func (r *runner) describe(c claim, wrong value) *Counterexample {
 		found.Allowed = append(found.Allowed, valueText(result, allowed))
 	}
 	return found
+}
+
+// carriedText names the optional flags that are on, as the operators that carry them do.
+func (r *runner) carriedText() string {
+	var names []string
+	for _, s := range r.steps {
+		for _, name := range s.op.FlagNames(s.carried & r.setting.carried) {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return strings.Join(names, " ")
 }
 
 func (r *runner) bindings() []Binding {
@@ -78,12 +98,22 @@ func laneText(t ir.Type, n sem.Number) string {
 		return "poison"
 	case t.IsFloat():
 		return floatText(t.Kind, n.Bits)
+	case t.Kind == ir.Pair:
+		bits := new(sem.Concrete)
+		result, overflow := bits.Extract(n.Bits, 0, t.Bits-1), bits.Extract(n.Bits, t.Bits-1, 1)
+		return "{" + laneText(t.Field(), sem.Number{Bits: result}) + ", " + laneText(ir.Bool, sem.Number{Bits: overflow}) + "}"
 	case t.Kind == ir.Pointer:
-		width, bits := sem.AddressBits(t), new(sem.Concrete)
-		return fmt.Sprintf("address %d from object %v", bits.Extract(n.Bits, 0, width).Uint64(), bits.Extract(n.Bits, width, 2*width))
+		return pointerText(sem.AddressBits(t), n.Bits)
 	default:
 		return constantOf(t, value{n}).String()
 	}
+}
+
+// pointerText spells the parts that [sem.PointerType] describes.
+func pointerText(width uint32, pointer sem.Bits) string {
+	part := func(low, bits uint32) *big.Int { return new(sem.Concrete).Extract(pointer, low, bits).Big(false) }
+	name := "AB"[part(3*width-1, 1).Int64()]
+	return fmt.Sprintf("%v (into object %c, of %v bytes at %v)", part(0, width), name, part(2*width, width-1), part(width, width))
 }
 
 // floatText gives the shortest decimal that names a float, and the bits if none does.

@@ -32,6 +32,8 @@ func execute[B, C any](m *sem.Machine[B, C], s *step, o *sem.Operation, result [
 		for lane := range result {
 			result[lane] = pick(m, same, operands[0][lane], operands[1][lane])
 		}
+	case joinStep:
+		copy(result[copy(result, operands[0]):], operands[1])
 	case eitherStep:
 		second := m.Choose(sem.Fusion) // the kind only tells a step's choices apart
 		for lane := range result {

@@ -40,9 +40,14 @@ func TestLLVMAcceptsEveryExport(t *testing.T) {
 	var all []byte
 	declared := map[string]bool{}
 	functionName := regexp.MustCompile(`@(src|tgt)`)
-	for i, rule := range rules.Builtin() {
+	exported := rules.Builtin()
+	for _, text := range nearMisses {
+		right, _ := bothWays(text)
+		exported = append(exported, parse(t, right))
+	}
+	for i, rule := range exported {
 		module, ok := Export(rule)
-		require.True(t, ok, rule.Name)
+		require.True(t, ok, rule.Text)
 		for line := range bytes.Lines(functionName.ReplaceAll(module, fmt.Appendf(nil, "@r%d.$1", i))) {
 			if !declared[string(line)] {
 				all = append(all, line...)

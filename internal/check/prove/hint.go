@@ -23,7 +23,7 @@ func (p *Prover) Hints(rule *rules.Rule) []Hint {
 	for _, candidates := range []func(*rules.Rule, ir.Flags) iter.Seq2[string, *rules.Rule]{withoutFlag, keepingFlag} {
 		for flag := range eachFlag(ir.Poisoning | ir.FastMath) {
 			for message, candidate := range candidates(rule, flag) {
-				if candidate != nil && objection(candidate)+beyondLimits(candidate) == "" && p.Check(candidate).Verdict != Refuted {
+				if candidate != nil && candidate.Text != rule.Text && p.isPlausible(candidate) {
 					hints = append(hints, Hint{message, candidate.Text})
 					break
 				}
@@ -31,6 +31,10 @@ func (p *Prover) Hints(rule *rules.Rule) []Hint {
 		}
 	}
 	return hints
+}
+
+func (p *Prover) isPlausible(rule *rules.Rule) bool {
+	return objection(rule)+beyondLimits(rule) == "" && p.Check(rule).Verdict != Refuted
 }
 
 func filter(all []*pattern.Term, keep func(*pattern.Term) bool) []*pattern.Term {

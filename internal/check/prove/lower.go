@@ -9,18 +9,23 @@ import (
 	"github.com/eqsat-go/eqsat/rules"
 )
 
-// lower returns the programs that together state a rule. The first takes each variable to be one
-// value, or poison. That covers undef too, unless the side that is built uses it more than once:
-// the side that is replaced can pick for all its uses what the other picked for its one.
+// lower returns the programs that together state a rule: some for each alternative of its conditions
+// and each way to flush. The first of those takes each variable to be one value, or poison, and the
+// others cover undef.
 func lower(rule *rules.Rule, s situation) []*program {
 	var all []*program
 	directions := claims(rule)
 	checked := []claim{forward, backward}[:len(directions)]
-	for _, flush := range s.flushings() {
-		all = append(all, build(&program{rule: rule, situation: s, flush: flush, claims: checked}, nil))
-		for i, d := range directions {
-			if repeatsVariable(d.To) {
-				all = append(all, build(&program{rule: rule, situation: s, flush: flush, claims: checked[i : i+1]}, d.To))
+	for _, assumed := range s.types.alternatives(rule) {
+		for _, flush := range s.flushings() {
+			plain := program{rule: rule, situation: s, flush: flush, assumed: assumed, claims: checked}
+			all = append(all, build(plain, nil))
+			for i, d := range directions {
+				split := plain
+				split.claims, split.observations = checked[i:i+1], observations(d, assumed)
+				if split.observations > 0 {
+					all = append(all, build(split, d.To))
+				}
 			}
 		}
 	}
@@ -46,17 +51,22 @@ type lowering struct {
 
 // build adds the steps of a program. If a side is split, each use in the other side may be any of the
 // values that the split one saw: the hardest case is an undef that can be just those.
-func build(p *program, split *pattern.Term) *program {
-	b := builder{program: p, split: split, sources: map[int]step{}}
+func build(p program, split *pattern.Term) *program {
+	b := builder{program: &p, split: split, sources: map[int]step{}}
 	b.addInputs()
-	for _, guard := range p.rule.Guards() {
-		b.guards = append(b.guards, b.term(guard))
+	for _, c := range p.assumed {
+		b.assume(c)
 	}
 	for i, root := range []*pattern.Term{p.rule.Left, p.rule.Right} {
 		b.side, b.inSplit, b.lowered = &b.sides[i], root == split, nil
 		b.side.root = b.term(root)
+		if p.observations > 1 {
+			first := b.steps[b.side.root].typ
+			both := first.Vector(2 * uint32(sem.LaneCount(first)))
+			b.side.root = b.add(step{kind: joinStep, typ: both, args: []int{b.side.root, b.term(root)}})
+		}
 	}
-	return p
+	return b.program
 }
 
 func (b *builder) addInputs() {
@@ -67,8 +77,8 @@ func (b *builder) addInputs() {
 		switch isConstant := variable.Name[0] == '#'; {
 		case isConstant && b.match != nil:
 			count = 0
-		case !isConstant && b.split != nil:
-			count = max(uses(b.split.All(), v), 1)
+		case !isConstant && b.split != nil && mayBeUndef(v, b.assumed):
+			count = max(b.observations*uses(b.split.All(), v), 1)
 		}
 		for range count {
 			b.inputs = append(b.inputs, input{variable: v})
@@ -122,11 +132,11 @@ func (b *builder) use(variable int) int {
 }
 
 // shared lowers an operation so that it makes one choice, however often its side repeats it. Each
-// repeat is still a use of its own, which may see another value of an undef below it.
+// repeat is still a use of its own, which may see another value of an undef below it, unless it freezes.
 func (b *builder) shared(t *pattern.Term) int {
 	copies := slices.DeleteFunc(slices.Clone(b.lowered), func(l lowering) bool { return !b.types.same(l.term, t) })
 	b.correlated = b.correlated || len(copies) > 0
-	if len(copies) > 0 && !b.seesUndef(t) {
+	if len(copies) > 0 && (t.Op == ir.Freeze || !b.seesUndef(t)) {
 		return copies[0].value
 	}
 	value := b.operation(t)
@@ -157,21 +167,26 @@ func (b *builder) seesUndef(term *pattern.Term) bool {
 	return false
 }
 
-func (b *builder) operation(t *pattern.Term) int {
+// bare returns the step of an operation, with each of its operands lowered by a function.
+func (b *builder) bare(t *pattern.Term, operand func(*pattern.Term) int) step {
 	s := step{
 		kind: operationStep, typ: b.types[t.Type], op: t.Op, predicate: &t.Predicate, flags: t.Flags, carried: t.Carried,
 	}
 	for _, arg := range t.Args {
-		s.args = append(s.args, b.term(arg))
+		s.args = append(s.args, operand(arg))
 	}
-	switch {
-	case t.IsConstant():
+	if t.Op == ir.Select && !s.typ.IsFloat() {
+		s.carried = 0
+	}
+	return s
+}
+
+func (b *builder) operation(t *pattern.Term) int {
+	s := b.bare(t, b.term)
+	b.assumeImmediate(s)
+	if t.IsConstant() {
 		s.kind = foldedStep
 		return b.add(s)
-	case t.Op == ir.Select && !s.typ.IsFloat():
-		s.carried = 0
-	case t.Op == ir.Shuffle && s.args[2] < len(b.inputs):
-		b.inputs[s.args[2]].values = 2 * b.steps[s.args[0]].typ.Lanes
 	}
 	value := b.instruction(s)
 	if t.Op == ir.FAdd || t.Op == ir.FSub {
@@ -179,55 +194,4 @@ func (b *builder) operation(t *pattern.Term) int {
 	}
 	b.sources[value] = s
 	return value
-}
-
-// instruction adds an operation, and the steps that flush its denormals.
-func (b *builder) instruction(s step) int {
-	if !seesDenormals(s.op) || b.flush == (flushing{}) {
-		return b.add(s)
-	}
-	if s.op == ir.FMulAdd { // unless it fuses, its product is flushed too
-		product, sum, fused := s, s, s
-		product.op, product.args, fused.op = ir.FMul, s.args[:2], ir.FMA
-		sum.op, sum.args = ir.FAdd, []int{b.instruction(product), s.args[2]}
-		arms := []int{b.instruction(sum), b.instruction(fused)}
-		return b.add(step{kind: fusionStep, typ: s.typ, flags: ir.Contract, args: arms})
-	}
-	s.args = slices.Clone(s.args)
-	for i, arg := range s.args {
-		s.args[i] = b.flushIf(b.flush.operands, arg)
-	}
-	return b.flushIf(b.flush.results, b.add(s))
-}
-
-func (b *builder) flushIf(wanted bool, value int) int {
-	typ := b.steps[value].typ
-	if !wanted || !b.flush.reaches(typ) {
-		return value
-	}
-	return b.add(step{kind: flushStep, typ: typ, args: []int{value}})
-}
-
-// fuse lets a sum be one fma with the product that is one of its operands, if both may have contract.
-func (b *builder) fuse(unfused int, sum step, operand int) int {
-	product, negated := b.sources[sum.args[operand]], sum.op == ir.FSub && operand == 1
-	for product.op == ir.FNeg {
-		product, negated = b.sources[product.args[0]], !negated
-	}
-	flags := sum.flags & product.flags
-	carried := (sum.flags | sum.carried) & (product.flags | product.carried) &^ flags
-	if product.op != ir.FMul || !(flags | carried).Has(ir.Contract) {
-		return unfused
-	}
-	signed := func(value int, negate bool) int {
-		if !negate {
-			return value
-		}
-		return b.add(step{kind: operationStep, typ: sum.typ, op: ir.FNeg, args: []int{value}})
-	}
-	factor, addend := signed(product.args[0], negated), signed(sum.args[1-operand], sum.op == ir.FSub && operand == 0)
-	fma := step{kind: operationStep, typ: sum.typ, op: ir.FMA, flags: flags, carried: carried}
-	fma.args = []int{factor, product.args[1], addend}
-	arms := []int{unfused, b.instruction(fma)}
-	return b.add(step{kind: fusionStep, typ: sum.typ, flags: flags, carried: carried, args: arms})
 }

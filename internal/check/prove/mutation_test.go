@@ -133,7 +133,7 @@ func askAlive2(t *testing.T, alive llvmtool.Tool, mutant *rules.Rule) string {
 	path := filepath.Join(t.TempDir(), "mutant.ll")
 	require.NoError(t, os.WriteFile(path, module, 0o666))
 	args := []string{"--quiet", "--exit-on-error", "--smt-to=10000", path}
-	if !repeatsVariable(mutant.Left) && !repeatsVariable(mutant.Right) {
+	if !repeatsVariable(mutant.Left, nil) && !repeatsVariable(mutant.Right, nil) {
 		args = append(args, "--disable-undef-input")
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)

@@ -18,16 +18,20 @@ const maxOperands = 3
 type program struct {
 	rule *rules.Rule
 	situation
-	flush flushing
+	flush   flushing
+	assumed []rules.Condition // one of the rule's alternatives
+	// If it is set, each use of a variable in the side that is built is an input of its own, and the
+	// result is used so many times.
+	observations int
 	// correlated is set if two operands of a step can depend on one choice.
 	correlated bool
 
-	inputs []input // input i is step i
-	steps  []step
-	folded []int // the steps that compute constants; if one fails, the rule does not fire
-	guards []int
-	sides  [2]side // left, right
-	claims []claim
+	inputs     []input // input i is step i
+	steps      []step
+	folded     []int // the steps that compute constants; if one fails, the rule does not fire
+	conditions []condition
+	sides      [2]side // left, right
+	claims     []claim
 }
 
 type side struct {
@@ -56,6 +60,7 @@ const (
 	fusionStep             // in each lane the first operand, or under contract the second
 	flushStep              // its operand, or in place of a denormal the zero of its sign
 	repeatStep             // the second of two copies of an instruction, unless the first had the same operands
+	joinStep               // the lanes of its two operands
 	flagsStep              // its operand, under fast-math flags; only in tables
 )
 
@@ -73,7 +78,14 @@ type step struct {
 }
 
 // chooses reports whether an instruction may have several results for the same operands.
-func (s *step) chooses() bool { return s.op.Is(ir.Arithmetic) || (s.flags | s.carried).Has(ir.NSZ) }
+func chooses(op ir.Op, flags ir.Flags) bool {
+	return op.Is(ir.Arithmetic) || op.Is(ir.Nondeterministic) || flags.Has(ir.NSZ)
+}
+
+func (s *step) chooses() bool { return chooses(s.op, s.flags|s.carried) }
+
+// meansPoison reports whether the rule says that its left side is poison, so that it need have no value.
+func (p *program) meansPoison() bool { return p.rule.Right.Literal.IsPoison() }
 
 // operation returns what a step computes under a setting.
 func (p *program) operation(s *step, set *setting) sem.Operation {
@@ -124,7 +136,7 @@ func (p *program) isExact() bool {
 
 // plainInteger returns the value of a number that is the same at every width.
 func plainInteger(t *pattern.Term) (sem.Bits, bool) {
-	if t.Kind != pattern.Number {
+	if t.Kind != pattern.Number || t.Literal.IsPoison() {
 		return sem.Bits{}, false
 	}
 	const width = 128

@@ -77,27 +77,30 @@ func (p *Prover) announce(what string) (done func()) {
 func (p *Prover) establish(
 	ctx context.Context, rule *rules.Rule, situations []situation, effort Effort, z3 llvmtool.Tool,
 ) (*Result, error) {
-	result := &Result{Rule: rule, Axioms: axioms(rule), Reason: cmp.Or(beyondLimits(rule), objection(rule))}
-	open := p.run(ctx, result, instances(result, situations), effort)
+	result := &Result{Rule: rule, Axioms: libraryAxioms(rule), Reason: cmp.Or(beyondLimits(rule), objection(rule))}
+	all := trials(result, situations)
+	open := p.run(ctx, result, slices.Clone(all), effort)
 	if z3 != "" && len(open) > 0 && result.Reason == "" {
 		if err := newSolver(z3, effort, result).solve(ctx, open); err != nil {
 			return nil, err
 		}
 	}
 	result.conclude()
+	result.appealToAxioms(all)
 	return result, ctx.Err()
 }
 
-// An instance is a rule in one situation.
-type instance struct {
+// A trial is a rule in one situation.
+type trial struct {
 	index    int // in Result.Checks
+	label    string
 	programs []*program
 	settings []setting
 	applies  bool // in some case that was run
 }
 
 // cases is how many inputs and settings there are to try.
-func (in *instance) cases() float64 {
+func (in *trial) cases() float64 {
 	total := 0.0
 	for _, p := range in.programs {
 		total += p.inputCount() * float64(len(in.settings))
@@ -105,18 +108,20 @@ func (in *instance) cases() float64 {
 	return total
 }
 
-func (in *instance) isExact() bool { return in.programs[0].isExact() }
+func (in *trial) isExact() bool {
+	return !slices.ContainsFunc(in.programs, func(p *program) bool { return !p.isExact() })
+}
 
 // A rule with fewer typings to sample than this gets as many samples in all.
 const fewTypings = 12
 
-// run does all that needs no solver, and returns the instances that it leaves unproved.
-func (p *Prover) run(ctx context.Context, result *Result, all []*instance, effort Effort) []*instance {
+// run does all that needs no solver, and returns the trials that it leaves unproved.
+func (p *Prover) run(ctx context.Context, result *Result, all []*trial, effort Effort) []*trial {
 	exhausted, sampled := plan(all, effort)
 	// Samples come first: they find most faults at once, and in a type that is easy to read.
 	for _, in := range sampled {
 		count := max(effort.samples, fewTypings*effort.samples/len(sampled))
-		if ctx.Err() != nil || !result.record(in, Sampled, sampleInstance(in, count)) {
+		if ctx.Err() != nil || !result.record(in, Sampled, sampleTrial(in, count)) {
 			return nil
 		}
 	}
@@ -129,23 +134,24 @@ func (p *Prover) run(ctx context.Context, result *Result, all []*instance, effor
 			return nil
 		}
 	}
-	return slices.DeleteFunc(all, func(in *instance) bool {
+	return slices.DeleteFunc(all, func(in *trial) bool {
 		method := result.Checks[in.index].Method
 		return method == Exhaustive || method == Vacuous
 	})
 }
 
-// instances lowers a rule in each situation, and gives each a place in the result.
-func instances(result *Result, situations []situation) []*instance {
+// trials lowers a rule in each situation, and gives each a place in the result.
+func trials(result *Result, situations []situation) []*trial {
 	typings := make([]typing, len(situations))
 	for i, s := range situations {
 		typings[i] = s.types
 	}
-	all := make([]*instance, len(situations))
+	var all []*trial
 	for i, label := range labels(typings) {
-		programs := lower(result.Rule, situations[i])
-		all[i] = &instance{index: i, programs: programs, settings: settingsOf(programs[0])}
-		result.Checks = append(result.Checks, Check{Types: label})
+		if programs := lower(result.Rule, situations[i]); len(programs) > 0 {
+			all = append(all, &trial{index: len(all), label: label, programs: programs, settings: settingsOf(programs)})
+			result.Checks = append(result.Checks, Check{Types: label})
+		}
 	}
 	return all
 }
@@ -153,9 +159,9 @@ func instances(result *Result, situations []situation) []*instance {
 // maxInputs allows three of 8 bits, and a condition.
 const maxInputs = 1 << 26
 
-// plan spends an effort on the instances with the fewest cases.
-func plan(all []*instance, effort Effort) (exhausted, sampled []*instance) {
-	for _, in := range sortedBy(all, (*instance).cases) {
+// plan spends an effort on the trials with the fewest cases.
+func plan(all []*trial, effort Effort) (exhausted, sampled []*trial) {
+	for _, in := range sortedBy(all, (*trial).cases) {
 		budget := &effort.direct
 		if in.isTabulable() {
 			budget = &effort.tabulated
@@ -168,10 +174,10 @@ func plan(all []*instance, effort Effort) (exhausted, sampled []*instance) {
 		}
 	}
 	// Float8 is no type of LLVM's, so a counterexample in any other is more useful.
-	return exhausted, sortedBy(sampled, func(in *instance) int { return in.programs[0].count(isFloat8) })
+	return exhausted, sortedBy(sampled, func(in *trial) int { return in.programs[0].count(isFloat8) })
 }
 
-func (in *instance) isTabulable() bool {
+func (in *trial) isTabulable() bool {
 	return !slices.ContainsFunc(in.programs, func(p *program) bool { return !p.isTabulable() })
 }
 
@@ -182,7 +188,7 @@ type finding struct {
 	incomplete     bool // in some case there were too many open choices to follow
 }
 
-func (p *Prover) exhaust(in *instance) finding {
+func (p *Prover) exhaust(in *trial) finding {
 	var found finding
 	for _, program := range in.programs {
 		if program.isTabulable() {

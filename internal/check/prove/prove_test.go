@@ -23,8 +23,8 @@ func parse(t *testing.T, text string) *rules.Rule {
 	return all[0]
 }
 
-func instancesOf(rule *rules.Rule) []*instance {
-	return instances(&Result{Rule: rule}, usualSituations(rule))
+func trialsOf(rule *rules.Rule) []*trial {
+	return trials(&Result{Rule: rule}, usualSituations(rule))
 }
 
 func withZ3(t *testing.T) *Prover {
@@ -101,7 +101,8 @@ func TestWhatCannotBeCheckedIsRefused(t *testing.T) {
 		{"a new permission", "(fadd x y) => (fadd.reassoc y x)", "gives reassoc to an fadd"},
 		{"a permission in reverse", "(fadd.arcp x y) <=> (fadd y x)", "gives arcp to an fadd"},
 		{"a permission that moves", "(fneg.afn? (fdiv x y)) => (fdiv.afn? (fneg x) y)", "gives afn to an fdiv"},
-		{"a computed mask", "(shuffle a b #m) => (shuffle a b (xor #m 0))", "mask"},
+		{"a permission from below", "(fadd (fadd.reassoc x y) z) => (fadd.reassoc (fadd.reassoc x y) z)", "gives reassoc"},
+		{"a computed mask", "(shuffle a b m) => (shuffle a b (xor m 0))", "mask"},
 		{"no types", "(bswap (bswap a:i8)) => a", "no types"},
 		{"ppc_fp128", "(fneg (fneg x:ppc_fp128)) => x", "ppc_fp128"},
 		{"too wide", "(not (not a:i2000)) => a", "wider than the limit"},
@@ -164,12 +165,16 @@ func TestZ3(t *testing.T) {
 func TestZ3ProvesNoWrongRule(t *testing.T) {
 	z3 := tooltest.Need(t, "z3")
 	texts := slices.Sorted(maps.Values(wrongRules))
+	for _, text := range slices.Sorted(maps.Values(nearMisses)) {
+		_, wrong := bothWays(text)
+		texts = append(texts, wrong)
+	}
 	for _, text := range append(texts, spread(refutedByAlive2(t), 40)...) {
 		t.Run(text, func(t *testing.T) {
 			rule := parse(t, text)
 			s := newSolver(z3, Quick, &Result{Rule: rule})
-			all := sortedBy(instancesOf(rule), (*instance).cases)
-			wrong := slices.IndexFunc(all, func(in *instance) bool { return sampleInstance(in, Thorough.samples).counterexample != nil })
+			all := sortedBy(trialsOf(rule), (*trial).cases)
+			wrong := slices.IndexFunc(all, func(in *trial) bool { return sampleTrial(in, Thorough.samples).counterexample != nil })
 			require.GreaterOrEqual(t, wrong, 0)
 			s.seed(all[wrong])
 			var queries []*query

@@ -25,6 +25,7 @@ type query struct {
 	selector []sem.Term // the bits of the setting's index, modulo the count of settings
 	values   [][]sem.Formula
 	free     map[choice]sem.Term // the choices that the solver makes
+	frozenAs freezing
 	wanted   sem.Term
 }
 
@@ -47,9 +48,11 @@ func startQuery(g goal, abstract bool) *query {
 	}}
 	if g.count(ir.Type.IsFloat) > 0 {
 		q.algebra.Algebra = topBitApart{q.terms, map[sem.Term]parts{}}
+	} else {
+		q.algebra.Algebra = newRing(q.terms)
 	}
 	q.machine = sem.NewMachine[sem.Term, sem.Term](q.algebra, g.settings[0].environment)
-	q.wanted = q.machine.And(q.declareInputs(), q.conditions())
+	q.wanted = q.machine.And(q.declareInputs(), q.fires())
 	return q
 }
 
@@ -59,12 +62,14 @@ func newQuery(g goal, abstract bool) *query {
 	m, after := q.machine, q.evaluate(g.sides[g.claim.to])
 	for _, w := range *g.witnesses {
 		q.algebra.answer = answers(m, w, g.partners(g.claim), q.free)
-		before := q.evaluate(g.sides[g.claim.from])
-		allowed := m.Not(after.traps)
-		for i := range after.lanes {
-			allowed = m.And(allowed, m.Refines(before.lanes[i], after.lanes[i]))
+		for _, q.frozenAs = range g.freezings(g.claim) {
+			before := q.evaluate(g.sides[g.claim.from])
+			allowed := m.Not(after.traps)
+			for i := range after.lanes {
+				allowed = m.And(allowed, m.Refines(before.lanes[i], after.lanes[i]))
+			}
+			q.wanted = m.And(q.wanted, m.Not(m.Or(before.traps, allowed)))
 		}
-		q.wanted = m.And(q.wanted, m.Not(m.Or(before.traps, allowed)))
 	}
 	return q
 }
@@ -77,7 +82,9 @@ func newPremise(g goal) *query {
 	for _, lane := range before.lanes {
 		hasValue = m.Or(hasValue, m.Not(lane.Poison))
 	}
-	q.wanted = m.And(q.wanted, m.And(m.Not(before.traps), hasValue))
+	if !g.meansPoison() {
+		q.wanted = m.And(q.wanted, m.And(m.Not(before.traps), hasValue))
+	}
 	return q
 }
 
@@ -99,15 +106,13 @@ func (q *query) declareInputs() sem.Term {
 	return inRange
 }
 
-// conditions returns what must hold for the rule to fire. A constant with an open choice does not
+// fires returns what must hold for the rule to fire. A constant with an open choice does not
 // fold; here it may be any of its values, which only asks more of the rule.
-func (q *query) conditions() sem.Term {
+func (q *query) fires() sem.Term {
 	m := q.machine
 	holds := m.Not(q.evaluate(side{steps: q.folded}).traps)
-	for _, guard := range q.guards {
-		for _, lane := range q.values[guard] {
-			holds = m.And(holds, m.And(m.Not(lane.Poison), m.Negative(lane.Bits)))
-		}
+	for _, c := range q.conditions {
+		holds = m.And(holds, isMet(m, &c, q.evaluate(c.side).traps, q.values))
 	}
 	return holds
 }
@@ -144,6 +149,11 @@ func (q *query) variant(i int, o sem.Operation, variants map[sem.Operation]behav
 		m.UB, b.lanes = m.Truth(false), make([]sem.Formula, sem.LaneCount(o.Result))
 		q.algebra.begin(i)
 		execute(m, &q.steps[i], &o, b.lanes, q.values)
+		if source, ok := q.frozenAs[i]; ok {
+			for lane, x := range q.values[q.steps[i].args[0]] {
+				b.lanes[lane].Bits = m.If(x.Poison, q.values[source][lane].Bits, x.Bits)
+			}
+		}
 		b.traps = m.UB
 		variants[o] = b
 	}

@@ -2,8 +2,12 @@ package prove
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/eqsat-go/eqsat/internal/check/sem"
+	"github.com/eqsat-go/eqsat/ir"
 )
 
 // Meaning says in a line what a method establishes.
@@ -11,6 +15,7 @@ func (m Method) Meaning() string {
 	return map[Method]string{
 		Exhaustive: "proved by trying every input",
 		Solver:     "proved by Z3",
+		Axiomatic:  "not proved, but assumed: it changes values only as the flags reassoc and arcp allow",
 		StandIn:    "not proved: every input was tried, with one function that meets the axiom",
 		GaveUp:     "not proved: sampled, and Z3 gave no answer there or at a smaller type",
 		Sampled:    "not proved: only some inputs were tried",
@@ -69,10 +74,45 @@ func Tally(results []*Result) string {
 		counts[result.Verdict]++
 	}
 	parts := []string{fmt.Sprintf("rules %d", len(results))}
-	for _, verdict := range []Verdict{Proved, PartlyProved, Tested, Unproved, NeverApplies, Refuted} {
+	for _, verdict := range []Verdict{Proved, ByAxioms, PartlyProved, Tested, Unproved, NeverApplies, Refuted} {
 		if counts[verdict] > 0 {
 			parts = append(parts, fmt.Sprintf("%s %d", verdict, counts[verdict]))
 		}
 	}
 	return strings.Join(parts, ", ")
+}
+
+// labels names each typing by the types that tell it from the others.
+func labels(typings []typing) []string {
+	if len(typings) == 0 {
+		return nil
+	}
+	var shown []int
+	for v := range typings[0] {
+		varies := slices.ContainsFunc(typings, func(types typing) bool { return types[v] != typings[0][v] })
+		repeats := slices.ContainsFunc(shown, func(earlier int) bool {
+			return !slices.ContainsFunc(typings, func(types typing) bool { return types[v] != types[earlier] })
+		})
+		if (varies || len(typings) == 1) && !repeats && typings[0][v].Kind != ir.Pair {
+			shown = append(shown, v)
+		}
+	}
+	all := make([]string, len(typings))
+	for i, types := range typings {
+		names := make([]string, len(shown))
+		for j, v := range shown {
+			names[j] = typeWord(types[v])
+		}
+		all[i] = strings.Join(names, "/")
+	}
+	return all
+}
+
+// typeWord spells a type as one word: 2xi8, or ptr64 for a pointer with an address of 64 bits.
+func typeWord(t ir.Type) string {
+	word := strings.NewReplacer("<", "", ">", "", " ", "").Replace(t.String())
+	if t.Kind == ir.Pointer {
+		return fmt.Sprint(word, sem.AddressBits(t))
+	}
+	return word
 }

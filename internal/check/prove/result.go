@@ -11,9 +11,10 @@ import (
 // A Verdict sums up the checks of a rule.
 type Verdict string
 
-// The verdicts. The first three pass.
+// The verdicts. The first four pass.
 const (
 	Proved       Verdict = "proved"        // at every typing that was tried
+	ByAxioms     Verdict = "by the axioms" // it changes values, but only as reassoc and arcp allow
 	PartlyProved Verdict = "partly proved" // at some, and the others were sampled
 	Tested       Verdict = "tested"        // on every input at some typing, but with a stand-in for a libm function
 	Unproved     Verdict = "unproved"      // see the reason
@@ -28,6 +29,7 @@ type Method string
 const (
 	Exhaustive Method = "exhaustive"
 	Solver     Method = "z3"
+	Axiomatic  Method = "axioms"   // see package axiom
 	StandIn    Method = "stand-in" // every input, with one function that meets the axiom
 	GaveUp     Method = "gave-up"  // sampled, and Z3 gave no answer here or at a narrower type
 	Sampled    Method = "sampled"
@@ -35,7 +37,9 @@ const (
 )
 
 // Methods returns every method, the strongest first.
-func Methods() []Method { return []Method{Exhaustive, Solver, StandIn, GaveUp, Sampled, Vacuous} }
+func Methods() []Method {
+	return []Method{Exhaustive, Solver, Axiomatic, StandIn, GaveUp, Sampled, Vacuous}
+}
 
 // A Check is what was established at one typing.
 type Check struct {
@@ -63,7 +67,7 @@ func (r *Result) Passed() bool { return r.Err() == nil }
 func (r *Result) Err() error {
 	switch r.Verdict {
 	case Refuted:
-		return r.Rule.Errorf("%s is wrong: %v", r.Rule.Name, r.Counterexample).WithHelp(r.Counterexample.remedy())
+		return r.Rule.Errorf("%s is wrong: %v", r.Rule.Name, r.Counterexample).WithHelp(r.Counterexample.Remedy)
 	case Unproved:
 		return r.Rule.Errorf("%s cannot be proved: %s", r.Rule.Name, r.Reason)
 	case NeverApplies:
@@ -85,7 +89,7 @@ func (r *Result) Types(method Method) []string {
 }
 
 // record notes a finding, and reports whether the rule survived it.
-func (r *Result) record(in *instance, method Method, found finding) bool {
+func (r *Result) record(in *trial, method Method, found finding) bool {
 	switch {
 	case found.incomplete:
 		method = Sampled
@@ -131,11 +135,14 @@ type Counterexample struct {
 	LateNSZ bool      `json:"late_nsz,omitempty"` // nsz has the meaning that follows LLVM 22
 	Big     bool      `json:"big_endian,omitempty"`
 	Flushed string    `json:"flushed,omitempty"` // which denormals become zeros
+	// UsedTwice says that each result below is what two uses of the value see.
+	UsedTwice bool `json:"used_twice,omitempty"`
 	// Reversed says that the left side may not replace the right.
 	Reversed bool `json:"reversed,omitempty"`
 	// Allowed has the results of the side that is replaced, and Wrong is one of the other that none allows.
 	Allowed []string `json:"allowed"`
 	Wrong   string   `json:"wrong"`
+	Remedy  string   `json:"remedy,omitempty"`
 }
 
 // A Binding gives a variable its value, with its type, or a predicate variable its predicate.
@@ -161,23 +168,15 @@ func (c *Counterexample) String() string {
 	if c.Flushed != "" {
 		given = append(given, c.Flushed)
 	}
+	if c.UsedTwice {
+		given = append(given, "and the result used twice")
+	}
 	from, to := "left", "right"
 	if c.Reversed {
 		from, to = to, from
 	}
 	return "with " + strings.Join(given, ", ") + ", the " + from + " side is " + strings.Join(c.Allowed, " or ") +
 		", but the " + to + " side can be " + c.Wrong
-}
-
-func (c *Counterexample) remedy() string {
-	switch {
-	case c.Reversed:
-		return "this goes from right to left; if only the other way is meant, write =>"
-	case c.LateNSZ:
-		return "if it is meant for LLVM 22 and older, add: if llvm<=22"
-	default:
-		return ""
-	}
 }
 
 // sortedBy returns the items in order of a key, and equal ones as they came.

@@ -96,7 +96,7 @@ func (p *Prover) decide(ctx context.Context, rule *rules.Rule, s situation) (rul
 	switch {
 	case err != nil:
 		return ruling{}, err
-	case result.Verdict == Proved || result.Verdict == NeverApplies:
+	case result.Verdict == Proved || result.Verdict == ByAxioms || result.Verdict == NeverApplies:
 		return ruling{}, nil
 	case result.Verdict == Refuted:
 		return ruling{wrong, "it is wrong: " + result.Counterexample.String()}, nil
@@ -111,9 +111,14 @@ func (p *Prover) decide(ctx context.Context, rule *rules.Rule, s situation) (rul
 
 // beyondReach says why a match has types at which nothing can be proved.
 func beyondReach(m *rules.Match) string {
+	for _, v := range m.Rule.Scope.Variables {
+		if m.Types[v.Type].Kind == ir.Pair { // one field may be poison without the other
+			return "the prover does not model a variable of this type"
+		}
+	}
 	for _, t := range m.Types {
 		switch lanesMatter := t.IsVector() && needsVectors(m.Rule); {
-		case t.Kind == ir.PPCFP128 || !t.IsNumber() && t.Kind != ir.Pointer:
+		case t.Kind == ir.PPCFP128 || t.Kind == ir.Opaque || t.Kind == ir.Void:
 			return "the prover does not model this type"
 		case t.IsNumber() && t.Bits > maxWidth:
 			return fmt.Sprintf("the prover's limit is %d bits", maxWidth)
@@ -144,6 +149,7 @@ func situationsOf(m *rules.Match, particular bool) []situation {
 		}
 		s.types[i] = t
 	}
+	s.types = s.types.withAddresses(m.Rule)
 	if !particular {
 		return []situation{s}
 	}
@@ -196,7 +202,7 @@ func typesText(types []ir.Type) string {
 	var names []string
 	for _, t := range types {
 		name := t.String()
-		if t.Element() != ir.Bool && !slices.Contains(names, name) {
+		if t.Element() != ir.Bool && t.Kind != ir.Pair && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

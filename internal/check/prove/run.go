@@ -26,11 +26,26 @@ type runner struct {
 // The outcomes of a side are all that it may do on one input.
 type outcomes struct {
 	traps bool
+	froze bool         // some poison
 	lanes []sem.Number // of each distinct result, end to end
 }
 
-// maxWays is the most ways through the open choices of one side that are followed.
-const maxWays = 1 << 10
+// maxWays is the most ways through the open choices of one side that are followed. Where poison is
+// frozen in more bits than maxFrozenBits they are sure to be too many, and a few serve as well.
+const (
+	maxWays        = 1 << 10
+	maxFrozenBits  = 8
+	wideFreezeWays = 4
+)
+
+func (p *program) frozenBits(side int) (sum uint64) {
+	for _, i := range p.sides[side].steps {
+		if p.steps[i].op == ir.Freeze {
+			sum += p.steps[i].typ.TotalBits()
+		}
+	}
+	return sum
+}
 
 func newRunner(p *program) *runner {
 	r := &runner{program: p, values: make([]value, len(p.steps)), ops: make([]sem.Operation, len(p.steps))}
@@ -55,13 +70,15 @@ func (r *runner) try(found *finding) bool {
 	if !r.fires() {
 		return true
 	}
-	if !r.collect(0) || !r.collect(1) {
-		found.incomplete = true
-		return true
-	}
+	complete := [2]bool{r.collect(0), r.collect(1)}
+	found.incomplete = found.incomplete || !complete[0] || !complete[1]
 	left := &r.results[0]
-	found.applies = found.applies || !left.traps && slices.ContainsFunc(left.lanes, func(n sem.Number) bool { return !n.Poison })
+	hasValue := !left.traps && slices.ContainsFunc(left.lanes, func(n sem.Number) bool { return !n.Poison })
+	found.applies = found.applies || hasValue || r.meansPoison()
 	for _, c := range r.claims {
+		if !complete[c.from] {
+			continue
+		}
 		if wrong, refuted := r.violation(c); refuted {
 			found.counterexample = r.describe(c, wrong)
 			return false
@@ -70,19 +87,28 @@ func (r *runner) try(found *finding) bool {
 	return true
 }
 
-// fires computes the constants, and reports whether they all fold and meet the conditions.
+// fires computes the constants, and reports whether they all fold and the conditions hold.
 func (r *runner) fires() bool {
 	for _, i := range r.folded {
 		if r.steps[i].kind == foldedStep && !fold(&r.ops[i], r.values[i], r.operandTypes(i), r.operands(i)) {
 			return false
 		}
 	}
-	for _, guard := range r.guards {
-		if slices.ContainsFunc(r.values[guard], func(n sem.Number) bool { return n.Poison || n.Bits.Uint64() == 0 }) {
+	for _, c := range r.conditions {
+		r.choices.Reset()
+		r.run(c.steps)
+		if !isMet(r.machine, &c, r.machine.UB, r.values) {
 			return false
 		}
 	}
 	return true
+}
+
+func (r *runner) run(steps []int) {
+	r.machine.UB = false
+	for _, i := range steps {
+		execute(r.machine, &r.steps[i], &r.ops[i], r.values[i], r.values)
+	}
 }
 
 func (r *runner) operands(i int) (operands [maxOperands]value) {
@@ -126,15 +152,17 @@ func constantOf(t ir.Type, v value) ir.Constant {
 // collect gathers the outcomes of a side, and reports whether it could follow all its choices.
 func (r *runner) collect(side int) bool {
 	results, root := &r.results[side], r.values[r.sides[side].root]
-	results.traps, results.lanes = false, results.lanes[:0]
+	*results = outcomes{lanes: results.lanes[:0]}
 	r.choices.Reset()
-	for range maxWays {
-		r.ways++
-		r.machine.UB = false
-		for _, i := range r.sides[side].steps {
-			execute(r.machine, &r.steps[i], &r.ops[i], r.values[i], r.values)
+	r.choices.Met = 0
+	for way := range maxWays {
+		if way == wideFreezeWays && results.froze && r.frozenBits(side) > maxFrozenBits {
+			break
 		}
-		if results.traps = r.machine.UB; results.traps {
+		r.ways++
+		r.run(r.sides[side].steps)
+		results.traps, results.froze = r.machine.UB, r.choices.Met&sem.Frozen != 0
+		if results.traps {
 			return true
 		}
 		if !r.allows(results, root) {

@@ -13,7 +13,7 @@ import (
 // narrowSamples multiplies the samples of a program in float8, which are cheap and often special.
 const narrowSamples = 8
 
-func sampleInstance(in *instance, least int) finding {
+func sampleTrial(in *trial, least int) finding {
 	var found finding
 	for _, p := range in.programs {
 		count := least
@@ -97,6 +97,9 @@ func (s *sampler) bits(t ir.Type) sem.Bits {
 	if t.IsFloat() {
 		return s.float(t)
 	}
+	if t.Kind == ir.Pointer {
+		return s.pointer(t)
+	}
 	switch s.sort(6) {
 	case 1, 2:
 		return s.anyBits(t.Bits)
@@ -109,6 +112,16 @@ func (s *sampler) bits(t ir.Type) sem.Bits {
 	default:
 		return sem.Int(t.Bits, s.random.Int64N(5)-2)
 	}
+}
+
+// pointer often draws one inside its object, without which inbounds would always give poison.
+func (s *sampler) pointer(t ir.Type) sem.Bits {
+	word := ir.IntType(sem.AddressBits(t))
+	start, size, address := s.bits(word), s.bits(word), s.bits(word)
+	if !s.dares(0.3) {
+		address = s.machine.Binary(ir.Add, start, s.machine.Binary(ir.And, size, address))
+	}
+	return s.machine.Concat(size, s.machine.Concat(start, address))
 }
 
 // sort picks one of some sorts of number, of which 0 is the plainest.

@@ -13,11 +13,16 @@ type setting struct {
 	environment sem.Environment
 }
 
-// settingsOf returns every setting that can give a program another meaning, the plainest first.
-func settingsOf(p *program) []setting {
+// settingsOf returns every setting that can give the programs of a trial another meaning, the plainest first.
+func settingsOf(programs []*program) []setting {
+	var steps []step
+	for _, p := range programs {
+		steps = append(steps, p.steps...)
+	}
+	p := programs[0]
 	var optional, matters, onResults, alwaysOnResults ir.Flags = 0, ir.Poisoning | ir.NSZ, 0, 0
 	recasts, ordersZeros := false, false
-	for _, s := range p.steps {
+	for _, s := range steps {
 		optional |= s.carried
 		recasts = recasts || s.op == ir.Recast
 		ordersZeros = ordersZeros || sem.HeedsZeroOrder(s.op)

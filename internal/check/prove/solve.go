@@ -23,12 +23,12 @@ const (
 	refuted
 )
 
-// A solver proves the instances of one rule with Z3.
+// A solver proves the trials of one rule with Z3.
 type solver struct {
 	z3        llvmtool.Tool
 	limit     int
 	result    *Result
-	witnesses map[int]*[]witness // by the place of a goal among those of its instance
+	witnesses map[int]*[]witness // by the place of a goal among those of its trial
 	random    *rand.Rand
 }
 
@@ -36,10 +36,10 @@ func newSolver(z3 llvmtool.Tool, effort Effort, result *Result) *solver {
 	return &solver{z3, effort.solver, result, map[int]*[]witness{}, rand.New(rand.NewPCG(1, 1))}
 }
 
-// solve takes instances from the smallest up, in batches that double. After one that it cannot
+// solve takes trials from the smallest up, in batches that double. After one that it cannot
 // decide it leaves the larger ones, which would only use up the limit again.
-func (s *solver) solve(ctx context.Context, open []*instance) error {
-	open, err := s.dropVacuous(ctx, sortedBy(open, (*instance).cases))
+func (s *solver) solve(ctx context.Context, open []*trial) error {
+	open, err := s.dropVacuous(ctx, sortedBy(open, (*trial).cases))
 	if len(open) == 0 || err != nil {
 		return err
 	}
@@ -62,11 +62,11 @@ func (s *solver) solve(ctx context.Context, open []*instance) error {
 	return nil
 }
 
-// dropVacuous asks whether the instances that applied in no test can apply at all, and returns those
+// dropVacuous asks whether the trials that applied in no test can apply at all, and returns those
 // that may. The solver would otherwise prove the rest, for want of any case.
-func (s *solver) dropVacuous(ctx context.Context, open []*instance) ([]*instance, error) {
+func (s *solver) dropVacuous(ctx context.Context, open []*trial) ([]*trial, error) {
 	var queries []*query
-	var owners []*instance
+	var owners []*trial
 	for _, in := range open {
 		if in.applies {
 			continue
@@ -82,7 +82,7 @@ func (s *solver) dropVacuous(ctx context.Context, open []*instance) ([]*instance
 	for i, reply := range replies {
 		owners[i].applies = owners[i].applies || reply != holds
 	}
-	return slices.DeleteFunc(open, func(in *instance) bool {
+	return slices.DeleteFunc(open, func(in *trial) bool {
 		if !in.applies {
 			s.result.Checks[in.index].Method = Vacuous
 		}
@@ -90,7 +90,7 @@ func (s *solver) dropVacuous(ctx context.Context, open []*instance) ([]*instance
 	}), err
 }
 
-func (s *solver) note(in *instance, found answer) {
+func (s *solver) note(in *trial, found answer) {
 	switch check := &s.result.Checks[in.index]; {
 	case found == holds:
 		check.Method = Solver
@@ -103,7 +103,7 @@ func (s *solver) note(in *instance, found answer) {
 
 // goals has one for each claim, environment and presence of nsz. The settings in one differ only in
 // what is poison, so the solver reasons about their values just once.
-func (s *solver) goals(in *instance) []goal {
+func (s *solver) goals(in *trial) []goal {
 	var groups [][]setting
 	for _, set := range in.settings {
 		at := slices.IndexFunc(groups, func(group []setting) bool {
@@ -131,9 +131,9 @@ func (s *solver) goals(in *instance) []goal {
 // seedSamples is how many cases a goal learns witnesses from before the solver is asked.
 const seedSamples = 1024
 
-func (s *solver) seed(in *instance) {
+func (s *solver) seed(in *trial) {
 	for _, g := range s.goals(in) {
-		if g.count(ir.Type.IsFloat) == 0 && len(in.programs) == 1 {
+		if g.count(ir.Type.IsFloat) == 0 && g.observations == 0 {
 			continue // it makes no choices
 		}
 		for r := range samples(g.program, g.settings, seedSamples) {
@@ -145,7 +145,8 @@ func (s *solver) seed(in *instance) {
 // study tries a case, learns from it, and reports whether the rule survived.
 func (s *solver) study(g goal, r *runner, times int) bool {
 	var found finding
-	if r.try(&found); found.applies && !found.incomplete && found.counterexample == nil {
+	survived := r.try(&found)
+	if survived && found.applies && !found.incomplete && !r.results[0].froze && !r.results[1].froze {
 		*g.witnesses = learn(r, g.claim, *g.witnesses, s.random, times)
 	}
 	if s.result.Counterexample == nil {
@@ -155,7 +156,7 @@ func (s *solver) study(g goal, r *runner, times int) bool {
 }
 
 // solveBatch first leaves float arithmetic uninterpreted, which is quick and enough for signs.
-func (s *solver) solveBatch(ctx context.Context, batch []*instance) ([]answer, error) {
+func (s *solver) solveBatch(ctx context.Context, batch []*trial) ([]answer, error) {
 	var queries []*query
 	var owners []int
 	for i, in := range batch {

@@ -2,6 +2,7 @@ package prove
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/check/sem"
 	"github.com/eqsat-go/eqsat/ir"
@@ -198,7 +199,7 @@ func (s *sweeper) firstViolation(found *finding) int {
 		if found.applies && results[0] == results[1] || !s.fires(i) {
 			continue
 		}
-		found.applies = found.applies || results[0] >= firstValue
+		found.applies = found.applies || results[0] >= firstValue || s.meansPoison()
 		for _, c := range s.claims {
 			if !d.allows(results[c.from], results[c.to]) {
 				return i
@@ -214,8 +215,13 @@ func (s *sweeper) fires(at int) bool {
 			return false
 		}
 	}
-	for _, i := range s.guards {
-		if s.columns[i].at(at) != firstValue+1 {
+	for _, c := range s.conditions {
+		isPoison := func(i int) bool { return s.columns[i].at(at) == poison }
+		met := s.columns[c.root].at(at) == firstValue+1
+		if c.anyValue {
+			met = !isPoison(c.root)
+		}
+		if !met && !slices.ContainsFunc(c.excuses, isPoison) {
 			return false
 		}
 	}

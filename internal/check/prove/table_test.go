@@ -37,8 +37,8 @@ func TestTablesAgreeWithRunning(t *testing.T) {
 		"undefined behaviour":          "(select c (sdiv.exact? a b) (shl.nsw? a b)) => (urem a (add.nsw? b b))",
 	} {
 		t.Run(name, func(t *testing.T) {
-			all := slices.DeleteFunc(instancesOf(parse(t, text)), func(in *instance) bool { return !in.isTabulable() })
-			in := sortedBy(all, (*instance).cases)[len(all)-1]
+			all := slices.DeleteFunc(trialsOf(parse(t, text)), func(in *trial) bool { return !in.isTabulable() })
+			in := sortedBy(all, (*trial).cases)[len(all)-1]
 			for _, p := range in.programs {
 				d := shared.tables.domain(p.steps[p.sides[0].root].typ)
 				for r := range samples(p, in.settings, 10_000) {
@@ -76,7 +76,7 @@ func TestSweepVisitsEveryInput(t *testing.T) {
 		"the poison": "(select (icmp.eq (and a:i6 b) -1) false p) => (and (icmp.ne (and a b) -1) p)",
 	} {
 		t.Run(name, func(t *testing.T) {
-			in := instancesOf(parse(t, text))[0]
+			in := trialsOf(parse(t, text))[0]
 			var swept, tried finding
 			shared.tables.sweep(in.programs[0], in.settings, &swept)
 			tryAll(in.programs[0], in.settings, &tried)

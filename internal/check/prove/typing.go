@@ -3,8 +3,8 @@ package prove
 import (
 	"cmp"
 	"slices"
-	"strings"
 
+	"github.com/eqsat-go/eqsat/internal/check/instance"
 	"github.com/eqsat-go/eqsat/internal/check/sem"
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
@@ -53,7 +53,7 @@ func families(rule *rules.Rule) []family {
 		{slices.Concat(ints(1, 8, 16), floats(ir.Float8, ir.Half), named), scalar},
 		{slices.Concat(
 			ints(1, 8, 16, 32, 37, 64, 128),
-			floats(ir.Half, ir.BFloat, ir.Float, ir.Double, ir.X86FP80, ir.FP128), named,
+			floats(ir.Half, ir.BFloat, ir.Float, ir.Double, ir.X86FP80, ir.FP128), []ir.Type{widePointer}, named,
 		), scalar},
 	}
 	if !needsVectors(rule) {
@@ -67,9 +67,18 @@ func families(rule *rules.Rule) []family {
 }
 
 // needsVectors reports whether a rule can hold for scalars and fail for vectors: if it moves lanes,
-// or uses twice a value that may be one of two whole vectors.
+// uses twice a value that may be one of two whole vectors, or lets one open choice select them all.
 func needsVectors(rule *rules.Rule) bool {
-	return movesLanes(rule) || slices.ContainsFunc(claims(rule), func(d rules.Direction) bool { return repeatsVariable(d.To) })
+	for _, conditions := range alternatives(rule) {
+		if slices.ContainsFunc(claims(rule), func(d rules.Direction) bool { return observations(d, conditions) > 0 }) {
+			return true
+		}
+	}
+	return movesLanes(rule) || slices.ContainsFunc(operations(terms(rule)), func(t *pattern.Term) bool {
+		return t.Op == ir.Select && slices.ContainsFunc(operations(t.Args[0].All()), func(t *pattern.Term) bool {
+			return t.Op != ir.FCmp && chooses(t.Op, t.Flags|t.Carried)
+		})
+	})
 }
 
 func movesLanes(rule *rules.Rule) bool {
@@ -110,10 +119,9 @@ func typesOfInterest(rule *rules.Rule) (types []ir.Type, lanes []uint32) {
 
 // typingsOf returns the typings at which a rule is checked.
 func typingsOf(rule *rules.Rule) []typing {
-	s := newTypeSearch(rule)
 	var all []typing
 	for _, f := range families(rule) {
-		all = append(all, s.within(f)...)
+		all = append(all, f.within(rule)...)
 	}
 	slices.SortFunc(all, func(a, b typing) int { return slices.CompareFunc(a, b, compareTypes) })
 	return slices.CompactFunc(all, slices.Equal)
@@ -125,58 +133,76 @@ func compareTypes(a, b ir.Type) int {
 	return cmp.Or(cmp.Compare(sort(a), sort(b)), cmp.Compare(a.Bits, b.Bits), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Lanes, b.Lanes))
 }
 
-// A typeSearch assigns the type variables in turn, and tests each term once its types are known.
-type typeSearch struct {
-	restrictions []pattern.Restriction
-	ready        [][]*pattern.Term // by the last type variable that they need
-	masks        []bool
-	candidates   []ir.Type
-	current      typing
-	found        []typing
-	steps        int
-}
+// maxTypings is the most that are taken from one family, for a rule with many free types.
+const maxTypings = 64
 
-// These bound the search of one family, for a rule with many free types.
-const (
-	maxTypeSteps = 1 << 20
-	maxTypings   = 64
-)
-
-func newTypeSearch(rule *rules.Rule) *typeSearch {
-	count := len(rule.Scope.Types)
-	s := &typeSearch{
-		restrictions: slices.Clone(rule.Scope.Types),
-		ready:        make([][]*pattern.Term, count), masks: make([]bool, count), current: make(typing, count),
-	}
-	for t := range terms(rule) {
-		last := t.Type
-		for _, arg := range t.Args {
-			last = max(last, arg.Type)
-		}
-		s.ready[last] = append(s.ready[last], t)
-		if t.Op == ir.Shuffle {
-			s.masks[t.Args[2].Type] = true
-		}
-	}
+// within returns the typings of a rule whose free types are all in a family.
+func (f family) within(rule *rules.Rule) []typing {
+	scope := rule.Scope
+	scope.Types = slices.Clone(scope.Types)
 	if !movesLanes(rule) { // one lane stands for each lane of a vector
-		for i := range s.restrictions {
-			s.restrictions[i].Is &^= pattern.Vector
+		for i := range scope.Types {
+			scope.Types[i].Is &^= pattern.Vector
 		}
 	}
-	return s
+	candidates := make([][]ir.Type, len(scope.Types))
+	for i := range candidates {
+		candidates[i] = f.types(f.elements)
+	}
+	for _, t := range operations(terms(rule)) {
+		if t.Op == ir.Shuffle { // a mask's lanes have one type, which need not be in the family
+			candidates[t.Args[2].Type] = f.types(ints(32))
+		}
+	}
+	var all []typing
+	sides, open := []*pattern.Term{rule.Left, rule.Right}, make(typing, len(scope.Types))
+	for found := range instance.Typings(&scope, sides, open, func(v int) []ir.Type { return candidates[v] }) {
+		types := typing(found).withAddresses(rule)
+		if len(types.alternatives(rule)) > 0 && types.isWorthTrying(rule) {
+			all = append(all, types)
+		}
+	}
+	return spread(all, maxTypings)
 }
 
-func (s *typeSearch) within(f family) []typing {
-	s.candidates, s.found, s.steps = nil, nil, 0
-	for _, element := range f.elements {
+func (f family) types(elements []ir.Type) []ir.Type {
+	var all []ir.Type
+	for _, element := range elements {
 		for _, lanes := range f.lanes {
-			if t := element.Vector(lanes); !slices.Contains(s.candidates, t) {
-				s.candidates = append(s.candidates, t)
+			if t := element.Vector(lanes); !slices.Contains(all, t) {
+				all = append(all, t)
 			}
 		}
 	}
-	s.assign(0)
-	return spread(s.found, maxTypings)
+	return all
+}
+
+// withAddresses makes each pointer as wide as the integers that index it, or that it is turned into.
+func (types typing) withAddresses(rule *rules.Rule) typing {
+	for t := range terms(rule) {
+		if address := t.Address(); address != nil {
+			types[t.Args[0].Type] = sem.PointerType(types[address.Type].Bits)
+		}
+	}
+	return types
+}
+
+// isWorthTrying leaves out what is too wide, and addresses that are neither a machine's nor tiny.
+func (types typing) isWorthTrying(rule *rules.Rule) bool {
+	return !slices.ContainsFunc(types, func(t ir.Type) bool {
+		if t.Kind != ir.Pointer {
+			return t.Bits > maxWidth+1 // a pair has one more
+		}
+		named, _ := typesOfInterest(rule)
+		return !slices.Contains(append(ints(2, 3, 4, 8, 16, 32, 64), named...), ir.IntType(sem.AddressBits(t)))
+	})
+}
+
+// alternatives returns each list of conditions that may let a rule apply at these types.
+func (types typing) alternatives(rule *rules.Rule) [][]rules.Condition {
+	return slices.DeleteFunc(alternatives(rule), func(all []rules.Condition) bool {
+		return slices.ContainsFunc(all, func(c rules.Condition) bool { return !instance.Suit(types, c.Term) })
+	})
 }
 
 // spread returns at most some number of items, evenly spaced from the first to the last.
@@ -190,73 +216,3 @@ func spread[T any](items []T, most int) []T {
 	}
 	return chosen
 }
-
-func (s *typeSearch) assign(variable int) {
-	if variable == len(s.current) {
-		s.found = append(s.found, slices.Clone(s.current))
-		return
-	}
-	for _, t := range s.candidates {
-		if s.masks[variable] { // its lanes have one type, which need not be in the family
-			if t.Element() != s.candidates[0].Element() {
-				break
-			}
-			t = t.WithElement(maskElement)
-		}
-		if s.steps++; s.steps > maxTypeSteps {
-			return
-		}
-		s.current[variable] = t
-		if s.restrictions[variable].Allows(t) && !slices.ContainsFunc(s.ready[variable], s.current.rejects) {
-			s.assign(variable + 1)
-		}
-	}
-}
-
-func (types typing) rejects(t *pattern.Term) bool {
-	own := types[t.Type]
-	switch t.Kind {
-	case pattern.Variable:
-		return false
-	case pattern.ConstantVariable:
-		return !own.IsNumber()
-	case pattern.Number:
-		_, fits := t.Literal.Constant(own)
-		return !fits
-	}
-	var operands [maxOperands]ir.Type
-	for i, arg := range t.Args {
-		operands[i] = types[arg.Type]
-	}
-	flaggedSelect := t.Op == ir.Select && t.Flags != 0
-	return flaggedSelect && !own.IsFloat() || !t.Op.Info().Signature.Accepts(own, operands[:len(t.Args)]...)
-}
-
-// labels names each typing by the types that tell it from the others.
-func labels(typings []typing) []string {
-	if len(typings) == 0 {
-		return nil
-	}
-	var shown []int
-	for v := range typings[0] {
-		varies := slices.ContainsFunc(typings, func(types typing) bool { return types[v] != typings[0][v] })
-		repeats := slices.ContainsFunc(shown, func(earlier int) bool {
-			return !slices.ContainsFunc(typings, func(types typing) bool { return types[v] != types[earlier] })
-		})
-		if (varies || len(typings) == 1) && !repeats {
-			shown = append(shown, v)
-		}
-	}
-	all := make([]string, len(typings))
-	for i, types := range typings {
-		names := make([]string, len(shown))
-		for j, v := range shown {
-			names[j] = typeWord.Replace(types[v].String())
-		}
-		all[i] = strings.Join(names, "/")
-	}
-	return all
-}
-
-// typeWord spells a vector as one word: 2xi8.
-var typeWord = strings.NewReplacer("<", "", ">", "", " ", "")

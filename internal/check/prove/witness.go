@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"maps"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
@@ -58,6 +59,32 @@ func (p *program) partners(c claim) []int {
 		}
 	}
 	return partners
+}
+
+// A freezing says, for some of the freezes in the side that is replaced, which step of the built side
+// gives the value that they take for poison.
+type freezing map[int]int
+
+const maxFreezings = 32
+
+// freezings returns the ways that a query tries, with each witness. No list of bits could name them.
+func (p *program) freezings(c claim) []freezing {
+	all, built := []freezing{{}}, p.sides[c.to].steps
+	for _, i := range p.sides[c.from].steps {
+		if p.steps[i].op != ir.Freeze {
+			continue
+		}
+		for _, earlier := range all {
+			for _, source := range slices.Backward(built) {
+				if p.steps[source].typ == p.steps[i].typ && len(all) < maxFreezings {
+					more := maps.Clone(earlier)
+					more[i] = source
+					all = append(all, more)
+				}
+			}
+		}
+	}
+	return all
 }
 
 // A scripted algebra puts every choice to a function, even one that cannot matter, so that the
@@ -145,7 +172,7 @@ func (l *learner) matches(w witness) bool {
 // search returns a witness with few differences. One that copies comes first, as it matches more
 // cases; but not if a NaN's payload has to differ, when the operands are in another order.
 func (l *learner) search() (witness, bool) {
-	all := slices.Clone(l.asked)
+	all := slices.DeleteFunc(slices.Clone(l.asked), func(c choice) bool { return c.kind == sem.Frozen })
 	butPayloads := slices.DeleteFunc(slices.Clone(all), func(c choice) bool { return c.kind == sem.NaNPayload })
 	if w, ok := l.smallest(true, butPayloads); ok {
 		return w, true

@@ -109,22 +109,22 @@ func (p *parser) block() {
 }
 
 func (p *parser) debugRecord() {
-	first := len(p.f.operands)
+	start, first := p.start, len(p.f.operands)
 	p.next()
 	p.expect(tOpenParen, "'('")
 	for more := true; more; more = p.accept(tComma) {
 		p.metadata()
 	}
 	p.expect(tCloseParen, "',' or ')'")
-	p.demoteOperands(first)
+	p.demoteOperands(first, p.since(start))
 }
 
-// demoteOperands turns the operands from first on into debug uses.
-func (p *parser) demoteOperands(first int) {
+// demoteOperands turns the operands from first on into the debug uses of a record.
+func (p *parser) demoteOperands(first int, record Span) {
 	f := p.f
 	for _, use := range f.operands[first:] {
 		if use.Value != NoValue {
-			f.debugUses = append(f.debugUses, debugUse{use, ValueID(len(f.Instrs))})
+			f.debugUses = append(f.debugUses, debugUse{use, record, ValueID(len(f.Instrs))})
 		}
 	}
 	f.operands = f.operands[:first]
@@ -150,7 +150,7 @@ func (p *parser) instruction() bool {
 	p.next()
 	if isDebug := p.afterOpcode(); isDebug && name == noSymbol {
 		f.Instrs = f.Instrs[:v]
-		p.demoteOperands(int(in.firstOperand))
+		p.demoteOperands(int(in.firstOperand), p.since(start))
 		return false
 	}
 	in.Span, in.endOperand = p.since(start), int32(len(f.operands))

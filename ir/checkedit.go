@@ -19,13 +19,17 @@ func (r *renderer) checkUses() {
 	}
 }
 
-// A point is a place in the edited function. An existing instruction follows the additions before it.
+// A point is a place in the edited function. The additions before an instruction stand between it
+// and the debug records that precede it.
 type point struct {
 	before ValueID
-	rank   int32 // a place in Edit.added, or afterAdditions
+	rank   int32 // a place in Edit.added, or one of the two below
 }
 
-const afterAdditions = 1<<31 - 1
+const (
+	beforeAdditions = -1
+	afterAdditions  = 1<<31 - 1
+)
 
 func (r *renderer) checkUser(op Op, at point, inputs []Ref) {
 	reachable := r.flow.Reachable(r.f.Instrs[at.before].Block)

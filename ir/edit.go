@@ -151,7 +151,8 @@ func (e *Edit) SwapTargets(br ValueID) { e.changes[br].swapped = !e.changes[br].
 // Remove deletes an instruction. Every use that remains, old or new, gets the replacement, which
 // must have the same value and dominate it. With the zero Ref the value no longer exists, and only
 // debug records may still name it. They get the replacement where it dominates them, and otherwise
-// poison. A new instruction takes over the name of the first value that it replaces.
+// an expression that computes the value, or poison.
+// A new instruction takes over the name of the first value that it replaces.
 func (e *Edit) Remove(v ValueID, replacement Ref) {
 	e.changes[v].removed, e.changes[v].replacement = true, replacement
 }

@@ -87,6 +87,7 @@ type labelUse struct {
 // A debugUse is a mention of a value by a debug record or a call of llvm.dbg.*.
 type debugUse struct {
 	Operand
+	record Span
 	before ValueID // the instruction that follows the record
 }
 

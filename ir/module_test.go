@@ -49,9 +49,9 @@ attributes #1 = { optnone }`
 		want       Attributes
 	}{
 		{"a group", "#0", Attributes{OptSize: true, CPU: "znver3", Features: "+fma", Reciprocals: "divf"}},
-		{"a group in two parts", "strictfp #1", Attributes{StrictFP: true, MinSize: true, OptNone: true, UnevenDenormals: true}},
-		{"even denormals", `"denormal-fp-math"="preserve-sign,ieee"`, Attributes{}},
-		{"later denormals", "denormal_fpenv(float: positivezero|ieee)", Attributes{UnevenDenormals: true}},
+		{"a group in two parts", "strictfp #1", Attributes{StrictFP: true, MinSize: true, OptNone: true, UnevenDenormals: true, FlushesDenormals: true}},
+		{"even denormals", `"denormal-fp-math"="preserve-sign,ieee"`, Attributes{FlushesDenormals: true}},
+		{"later denormals", "denormal_fpenv(float: positivezero|ieee)", Attributes{UnevenDenormals: true, FlushesDenormals: true}},
 		{"a section's name", `section "optnone" prefix { i8 } { i8 1 } !foo !{}`, Attributes{}},
 	} {
 		t.Run(tc.name, func(t *testing.T) {

@@ -195,33 +195,3 @@ func (r *renderer) dropAnnotations(v ValueID) {
 		}
 	}
 }
-
-func (r *renderer) patchDebugUses() {
-	for _, use := range r.f.debugUses {
-		if !r.isTouched(use.Value) {
-			continue
-		}
-		to := r.resolve(ValueRef(use.Value))
-		if r.changes[use.Value].removed && !r.describes(to, use) {
-			to = ConstantRef(NewConstant(use.Type, Lane{State: Poison}))
-		}
-		r.patchOperand(use.Operand, to)
-	}
-}
-
-// describes reports whether a debug record may name a replacement.
-func (r *renderer) describes(ref Ref, use debugUse) bool {
-	if ref.kind == noRef || r.typeOf(ref) != use.Type {
-		return false
-	}
-	if ref.kind == constantRef || ref.kind == operandRef {
-		return true
-	}
-	if ref.kind == valueRef {
-		return r.flow.Available(ValueID(ref.index), use.before)
-	}
-	// A new instruction stands after the records that precede the one that it is before.
-	before := r.added[ref.index].before
-	home, there := r.f.Instrs[before].Block, r.f.Instrs[use.before].Block
-	return home == there && before < use.before || home != there && r.flow.Dominates(home, there)
-}

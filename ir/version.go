@@ -97,7 +97,7 @@ func (m *Module) hasNewFloats() (found bool) {
 		return false
 	}
 	defer catch(new(error)) // a fault in a body is for ParseFunction to report
-	kind := Double // a literal has the last float type before it
+	kind := Double          // a literal has the last float type before it
 	for s := m.scan(m.whole()); s.tok != tEOF; s.next() {
 		switch {
 		case s.tok == tType && s.word.kind >= Half:

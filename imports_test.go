@@ -47,7 +47,7 @@ var mayImport = map[string]string{
 
 	"internal/opt/lift":     "internal/opt/code cost ir internal/opt/pattern rules targets",
 	"internal/opt/lower":    "internal/opt/code egraph ir",
-	"internal/opt/pipeline": "internal/opt/code cost ir rules targets internal/opt/lift internal/opt/lower",
+	"internal/opt/pipeline": "internal/opt/code cost ir rules targets internal/opt/lift internal/opt/lower internal/tool/hostcpu",
 
 	"internal/lab/greedy":  "internal/opt/code egraph ir internal/opt/pattern rules internal/opt/pipeline",
 	"internal/lab/compare": "internal/opt/code ir rules targets internal/lab/greedy internal/opt/lift internal/tool/llvmtool internal/tool/machine internal/opt/pipeline",
@@ -63,7 +63,10 @@ var mayImport = map[string]string{
 
 	"internal/tool/outfile":   "",
 	"internal/tool/bitcode":   "internal/tool/llvmtool",
-	"internal/tool/launcher":  "internal/tool/llvmtool",
+	"internal/tool/hostcpu":   "internal/tool/llvmtool",
+	"internal/tool/infile":    "",
+	"internal/tool/account":   "internal/tool/infile internal/tool/llccheck internal/tool/outfile",
+	"internal/tool/launcher":  "internal/tool/infile internal/tool/llvmtool",
 	"internal/check/instance": "internal/check/irtext internal/opt/code ir internal/opt/pattern",
 	"internal/tool/machine":   "targets internal/tool/llvmtool",
 	"internal/tool/llccheck":  "ir internal/tool/llvmtool internal/tool/machine",

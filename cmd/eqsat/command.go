@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -93,10 +95,11 @@ func (f flagSet) wrongOperands() error {
 
 func (f flagSet) explain(err error) error {
 	if err == flag.ErrHelp { //nolint:errorlint // package flag returns it bare
-		fmt.Printf("usage: eqsat %s\n\n%s\n\n", f.Name(), f.about)
-		f.SetOutput(os.Stdout)
+		var help bytes.Buffer
+		fmt.Fprintf(&help, "usage: eqsat %s\n\n%s\n\n", f.Name(), f.about)
+		f.SetOutput(&help)
 		f.PrintDefaults()
-		return err
+		return cmp.Or(writeOutput("-", help.Bytes()), err)
 	}
 	if typed, ok := strings.CutPrefix(err.Error(), "flag provided but not defined: "); ok {
 		var names []string

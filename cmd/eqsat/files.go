@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/tool/bitcode"
+	"github.com/eqsat-go/eqsat/internal/tool/infile"
 	"github.com/eqsat-go/eqsat/internal/tool/outfile"
 	"github.com/eqsat-go/eqsat/ir"
 )
@@ -28,18 +28,9 @@ func readInput(path string, limit int64) (diag.File, error) {
 	if err != nil {
 		return diag.File{}, err
 	}
-	tooLarge := fmt.Errorf("%s is larger than the limit of %d MiB", name, limit>>20)
-	if info.Size() > limit {
-		return diag.File{}, tooLarge
-	}
-	text := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	if _, err := text.ReadFrom(io.LimitReader(in, limit+1)); err != nil {
-		return diag.File{}, err
-	}
-	if int64(text.Len()) > limit {
-		return diag.File{}, tooLarge
-	}
-	return diag.File{Name: name, Text: text.Bytes()}, nil
+	usedFiles.add(info, anInput)
+	text, err := infile.Read(in, name, limit)
+	return diag.File{Name: name, Text: text}, err
 }
 
 // A moduleFile is the text of a module of IR, and where that came from.
@@ -61,9 +52,20 @@ func readModule(ctx context.Context, path string) (moduleFile, error) {
 	return moduleFile{diag.File{Name: file.Name, Text: text}, file.Text}, nil
 }
 
-// writeOutput writes a whole file or none of it, or standard output for "-".
+// writeOutput writes a report: a whole file or none of it, or standard output for "-".
 func writeOutput(path string, data []byte) error {
+	if err := checkReportPath(path); err != nil {
+		return err
+	}
 	return streamOutput(context.Background(), path, printer(data))
+}
+
+// writeExport is like writeOutput, for a rule's pair of functions.
+func writeExport(path, rule string, module []byte) error {
+	if err := checkExportPath(path, rule); err != nil {
+		return err
+	}
+	return streamOutput(context.Background(), path, printer(module))
 }
 
 func printer(data []byte) func(io.Writer) error {
@@ -73,16 +75,22 @@ func printer(data []byte) func(io.Writer) error {
 	}
 }
 
-// streamOutput is like writeOutput, for what is too large to copy or to wait for.
+// streamOutput is like writeOutput, but replaces any file: the caller has checked the path.
 func streamOutput(ctx context.Context, path string, fill func(io.Writer) error) error {
 	switch path {
 	case "":
 		return usagef("the name of the output is empty")
 	case "-":
 		return fill(os.Stdout)
-	default:
-		return outfile.Write(ctx, path, fill)
 	}
+	if err := outfile.Write(ctx, path, fill); err != nil {
+		return err
+	}
+	info, err := os.Stat(path)
+	if err == nil {
+		usedFiles.add(info, anOutput)
+	}
+	return nil
 }
 
 // parseModule reads a module's top level.

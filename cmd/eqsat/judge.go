@@ -41,7 +41,7 @@ func (o *optimizer) verdicts(ctx context.Context, module source, results []*eqsa
 		candidates = append(candidates, candidateOf(result))
 	}
 	options := o.options
-	judge := llccheck.Judge{Generator: module.generator, Threads: options.Threads}
+	judge := llccheck.Judge{Generator: module.generator, AllBytes: o.countsBytes, Threads: options.Threads}
 	if judge.Generator != nil {
 		return judge.Choose(ctx, input, candidates)
 	}

@@ -15,6 +15,7 @@ func commands() []command {
 	return []command{
 		{"optimize", "shorten the machine code of a module of LLVM IR", runOptimize},
 		{"cc", "run clang with eqsat between its optimizer and its code generator", runCC},
+		{"report", "sum up what eqsat cc did in a build", runReport},
 		{"explain", "show the rules and the prices behind each change", runExplain},
 		{"compare", "measure extraction against a greedy combiner and LLVM", runCompare},
 		{"scan", "report what LLVM missed in a tree of IR", runScan},
@@ -28,7 +29,7 @@ func commands() []command {
 }
 
 func main() {
-	args := os.Args[1:]
+	args := asPrefixCommand(os.Args[1:])
 	if len(args) > 0 && (args[0] == "-version" || args[0] == "--version") {
 		args[0] = "version"
 	}

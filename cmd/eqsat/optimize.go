@@ -71,6 +71,9 @@ func (o *moduleOutput) wantsBitcode(input moduleFile) bool {
 }
 
 func (o *moduleOutput) write(ctx context.Context, in moduleFile, result *eqsat.Result, release llvmtool.Release) error {
+	if err := checkModulePath(o.path); err != nil {
+		return err
+	}
 	switch {
 	case !o.wantsBitcode(in):
 		return streamOutput(ctx, o.path, result.Print)

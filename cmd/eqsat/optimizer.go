@@ -22,6 +22,7 @@ type optimizer struct {
 	checkLLC    bool
 	bisectLimit int
 	quiet       bool // leave out the optimizer's notices, except with -stats
+	countsBytes bool // have the code generator count them even where they decide nothing
 	options     eqsat.Options
 }
 

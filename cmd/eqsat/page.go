@@ -25,7 +25,7 @@ func (p pageFlag) check() error {
 			return err
 		}
 	}
-	return nil
+	return checkReportPath(*p.path) // before the work, and because it may have taken an operand for its value
 }
 
 func (p pageFlag) write(page report.Page, err error) error {

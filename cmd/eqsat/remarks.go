@@ -19,5 +19,8 @@ func writeRemarks(ctx context.Context, path string, done outcome) error {
 			r.Verdict = done.verdicts[i]
 		}
 	}
+	if err := checkReportPath(path); err != nil {
+		return err
+	}
 	return streamOutput(ctx, path, func(w io.Writer) error { return remarks.Write(w, functions) })
 }

@@ -98,7 +98,7 @@ func exportRules(dir string, all []*rules.Rule) error {
 		if !ok {
 			continue // the report says why
 		}
-		if err := writeOutput(filepath.Join(dir, rule.Name+".ll"), module); err != nil {
+		if err := writeExport(filepath.Join(dir, rule.Name+".ll"), rule.Name, module); err != nil {
 			return err
 		}
 	}

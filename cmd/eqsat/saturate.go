@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -49,7 +50,13 @@ func runSaturate(ctx context.Context, args []string) error {
 		return usagef("-dot and -json write one e-graph, but %s has a separate one for each term", file.Name)
 	}
 
-	result := timeSaturation(ctx, w, opts)
+	if err := cmp.Or(checkReportPath(*dotPath), checkReportPath(*jsonPath)); err != nil {
+		return err
+	}
+	result, err := timeSaturation(ctx, w, opts)
+	if err != nil {
+		return err
+	}
 	export := egraph.Export{Label: w.Symbols.Label, Roots: result.Roots}
 	if err := exportGraph(*dotPath, result.Graph.WriteDOT, export); err != nil {
 		return err
@@ -67,7 +74,7 @@ func runSaturate(ctx context.Context, args []string) error {
 }
 
 // timeSaturation runs a workload and prints its figures.
-func timeSaturation(ctx context.Context, w *workload.Workload, opts workload.Options) workload.Result {
+func timeSaturation(ctx context.Context, w *workload.Workload, opts workload.Options) (workload.Result, error) {
 	var (
 		cpuBefore time.Duration
 		start     time.Time
@@ -78,7 +85,7 @@ func timeSaturation(ctx context.Context, w *workload.Workload, opts workload.Opt
 	}
 	result := w.Run(ctx, opts)
 	cpu, wall := cpuTime()-cpuBefore, time.Since(start)
-	fmt.Printf("classes %d nodes %d seconds %.3f\n", result.Classes, result.Nodes, cpu.Seconds())
+	_, err := fmt.Printf("classes %d nodes %d seconds %.3f\n", result.Classes, result.Nodes, cpu.Seconds())
 	if opts.RuleStats {
 		fmt.Fprintf(os.Stderr, "wall %.3f iterations %d matches %d stop %v\n", wall.Seconds(), result.Iterations, result.Matches, result.Stop)
 		table := tabwriter.NewWriter(os.Stderr, 0, 0, 2, ' ', 0)
@@ -86,9 +93,9 @@ func timeSaturation(ctx context.Context, w *workload.Workload, opts workload.Opt
 		for i, stats := range result.Rules {
 			fmt.Fprintf(table, "%s\t%d\t%d\n", w.Rules.Name(i), stats.Matches, stats.Changes)
 		}
-		_ = table.Flush() // there is nowhere to report that standard error is closed
+		err = cmp.Or(err, table.Flush())
 	}
-	return result
+	return result, err
 }
 
 func exportGraph(path string, write func(io.Writer, egraph.Export) error, export egraph.Export) error {

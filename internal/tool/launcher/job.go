@@ -35,8 +35,11 @@ var (
 		"-mlink-", "-fembed-", "-ffat-lto-objects", "-fcuda-", "-fopenmp-is-", "-fopenmp-targets",
 		// The output reports on both halves together, or names the source or the job's own flags.
 		"-opt-record-file", "-stats-file", "-stack-usage-file", "-gcodeview",
-		// Some releases take these from the source language, and so ignore them for IR.
+		// Clang reads no language options for IR, and the IR does not record them. These are all that its
+		// code generator takes from them (initTargetOptions in BackendUtil.cpp), but for the options of
+		// fast math, which the IR has on each instruction and function.
 		"-exception-model=sjlj", "-exception-model=dwarf", "-exception-model=wasm", "-mthread-model",
+		"-mignore-xcoff-visibility", "-mabi=vec-extabi",
 	}
 
 	// sourceFlags, each with a value, name files that the first half writes and the second would overwrite.
@@ -58,17 +61,33 @@ func (j job) input() string {
 	return j[len(j)-inputPlace]
 }
 
+func (j job) output() string { return j[len(j)-outputPlace] }
+
 // flags returns a compile's words before its output.
 func (j job) flags() []string { return j[:len(j)-tailLength] }
 
-// splits reports whether the job optimizes a source and then generates code, and may do so in two halves.
-func (j job) splits() bool {
-	if !j.isCompile() || !slices.Contains(languages, j[len(j)-languagePlace]) {
-		return false
+// obstacle says why the job cannot optimize a source and then generate code in two halves, or else "".
+func (j job) obstacle() straight {
+	if !j.isCompile() {
+		return notClang
 	}
-	flags := hints(j.flags())
-	return flags.has(codegenActions...) && flags.optimizes() && !flags.hasPrefix(indivisibleFlags...)
+	flags, language := hints(j.flags()), j[len(j)-languagePlace]
+	switch flag := flags.last(indivisibleFlags...); {
+	case !slices.Contains(languages, language):
+		return straight("the language is " + language)
+	case !flags.optimizes():
+		return notOptimized
+	case flag != "":
+		return straight("the compile has " + flag)
+	case !flags.has(codegenActions...):
+		return "it makes no machine code"
+	}
+	return ""
 }
+
+const notClang straight = "the compiler is not clang"
+
+func (j job) splits() bool { return j.obstacle() == "" }
 
 // firstHalf returns the job that optimizes the source and writes the text of its IR. Clang lets a
 // late action override the driver's, for the sake of -Xclang.
@@ -76,19 +95,24 @@ func (j job) firstHalf(module string) job {
 	return slices.Concat(j.flags(), []string{"-emit-llvm", "-o", module}, j[len(j)-languagePlace-1:])
 }
 
-// secondHalf returns the job that generates code from the IR on its standard input. It keeps the
-// optimization level, which the code generator needs, but runs no optimizer or instrumentation again.
-func (j job) secondHalf() job {
-	var half job
-	for flags := j.flags(); len(flags) > 0; flags = flags[1:] {
-		switch {
-		case slices.Contains(sourceFlags, flags[0]) && len(flags) > 1:
-			flags = flags[1:]
-		case !strings.HasPrefix(flags[0], "-ftime-trace"):
-			half = append(half, flags[0])
+// codegenFlags returns the program and flags of the second half. They keep the optimization level,
+// which the code generator needs, but run no optimizer or instrumentation again.
+func (j job) codegenFlags() []string {
+	flags := without(j.flags(), sourceFlags...)
+	flags = slices.DeleteFunc(flags, func(flag string) bool { return strings.HasPrefix(flag, "-ftime-trace") })
+	return append(flags, "-disable-llvm-passes", "-Wno-unknown-warning-option")
+}
+
+// without returns a copy of some words that lacks some flags, and the value after each.
+func without(words []string, flags ...string) (rest []string) {
+	for i := 0; i < len(words); i++ {
+		if slices.Contains(flags, words[i]) {
+			i++
+		} else {
+			rest = append(rest, words[i])
 		}
 	}
-	return append(half, "-disable-llvm-passes", "-Wno-unknown-warning-option", "-o", j[len(j)-outputPlace], "-x", "ir", "-")
+	return rest
 }
 
 // unrecord takes flags that the launcher added out of the command line that goes into the object.

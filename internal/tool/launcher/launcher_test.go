@@ -16,7 +16,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool/tooltest"
 )
@@ -31,6 +30,7 @@ var project = fstest.MapFS{
 	"frame.c":     {Data: []byte("int frame(int i) { volatile int a[999]; a[i] = 1; return a[3]; }\n")},
 	"bad.c":       {Data: []byte("int f(void) { return x; }\n")},
 	"asm.c":       {Data: []byte(`void f(void) { __asm__("bogus"); }`)},
+	"hidden.c":    {Data: []byte(`__attribute__((visibility("hidden"))) int next(_Atomic int *p) { return ++*p; }`)},
 	"empty.s":     {},
 	"$a\"b\\.c":   {Data: []byte(mainSource)},
 	"flags.rsp":   {Data: []byte(`-O2 -c "main.c" -o 'out/a b.o'`)},
@@ -72,8 +72,9 @@ func observe(t *testing.T, folder string, run func(llvmtool.Call) error) outcome
 func launch(t *testing.T, compiler llvmtool.Tool, args string, rewrite func([]byte) ([]byte, error)) func(llvmtool.Call) error {
 	return func(call llvmtool.Call) error {
 		l := Launcher{Stdin: call.Stdin, Stdout: call.Stdout, Stderr: call.Stderr}
-		l.Rewrite = func(_ context.Context, module diag.File) ([]byte, error) { return rewrite(module.Text) }
-		return l.Run(t.Context(), string(compiler), strings.Fields(args))
+		l.Rewrite = func(_ context.Context, module Module) ([]byte, error) { return rewrite(module.Text) }
+		_, err := l.Run(t.Context(), string(compiler), strings.Fields(args))
+		return err
 	}
 }
 
@@ -96,6 +97,9 @@ func TestSplittingChangesNothingByItself(t *testing.T) {
 		{name: "code generation flags", args: "-O3 --target=aarch64 -ffunction-sections -mcmodel=large -c main.c -o out/x.o", rewrites: 1},
 		{name: "saved diagnostics", args: "-O2 -Wall --serialize-diagnostics out/x.dia -c main.c -o out/x.o", rewrites: 1},
 		{name: "a shortcut that turns out wrong", args: "-O2 --write-dependencies -c main.c -o out/x.o", rewrites: 1},
+		{name: "clang-cl's runtime library", args: "--driver-mode=cl -Brepro -O2 -MD -c main.c -o out/x.obj", rewrites: 1},
+		{name: "clang-cl's own spelling", args: "--driver-mode=cl /Brepro /O2 /MT /showIncludes /c main.c /Foout/", rewrites: 1},
+		{name: "visibility on AIX", args: "-O2 --target=powerpc64-ibm-aix -S hidden.c", rewrites: 1},
 
 		{name: "an error in the source", args: "-O2 -MD -c bad.c -o out/stale.o"},
 		{name: "an error in one of two", args: "-O2 -c bad.c main.c"},
@@ -110,6 +114,9 @@ func TestSplittingChangesNothingByItself(t *testing.T) {
 		{name: "IR", args: "-O2 -S -emit-llvm main.c"},
 		{name: "a precompiled header", args: "-O2 -x c-header main.c -Xclang -fno-pch-timestamp -o out/x.pch"},
 		{name: "a report on both halves", args: "-O2 -fsave-optimization-record -c main.c"},
+		{name: "ignored visibility", args: "-O2 --target=powerpc64-ibm-aix -mignore-xcoff-visibility -S hidden.c -o x.s"},
+		{name: "AIX's other vector ABI", args: "-O2 --target=powerpc64-ibm-aix -mabi=vec-extabi -S hidden.c"},
+		{name: "a single thread", args: "-O2 --target=armv7a-none-eabi -mthread-model single -S hidden.c -o x.s"},
 		{name: "another compiler", compiler: "gcc", args: "-O2 -Wall -c main.c -o out/x.o"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
@@ -175,8 +182,9 @@ func TestColorFollowsTheTerminalUnlessAFlagSays(t *testing.T) {
 		t.Run(flags, func(t *testing.T) {
 			got := observe(t, t.TempDir(), func(call llvmtool.Call) error {
 				l := Launcher{Stdout: call.Stdout, Stderr: call.Stderr, Color: true}
-				l.Rewrite = func(_ context.Context, module diag.File) ([]byte, error) { return module.Text, nil }
-				return l.Run(t.Context(), string(clang), strings.Fields("-O2 -Wall -c main.c "+flags))
+				l.Rewrite = func(_ context.Context, module Module) ([]byte, error) { return module.Text, nil }
+				_, err := l.Run(t.Context(), string(clang), strings.Fields("-O2 -Wall -c main.c "+flags))
+				return err
 			})
 			assert.Equal(t, colored, strings.Contains(got.Stderr, "\x1b["))
 			assert.NotContains(t, got.Files["main.o"], "-fcolor-diagnostics")

@@ -9,22 +9,30 @@ import (
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 )
 
+// bypassCache keeps ccache out of the launcher's own calls of the driver, whether the compiler's name
+// is ccache, a link to it or a script that runs it. It would take them for compiles, and replay the
+// plan of another file, or IR whose headers it never saw.
+const bypassCache = "CCACHE_DISABLE=1"
+
 // plan asks the driver what it would run, and keeps its warnings.
 func (s *session) plan(ctx context.Context) ([]job, error) {
 	var printed bytes.Buffer
 	err := s.compiler.Call(ctx, llvmtool.Call{
 		Args: s.driverArgs("-###"), Stderr: &printed,
 		// The driver then names its intermediate files in our folder.
-		Env: []string{"TMPDIR=" + s.scratch, "TMP=" + s.scratch},
+		Env: []string{"TMPDIR=" + s.scratch, "TMP=" + s.scratch, bypassCache},
 	})
 	jobs, remarks := parseJobs(printed.String())
-	if err != nil || !slices.ContainsFunc(jobs, job.splits) {
-		return nil, errStraight
+	if !slices.ContainsFunc(jobs, job.splits) {
+		return nil, firstObstacle(jobs)
+	}
+	if err != nil {
+		return nil, stepFailed
 	}
 	for _, line := range remarks {
 		switch {
 		case strings.Contains(line, "error: "): // before LLVM 17, -### succeeds in spite of one
-			return nil, errStraight
+			return nil, stepFailed
 		case strings.Contains(line, "warning: ") || strings.Contains(line, "note: "):
 			s.stderr.WriteString(line + "\n")
 		}
@@ -33,6 +41,14 @@ func (s *session) plan(ctx context.Context) ([]job, error) {
 		j.unrecord(slices.Concat(s.colorFlags(), []string{"-###"}))
 	}
 	return jobs, nil
+}
+
+func firstObstacle(jobs []job) straight {
+	at := slices.IndexFunc(jobs, job.isCompile)
+	if at < 0 {
+		return notClang
+	}
+	return jobs[at].obstacle()
 }
 
 // driverArgs returns the arguments with more flags, which come last but for what follows "--".

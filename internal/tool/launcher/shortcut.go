@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 )
@@ -29,11 +30,13 @@ func (s *session) takeShortcut(ctx context.Context) (done bool, err error) {
 		return false, nil
 	}
 	log := filepath.Join(s.scratch, "jobs")
+	start := time.Now()
 	err = s.compiler.Call(ctx, llvmtool.Call{
 		Args:   s.driverArgs(append(s.dependencyFlags(output), "-Xclang", "-emit-llvm", "-o", s.modulePath())...),
-		Env:    []string{"CC_PRINT_OPTIONS=1", "CC_PRINT_OPTIONS_FILE=" + log},
+		Env:    []string{"CC_PRINT_OPTIONS=1", "CC_PRINT_OPTIONS_FILE=" + log, bypassCache},
 		Stdout: &s.stdout, Stderr: &s.stderr,
 	})
+	s.charge(start)
 	j := s.loggedJob(log, output)
 	if j == nil {
 		return false, nil
@@ -42,7 +45,7 @@ func (s *session) takeShortcut(ctx context.Context) (done bool, err error) {
 		return true, s.generate(ctx, j)
 	}
 	if status, _ := llvmtool.ExitStatus(err); status != 1 || strings.Contains(s.stderr.String(), s.scratch) {
-		return true, errStraight // a crash report should hold the user's command
+		return true, stepFailed // a crash report should hold the user's command
 	}
 	if info, statErr := os.Stat(output); statErr == nil && info.Mode().IsRegular() {
 		_ = os.Remove(output) // as the driver does with a stale object, where it can
@@ -86,7 +89,9 @@ func (s *session) loggedJob(log, output string) job {
 	if added := slices.Index(j, "-emit-llvm"); added >= 0 {
 		j = slices.Delete(j, added, added+1)
 	}
-	if !j.splits() || strings.Contains(strings.Join(j, " "), filepath.Base(s.scratch)) {
+	// To clang-cl, -MD names a library, and the flags that spell out its defaults are not flags.
+	misread := s.hints.has("-MD", "-MMD") && !slices.Contains(j, "-dependency-file")
+	if misread || !j.splits() || strings.Contains(strings.Join(j, " "), filepath.Base(s.scratch)) {
 		return nil
 	}
 	return j

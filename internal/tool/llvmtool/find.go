@@ -104,3 +104,12 @@ func (t Tool) isRelease(ctx context.Context, release int) bool {
 	banner, _ := t.Run(ctx, nil, "--version") // a tool that cannot say is not the one
 	return bytes.Contains(banner, fmt.Appendf(nil, "LLVM version %d.", release))
 }
+
+// IsProgramPath reports whether a word is the path of a program, and not just a name.
+func IsProgramPath(word string) bool {
+	if filepath.Base(word) == word {
+		return false
+	}
+	_, err := exec.LookPath(word)
+	return err == nil
+}

@@ -3,6 +3,7 @@ package targets
 import (
 	"embed"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -14,7 +15,7 @@ import (
 // Generic names the machine on which every operation costs the same.
 const Generic = "generic"
 
-//go:embed builtin/*.target
+//go:embed builtin
 var builtinFiles embed.FS
 
 // A builtinTarget is parsed past its header only when it is used, to keep start-up short.
@@ -26,19 +27,31 @@ type builtinTarget struct {
 var builtins = sync.OnceValue(func() []builtinTarget {
 	var all []builtinTarget
 	// The files are embedded and a test parses each, so reading their headers cannot fail.
-	paths, _ := fs.Glob(builtinFiles, "builtin/*")
-	for _, path := range paths {
-		text, _ := builtinFiles.ReadFile(path)
-		header := Header{File: diag.File{Name: "targets/" + path, Text: text}}
+	names, _ := fs.Glob(builtinFiles, "builtin/*.target")
+	for _, name := range names {
+		text, _ := builtinFiles.ReadFile(name)
+		header := Header{File: diag.File{Name: "targets/" + name, Text: text}}
 		for line := range pattern.Lines(header.File) {
 			if isHeader, _ := header.read(line); !isHeader {
 				break
 			}
 		}
-		all = append(all, builtinTarget{header, sync.OnceValues(func() (*Target, error) { return Parse(header.File) })})
+		load := sync.OnceValues(func() (*Target, error) { return parseBuiltin(header.File) })
+		all = append(all, builtinTarget{header, load})
 	}
 	return all
 })
+
+// parseBuiltin reads a target's file together with its table of CPUs, which is taken from LLVM.
+func parseBuiltin(file diag.File) (*Target, error) {
+	table, err := builtinFiles.ReadFile(cpuTablePath(path.Base(file.Name)))
+	if err == nil {
+		file.Text = slices.Concat(file.Text, []byte("\n"), table)
+	}
+	return Parse(file)
+}
+
+func cpuTablePath(targetFile string) string { return "builtin/cpus/" + targetFile }
 
 // Names returns the names of the built-in machines.
 func Names() []string {

@@ -53,7 +53,9 @@ func Parse(file diag.File) (*Target, error) {
 	return p.Target, nil
 }
 
-var directives = []string{"machine", "llc", "architectures", "implies", "types", "legal", "form", "constants", "refolds", "otherwise"}
+var directives = []string{
+	"machine", "llc", "architectures", "implies", "cpus", "types", "legal", "form", "constants", "refolds", "otherwise",
+}
 
 func (p *parser) directive() (err error) {
 	if isHeader, err := p.read(p.line); isHeader {
@@ -61,7 +63,12 @@ func (p *parser) directive() (err error) {
 	}
 	switch word := p.line.Word(); word {
 	case "implies":
-		return p.implies()
+		_, err = p.implies()
+		return err
+	case "cpus":
+		names, err := p.implies()
+		p.CPUs = append(p.CPUs, names...)
+		return err
 	case "types":
 		return p.typeList()
 	case "legal":
@@ -117,16 +124,18 @@ func (h *Header) readLLC(line *pattern.Line) error {
 	return nil
 }
 
-func (p *parser) implies() error {
-	names, err := readName(p.line)
-	implied := rest(p.line)
-	if p.implications += (1 + strings.Count(names, ",")) * max(len(implied), 1); p.implications > maxImplications {
-		return p.line.Errorf("more than the limit of %d implications", maxImplications)
+// implies returns the names before the features that they imply.
+func (p *parser) implies() ([]string, error) {
+	list, err := readName(p.line)
+	names, implied := strings.Split(list, ","), rest(p.line)
+	p.implications += len(names) * max(len(implied), 1)
+	if p.implications > maxImplications {
+		return nil, p.line.Errorf("more than the limit of %d implications", maxImplications)
 	}
-	for name := range strings.SplitSeq(names, ",") {
+	for _, name := range names {
 		p.Implies[name] = append(p.Implies[name], implied...)
 	}
-	return err
+	return names, err
 }
 
 func (p *parser) legal() error {

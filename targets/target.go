@@ -15,6 +15,7 @@ import (
 type Target struct {
 	Header
 	Implies      map[string][]string // by CPU or feature: the features that come with it
+	CPUs         []string
 	Legal        []LegalTypes
 	Forms        []Form // Forms[Register] is a value in a register
 	Constants    map[string]*ConstantSet
@@ -145,6 +146,11 @@ func (c Condition) Holds(features Features) bool {
 		name, absent := strings.CutPrefix(word, "!")
 		return features[name] == absent
 	})
+}
+
+// HasCPU reports whether a name is empty or one of the target's CPUs. A target that lists none takes any.
+func (t *Target) HasCPU(name string) bool {
+	return name == "" || len(t.CPUs) == 0 || slices.Contains(t.CPUs, name)
 }
 
 // BaseFeature is the feature that every machine has.

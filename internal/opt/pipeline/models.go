@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/eqsat-go/eqsat/cost"
+	"github.com/eqsat-go/eqsat/internal/tool/hostcpu"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/targets"
 )
@@ -23,7 +24,7 @@ type Machine struct {
 
 // Models gives each function of a module its cost model. Goroutines may share it.
 type Models struct {
-	// Notice says so if the module's target is unknown.
+	// Notice says so if the module's target or a function's CPU is unknown.
 	Notice string
 
 	machine   Machine
@@ -35,26 +36,45 @@ type Models struct {
 }
 
 // NewModels resolves a machine for a module.
-func NewModels(machine Machine, module *ir.Module) (m *Models, err error) {
-	m = &Models{machine: machine, known: map[ir.Attributes]*cost.Model{}}
+func NewModels(machine Machine, module *ir.Module) (*Models, error) {
+	m := &Models{machine: machine, known: map[ir.Attributes]*cost.Model{}}
 	triple := cmp.Or(machine.Triple, module.Triple)
+	if triple == "" && machine.CPU == nativeCPU {
+		triple = hostcpu.Architecture()
+	}
+	if err := m.findTarget(triple); err != nil {
+		return nil, err
+	}
 	switch {
-	case machine.Custom != nil:
-		m.target, m.named = machine.Custom, machine.Custom.Machines[0]
-	case machine.Name != "":
-		m.target, m.named, err = targets.Named(machine.Name)
+	case m.witnesses != nil:
+		m.Notice = fmt.Sprintf("no cost model for %q; making only the changes that suit every known target", triple)
+	case machine.Custom == nil && len(m.target.CPUs) == 0 && machine.CPU != "":
+		m.Notice = "-mcpu has no effect on the generic target; give -mtriple or -target too"
+	case m.named.Name == "":
+		m.Notice = unknownCPUNotice(module, m.target)
+	}
+	var err error
+	m.machine, err = resolveCPU(machine, m.target)
+	return m, err
+}
+
+func (m *Models) findTarget(triple string) (err error) {
+	switch {
+	case m.machine.Custom != nil:
+		m.target, m.named = m.machine.Custom, m.machine.Custom.Machines[0]
+	case m.machine.Name != "":
+		m.target, m.named, err = targets.Named(m.machine.Name)
 	default:
 		m.target, err = targets.ForTriple(triple)
 	}
 	if m.target != nil || err != nil {
-		return m, err
+		return err
 	}
 	if triple != "" {
-		m.Notice = fmt.Sprintf("no cost model for %q; making only the changes that suit every known target", triple)
 		m.witnesses = everyMachine
 	}
 	m.target, _, err = targets.Named(targets.Generic)
-	return m, err
+	return err
 }
 
 var everyMachine = sync.OnceValue(func() []*cost.Model {

@@ -1,0 +1,53 @@
+package pipeline
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/tool/hostcpu"
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/targets"
+)
+
+// nativeCPU stands for this machine's processor.
+const nativeCPU = "native"
+
+// resolveCPU refuses a CPU that the target lacks. For native it does as llc does, and gives every
+// function this machine's features.
+func resolveCPU(machine Machine, target *targets.Target) (Machine, error) {
+	switch {
+	case machine.CPU == nativeCPU:
+		return withHostFeatures(machine, target)
+	case !target.HasCPU(machine.CPU):
+		return machine, diag.Unknown("CPU", machine.CPU, target.CPUs)
+	}
+	return machine, nil
+}
+
+func withHostFeatures(machine Machine, target *targets.Target) (Machine, error) {
+	host := hostcpu.Architecture()
+	if len(target.Architectures) > 0 && !slices.Contains(target.Architectures, host) {
+		return machine, fmt.Errorf("-mcpu=native names this %s machine, but the code is for %s", host, target.Architectures[0])
+	}
+	features, err := hostcpu.Features()
+	machine.CPU = ""
+	machine.Attributes = strings.Join(features, ",") + "," + machine.Attributes
+	return machine, err
+}
+
+// unknownCPUNotice is about the first function that names a CPU which the target lacks. That is no
+// error, since a later LLVM knows more of them and clang lists the features too.
+func unknownCPUNotice(module *ir.Module, target *targets.Target) string {
+	known := ""
+	for _, definition := range module.Definitions {
+		cpu := definition.Attributes.CPU
+		if cpu != known && !target.HasCPU(cpu) {
+			return fmt.Sprintf("@%s is priced by its features alone, since it names an %v",
+				definition.Name, diag.Unknown("CPU", cpu, target.CPUs))
+		}
+		known = cpu
+	}
+	return ""
+}

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"math"
 	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/check/sem"
@@ -16,6 +15,9 @@ func (r *run) compute(in *instr, operands []value) []lane {
 		if in.Op.Is(ir.MayTrap) {
 			r.risk |= taintOf(args[i])
 		}
+	}
+	if in.Op.Is(ir.MayTrap) && !in.hasSafeDivisor() {
+		r.noteHazards(in, in.Operand, args[1])
 	}
 	result := r.allocate(sem.LaneCount(in.Result))
 	r.steps += len(result)
@@ -35,42 +37,52 @@ func (r *run) compute(in *instr, operands []value) []lane {
 			result[i] = r.keep(&in.promise, in.Result, result[i])
 		}
 	}
+	if !in.Op.Is(ir.MayTrap) && in.mayTrap() {
+		r.noteHazards(in, in.Result, result)
+	}
 	return result
 }
 
 func (r *run) computeLane(in *instr, x *[3]lane) lane {
 	r.beginLane()
 	if in.isPhi() {
-		number := r.m.Flagged(in.Flags, in.Result.Kind, x[0].Number)
-		return lane{Number: number, taint: in.spread(r.touched, x[:1]), product: x[0].product}
+		result := x[0]
+		result.Number = r.m.Flagged(in.Flags, in.Result.Kind, x[0].Number)
+		result.taint = in.spread(r.touched, x[:1])
+		return result
 	}
-	number := r.m.Scalar(&in.Operation, x[0].Number, x[1].Number, x[2].Number)
-	if in.Flags.Has(ir.Contract) && (in.Op == ir.FAdd || in.Op == ir.FSub) {
-		number = r.contract(in, x, number)
+	if in.Op == ir.FCmp && r.flushing {
+		r.flushOperands(in.Operand.Kind, x[:2])
 	}
-	if in.approximate {
-		number.Bits = r.approximate(in, number.Bits)
+	result := lane{Number: r.m.Scalar(&in.Operation, x[0].Number, x[1].Number, x[2].Number)}
+	if in.Result.IsFloat() || in.Operand.IsFloat() {
+		result.Number = r.loosen(in, x, result.Number)
 	}
-	if r.regroups && !r.strict && in.Op.Is(ir.Arithmetic) && (r.blurred || !unrounded(in, x, number.Bits)) {
-		r.touched |= guessed
-	}
-	if !in.Exact() && in.operands[0].Value == ir.NoValue && !r.strict {
-		r.touched |= guessed // the other function may hold the platform's value, folded
-	}
-	if in.Op == ir.Select && x[0].taint == 0 { // the other arm cannot matter
-		x[1+x[0].Bits.Uint64()] = lane{}
-	}
-	result := lane{Number: number, taint: in.spread(r.touched, x[:])}
 	if in.Op == ir.Select {
-		x[1+x[0].Bits.Uint64()].product = 0
+		other := &x[1+x[0].Bits.Uint64()]
+		other.product, other.needs = 0, needs{}
+		if x[0].taint == 0 { // it cannot matter
+			*other = lane{}
+		}
+		result.object = x[2-x[0].Bits.Uint64()].object
 	}
-	result.product = r.productIn(in, x, number.Bits)
+	result.taint = in.spread(r.touched, x[:len(in.operands)])
+	for i := range in.operands {
+		r.inherit(&result, &x[i])
+	}
+	if in.Op == ir.GetElementPtr {
+		r.displace(in, x[0], x[1], &result)
+	}
+	if in.Result.IsFloat() {
+		result.product = r.productIn(in, x, result.Bits)
+	}
 	return result
 }
 
 // spread gives the taint of a result, from that of its own choices and its operands' lanes.
 func (in *instr) spread(t taint, operands []lane) taint {
-	if t |= taintOf(operands); t != 0 && (in.makesPoison() || slices.ContainsFunc(operands, func(l lane) bool { return l.Poison })) {
+	t |= taintOf(operands)
+	if t != 0 && (in.makesPoison() || slices.ContainsFunc(operands, func(l lane) bool { return l.Poison })) {
 		return t.poisoning()
 	}
 	return t
@@ -88,112 +100,63 @@ func (in *instr) makesPoison() bool {
 
 // computeAcross runs an operator that moves or combines lanes.
 func (r *run) computeAcross(in *instr, result []lane, args [][]lane) {
-	apply := func(number func(operand int, l lane) sem.Number) []sem.Number {
-		operands, numbers := make([][]sem.Number, len(args)), make([]sem.Number, len(result))
-		for i, arg := range args {
-			operands[i] = make([]sem.Number, len(arg))
-			for j, l := range arg {
-				operands[i][j] = number(i, l)
-			}
-		}
-		r.m.Apply(&in.Operation, numbers, operands...)
-		return numbers
-	}
 	r.beginLane()
-	numbers, all := apply(func(_ int, l lane) sem.Number { return l.Number }), r.touched
+	numbers := r.applyAcross(in, len(result), args, func(operand, i int) sem.Number { return args[operand][i].Number })
+	var all lane // what a result owes if it may come from any lane
+	all.taint = r.touched
 	for _, arg := range args {
-		all = in.spread(all, arg)
+		all.taint = in.spread(all.taint, arg)
+		for i := range arg {
+			r.inherit(&all, &arg[i])
+		}
 	}
 	for i, number := range numbers {
-		result[i] = lane{Number: number, taint: all}
+		result[i] = all
+		result[i].Number = number
 	}
-	if index := len(args) - 1; index > 0 && all != 0 && taintOf(args[index]) == 0 {
-		// A shuffle, insert or extract moves taints as it moves lanes.
-		for i, moved := range apply(func(operand int, l lane) sem.Number {
-			if operand == index {
-				return l.Number
-			}
-			return sem.Number{Bits: sem.Uint(64, uint64(l.taint))}
-		}) {
-			result[i].taint = taint(moved.Bits.Uint64())
-		}
+	if len(args) > 1 && (all != lane{} || in.sort == pointer) {
+		r.followLanes(in, result, args)
 	}
 }
 
-// A product is what an fmul with the flag contract computed in one lane.
-type product struct {
-	by       ir.ValueID
-	negative bool
-	x, y     sem.Number
+// followLanes gives each lane of a shuffle, an insert or an extract just what its source had. It finds
+// the source by running the operator on the lanes' places.
+func (r *run) followLanes(in *instr, result []lane, args [][]lane) {
+	const operandShift = 16
+	index := args[len(args)-1]
+	places := r.applyAcross(in, len(result), args, func(operand, i int) sem.Number {
+		if operand == len(args)-1 {
+			return index[i].Number
+		}
+		return sem.Number{Bits: sem.Uint(32, uint64(operand<<operandShift|i))}
+	})
+	for i, place := range places {
+		var source lane
+		if at := place.Bits.Uint64(); !place.Poison {
+			source = args[at>>operandShift][at%(1<<operandShift)]
+		}
+		moved := lane{Number: result[i].Number, taint: result[i].taint, object: source.object}
+		if taintOf(index) == 0 {
+			moved.taint = source.taint
+		}
+		r.inherit(&moved, &source)
+		r.inherit(&moved, &index[0])
+		result[i] = moved
+	}
 }
 
-// productIn returns the product that a result is, up to its sign: a new one, or an operand's.
-func (r *run) productIn(in *instr, x *[3]lane, result sem.Bits) int32 {
-	kind := in.Result.Kind
-	alike := func(a, b sem.Bits) bool { return a.Equal(b) || a.Equal(r.m.Negate(kind, b)) }
-	if in.Op == ir.FMul && in.Flags.Has(ir.Contract) {
-		if one := sem.FromFloat64(kind, 1); x[0].product == 0 && x[1].product == 0 || !alike(x[0].Bits, one) && !alike(x[1].Bits, one) {
-			r.products = append(r.products, product{in.id, r.m.Negative(result), x[0].Number, x[1].Number})
-			return int32(len(r.products))
+// applyAcross applies an operator to what number makes of each lane. The result lasts until the next call.
+func (r *run) applyAcross(in *instr, count int, args [][]lane, number func(operand, i int) sem.Number) []sem.Number {
+	var operands [3][]sem.Number
+	all := r.numbers[:0]
+	for operand, arg := range args {
+		for i := range arg {
+			all = append(all, number(operand, i))
 		}
+		operands[operand] = all[len(all)-len(arg):]
 	}
-	for _, operand := range x {
-		if operand.product != 0 && r.code[r.products[operand.product-1].by].Result.Kind == kind && alike(operand.Bits, result) {
-			return operand.product
-		}
-	}
-	return 0
-}
-
-// contract lets a sum fuse with a product. The source may fuse however the product's sign was moved
-// on its way, and the target only with an fmul that is its operand. So a rewrite is never blamed
-// for removing what stood between the two.
-func (r *run) contract(in *instr, x *[3]lane, unfused sem.Number) sem.Number {
-	kind, terms := in.Result.Kind, [2]lane{x[0], x[1]}
-	if in.Op == ir.FSub {
-		terms[1].Bits = r.m.Negate(kind, terms[1].Bits)
-	}
-	for i, term := range terms {
-		if term.product == 0 {
-			continue
-		}
-		p := r.products[term.product-1]
-		if r.isTarget && p.by != in.operands[i].Value {
-			continue
-		}
-		if p.negative != r.m.Negative(term.Bits) {
-			p.x.Bits = r.m.Negate(kind, p.x.Bits)
-		}
-		if r.blurred && !r.isTarget && r.ask(2) == 1 { // the product's other users may have a blurred one
-			again := sem.Operation{Op: ir.FMulAdd, Flags: in.Flags, Result: in.Result, Operand: in.Result}
-			return r.m.Scalar(&again, p.x, p.y, terms[1-i].Number)
-		}
-		if fused := r.m.Contract(kind, unfused, p.x, p.y, terms[1-i].Number); !fused.Bits.Equal(unfused.Bits) {
-			return r.m.Flagged(in.Flags, kind, fused)
-		}
-	}
-	return unfused
-}
-
-// approximate stands for what reassoc, arcp, afn and !fpmath allow. A blurred trial lets the last bit
-// of a result flip, which shows up a target that has gained such a licence.
-func (r *run) approximate(in *instr, result sem.Bits) sem.Bits {
-	kind := in.Result.Kind
-	special := r.m.IsNaN(kind, result) || r.m.IsInf(kind, result) || r.m.IsZero(kind, result) || r.m.IsDenormal(kind, result)
-	if r.blurred && !special && r.ask(2) == 1 {
-		return r.m.Binary(ir.Xor, result, sem.Uint(result.Width(), 1))
-	}
+	r.numbers = slices.Grow(all, count)
+	result := r.numbers[len(all) : len(all)+count]
+	r.m.Apply(&in.Operation, result, operands[:len(args)]...)
 	return result
-}
-
-// unrounded reports whether an operation's numbers are so short that it cannot have rounded. Where
-// nothing rounds, every regrouping gives the true value, so fast-math flags excuse no difference.
-func unrounded(in *instr, x *[3]lane, result sem.Bits) bool {
-	short := func(bits sem.Bits) bool {
-		const unit, limit = 0x1p-5, 0x1p6 // 11 bits, so that a float holds any product
-		value := sem.ToFloat64(in.Result.Kind, bits)
-		return math.Abs(value) <= limit && math.Mod(value, unit) == 0 && (value != 0 || in.Flags.Has(ir.NSZ))
-	}
-	return in.Exact() && in.Operand == in.Result && (in.Result.Kind == ir.Float || in.Result.Kind == ir.Double) &&
-		short(result) && !slices.ContainsFunc(x[:len(in.operands)], func(l lane) bool { return !short(l.Bits) })
 }

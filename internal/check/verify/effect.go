@@ -12,8 +12,8 @@ const (
 	exitKeys
 )
 
-// site runs an instruction that is neither pure nor a phi.
-func (r *run) site(in *instr) {
+// runSite runs an instruction that is neither pure nor a phi.
+func (r *run) runSite(in *instr) {
 	total := 0
 	for i := range in.operands {
 		total += sem.LaneCount(in.operands[i].Type)
@@ -23,17 +23,22 @@ func (r *run) site(in *instr) {
 		o := &in.operands[i]
 		lanes = append(lanes, r.usePromised(r.valueOf(o), &o.promise, o.Type)...)
 	}
-	observed := r.perform(in, lanes)
-	if r.lockstep {
+	e := event{site: in, lanes: r.perform(in, lanes), result: r.values[in.id]}
+	switch {
+	case r.lockstep:
 		// A site's operands are compared, poison included, so its own undefined behaviour adds
 		// nothing. Carrying on reaches more code.
 		r.m.UB, r.risk = false, risk
-	}
-	if (r.lockstep || in.exposed) && !r.m.UB {
-		r.events = append(r.events, event{in, observed})
-	}
-	if (r.lockstep || in.mayNotReturn) && !r.m.UB {
+		r.events = append(r.events, e)
 		r.committed = len(r.events)
+	case r.m.UB:
+	case in.exposed:
+		r.events = append(r.events, e)
+		if in.mayNotReturn {
+			r.committed = len(r.events)
+		}
+	case !in.isBranch():
+		r.reads = append(r.reads, read{e, len(r.events)})
 	}
 }
 
@@ -44,20 +49,17 @@ func (r *run) perform(in *instr, lanes []lane) []lane {
 	case ir.Br, ir.Switch:
 		lanes = r.branch(in, lanes)
 		result.lanes = lanes
-	case ir.Freeze:
-		result.lanes = r.freeze(lanes)
 	case ir.OtherGEP:
 		result.lanes = r.offset(in, lanes)
 	case ir.Load:
 		result = r.load(in, lanes[0])
 	case ir.Store:
-		address := lanes[len(lanes)-1]
-		r.memory[r.dereference(address)], r.written = cell{in.Operand, lanes[:len(lanes)-1]}, r.written|address.taint
+		r.store(in, lanes[:len(lanes)-1], lanes[len(lanes)-1])
 	case ir.Unreachable:
 		r.m.UB = true
 	case ir.Ret:
 	default:
-		if in.computes && !r.strict {
+		if in.understood && !r.strict {
 			lanes = r.tainted(lanes, guessed)
 		}
 		result = r.unknownEffect(in, lanes)
@@ -84,59 +86,28 @@ func (r *run) branch(in *instr, lanes []lane) []lane {
 	return target
 }
 
-func (r *run) freeze(operand []lane) []lane {
-	lanes := r.copyOf(operand)
-	for i, l := range operand {
-		if l.Poison {
-			lanes[i] = r.anyBits(l.Bits.Width())
-			lanes[i].taint |= l.taint
-		}
-	}
-	return lanes
-}
-
-// offset computes a getelementptr with made-up scales, so that equal indices give equal addresses
-// and others do not.
+// offset computes a getelementptr that is not pure. Its scales are made up, so that equal indices give
+// equal addresses and others do not. Its flags are part of its shape.
 func (r *run) offset(in *instr, lanes []lane) []lane {
 	result := r.allocate(sem.LaneCount(in.Result))
 	for i := range result {
 		sum, scale, rest := uint64(0), uint64(1), lanes
-		for position, o := range in.operands {
-			count := sem.LaneCount(o.Type)
+		address := lane{taint: r.unknown}
+		for position := range in.operands {
+			t := in.operands[position].Type
+			count := sem.LaneCount(t)
 			l := rest[min(i, count-1)]
-			sum += scale * r.m.Extract(r.m.Extend(l.Bits, max(64, o.Type.Bits), true), 0, 64).Uint64()
-			result[i].Poison, result[i].taint = result[i].Poison || l.Poison, result[i].taint|l.taint|r.unknown
-			scale, rest = mix(in.stride, uint64(position))>>40|1, rest[count:]
+			sum += scale * r.m.Extend(l.Bits, max(64, t.Bits), true).Uint64()
+			address.Poison, address.taint = address.Poison || l.Poison, address.taint|l.taint
+			if position == 0 {
+				address.object = l.object
+			}
+			scale, rest = (mix(in.stride, uint64(position))>>44|1)<<4, rest[count:]
 		}
-		result[i].Bits = sem.Uint(64, sum)
+		address.Bits = sem.Uint(in.Result.Bits, sum)
+		result[i] = address
 	}
 	return result
-}
-
-func (r *run) dereference(address lane) uint64 {
-	r.risk |= address.taint
-	r.m.UB = r.m.UB || address.Poison || address.Bits.Uint64() == 0
-	return address.Bits.Uint64()
-}
-
-// load reads what was last stored at the very address with the same type, or else draws it.
-func (r *run) load(in *instr, pointer lane) value {
-	address := r.dereference(pointer)
-	if in.exposed {
-		return r.unknownEffect(in, nil)
-	}
-	// Another address, here or in an earlier store, could give anything, poison included.
-	where := (pointer.taint | r.written).poisoning()
-	stored, found := r.memory[address]
-	if found && stored.Type == in.Result {
-		return value{lanes: r.usePromised(value{lanes: r.tainted(stored.lanes, where)}, &in.promise, in.Result)}
-	}
-	if found || r.epoch > 0 {
-		where |= r.unknown
-	}
-	v := r.draw(mix(mix(r.epoch, address), memoryKeys), in)
-	v.lanes = r.tainted(v.lanes, where)
-	return v
 }
 
 // unknownEffect may write anywhere and give anything.
@@ -145,18 +116,19 @@ func (r *run) unknownEffect(in *instr, lanes []lane) value {
 		r.demand(lanes[1:2], false)
 		r.m.UB = r.m.UB || lanes[1].Bits.Uint64() == 0
 	}
+	if in.inlinable {
+		r.risk |= r.unknown // the other function may do the callee's work itself
+	}
 	r.effects++
 	if in.Op != ir.Alloca {
-		r.epoch++
-		clear(r.memory)
-		r.written = 0
+		r.memory.forget()
 	}
 	if in.Result.Kind == ir.Void {
 		return value{}
 	}
 	v := r.draw(mix(r.effects, resultKeys), in)
-	if !in.mayNotReturn {
-		v.lanes = r.tainted(v.lanes, r.unknown|taintOf(lanes)&guessed)
+	if in.understood && !r.strict {
+		v.lanes = r.tainted(v.lanes, guessed)
 	}
 	return v
 }

@@ -11,17 +11,18 @@ const inputsPerTrial = 70
 // closed reports whether a function computes its result exactly, from its arguments alone.
 func (p *program) closed() bool {
 	for in := range p.reachable {
-		control := in.isPhi() || in.Op == ir.Br || in.Op == ir.Switch || in.Op == ir.Ret || in.Op == ir.Freeze
-		if known := control || in.isPure() && in.modelled(); !known || in.address && in.Result.Kind != ir.Void {
+		control := in.isPhi() || in.isBranch() || in.Op == ir.Ret
+		if !control && !(in.Op.Pure() && in.modelled()) || in.sort != numeric {
 			return false
 		}
-		for _, o := range in.operands {
-			if o.token || o.constant.recipe != nil {
+		for i := range in.operands {
+			o := &in.operands[i]
+			if o.sort != numeric || o.madeUp || o.constant.recipe != nil {
 				return false
 			}
 		}
 	}
-	return !p.env.FlushDenormals
+	return !p.Attributes.FlushesDenormals
 }
 
 // modelled reports whether all that a pure instruction may do is known, and the same at every vector length.
@@ -35,10 +36,11 @@ func (p *program) countInputs(limit uint64) uint64 {
 	count := uint64(1)
 	for _, argument := range p.code[:p.arguments] {
 		for range sem.LaneCount(argument.Result) {
-			if argument.Result.Bits > 16 || argument.Result.Scalable {
+			if argument.Result.Bits > 16 || argument.sort != numeric || argument.Result.Scalable {
 				return 0
 			}
-			if count *= 1<<argument.Result.Bits + 1; count > limit {
+			count *= 1<<argument.Result.Bits + 1
+			if count > limit {
 				return 0
 			}
 		}
@@ -54,7 +56,8 @@ func (r *run) nthInput(n uint64) []value {
 		for range sem.LaneCount(argument.Result) {
 			values := uint64(1) << argument.Result.Bits
 			number := sem.Number{Bits: sem.Uint(argument.Result.Bits, n%(values+1)), Poison: n%(values+1) == values}
-			if number = keep(r.m, &argument.promise, argument.Result, number); number.Poison && argument.promise.noundef {
+			number = keep(r.m, &argument.promise, argument.Result, number)
+			if number.Poison && argument.promise.noundef {
 				return nil
 			}
 			arguments[i].lanes, n = append(arguments[i].lanes, lane{Number: number}), n/(values+1)
@@ -66,7 +69,7 @@ func (r *run) nthInput(n uint64) []value {
 // tryEveryInput decides a function of a few bits without a solver, unless the target has open choices.
 func (t *tester) tryEveryInput() (Result, bool) {
 	count := t.source.countInputs(uint64(t.opts.Trials * inputsPerTrial))
-	if count == 0 || t.source.promises != t.target.promises || !t.source.closed() || !t.target.closed() {
+	if count == 0 || !t.source.closed() || !t.target.closed() {
 		return Result{}, false
 	}
 	limit := t.steps() + 10*t.opts.Trials*stepsPerTrial
@@ -79,7 +82,8 @@ func (t *tester) tryEveryInput() (Result, bool) {
 		if c.outcome == differs {
 			return t.refutation(c), true
 		}
-		if c.outcome != agrees || len(t.after.questions) > 0 || !t.before.finished || !t.after.finished || t.steps() > limit {
+		finished := t.before.finished && t.after.finished
+		if c.outcome != agrees || len(t.after.questions) > 0 || !finished || t.steps() > limit {
 			return Result{}, false
 		}
 	}

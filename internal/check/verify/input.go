@@ -68,7 +68,11 @@ func (r *run) draw(key uint64, in *instr) value {
 	}
 	for i := range v.lanes {
 		l := &v.lanes[i]
-		if l.Number = r.promisedNumber(&d, in, s); s == hostile && !in.promise.noundef && !in.address {
+		l.Number = r.promisedNumber(&d, in, s)
+		if in.sort == pointer && l.Bits.Uint64() != 0 {
+			l.object = newObject(mix(key, uint64(i)))
+		}
+		if s == hostile && !in.promise.noundef {
 			state := d.roll(8)
 			l.Poison, l.undef = l.Poison || state == 0, state == 1 && !in.promise.restricts()
 		}
@@ -80,25 +84,23 @@ func (r *run) draw(key uint64, in *instr) value {
 	return v
 }
 
-// commonAddress is where pointers that alias point.
-const commonAddress = 0x1000
-
-func (r *run) promisedNumber(d *dice, in *instr, s style) (number sem.Number) {
-	const attempts = 16
+// promisedNumber draws until the promise is kept. It gives poison if that seems impossible.
+func (r *run) promisedNumber(d *dice, in *instr, s style) sem.Number {
+	const attempts = 24
+	var number sem.Number
 	for attempt := range attempts {
 		switch {
-		case in.address && s != ordinary && d.roll(8) == 0:
-			number.Bits = sem.Uint(64, 0)
-		case in.address && s != ordinary && in.Op == ir.Argument && !in.promise.noalias && d.roll(3) == 0:
-			number.Bits = sem.Uint(64, commonAddress)
-		case in.address:
-			number.Bits = sem.Uint(64, d.next()>>24<<8)
-		case attempt >= attempts/2 && in.promise.bounds != nil:
-			number.Bits = sem.FromBig(in.Result.Bits, in.promise.bounds[0])
+		case in.sort == pointer:
+			number.Bits = sem.Uint(in.Result.Bits, r.drawAddress(d, in, s))
+		case in.sort == opaque:
+			number.Bits = sem.Uint(in.Result.Bits, d.next())
+		case attempt > 0 && in.promise.ranges != nil:
+			number.Bits = drawWithin(d, in.Result.Bits, in.promise.ranges[d.roll(len(in.promise.ranges))])
 		default:
 			number.Bits = r.number(d, in.Result.Element(), max(s, style(min(attempt, int(edges)))))
 		}
-		if number.Poison = false; in.promise.restricts() {
+		number.Poison = false
+		if in.promise.restricts() {
 			number = keep(r.m, &in.promise, in.Result, number)
 		}
 		if !number.Poison {
@@ -106,6 +108,21 @@ func (r *run) promisedNumber(d *dice, in *instr, s style) (number sem.Number) {
 		}
 	}
 	return number
+}
+
+// drawWithin returns a number of a range, often one at an end.
+func drawWithin(d *dice, width uint32, bounds []*big.Int) sem.Bits {
+	var a sem.Concrete
+	pair := bounds[2*d.roll(len(bounds)/2):]
+	low, end := sem.FromBig(width, pair[0]), sem.FromBig(width, pair[1])
+	switch d.roll(3) {
+	case 0:
+		return low
+	case 1:
+		return a.Binary(ir.Sub, end, sem.Uint(width, 1))
+	default:
+		return a.Binary(ir.Add, low, a.Binary(ir.URem, randomBits(d, width), a.Binary(ir.Sub, end, low)))
+	}
 }
 
 func (in *input) number(d *dice, t ir.Type, s style) sem.Bits {
@@ -152,10 +169,10 @@ func drawFloat(d *dice, t ir.Type, s style) sem.Bits {
 	case s == tiny:
 		return sem.FromFloat64(t.Kind, d.sign()*[...]float64{0, 0.5, 1, 1, 2, 3}[d.roll(6)])
 	case s == edges && everyPatternCounts(t) && d.roll(6) == 0:
-		leastNormal := new(sem.Concrete).Binary(ir.Sub, sem.FromFloat64(t.Kind, 2), sem.FromFloat64(t.Kind, 1))
-		return nearby(d, t, leastNormal)
+		return nearby(d, t, leastNormal(t))
 	case s == edges: // the neighbours of these are denormals, the greatest numbers and both kinds of NaN
-		return nearby(d, t, sem.FromFloat64(t.Kind, [...]float64{0, 0, 1, math.Inf(1), math.Inf(1), math.NaN()}[d.roll(6)]))
+		special := [...]float64{0, 0, 1, math.Inf(1), math.Inf(1), math.NaN()}[d.roll(6)]
+		return nearby(d, t, sem.FromFloat64(t.Kind, special))
 	case s == noise && everyPatternCounts(t) && d.roll(2) == 0:
 		return randomBits(d, t.Bits)
 	case s == noise: // around the limits of the integer types
@@ -163,6 +180,10 @@ func drawFloat(d *dice, t ir.Type, s style) sem.Bits {
 	default:
 		return sem.FromFloat64(t.Kind, d.sign()*(0.25+float64(d.next()>>11)/(1<<52)))
 	}
+}
+
+func leastNormal(t ir.Type) sem.Bits {
+	return new(sem.Concrete).Binary(ir.Sub, sem.FromFloat64(t.Kind, 2), sem.FromFloat64(t.Kind, 1))
 }
 
 func randomBits(d *dice, width uint32) sem.Bits {
@@ -181,11 +202,16 @@ func (p *pair) constants() map[ir.Type][]sem.Bits {
 	found := map[ir.Type][]sem.Bits{}
 	for _, side := range []*program{p.source, p.target} {
 		for in := range side.reachable {
-			for _, o := range in.operands {
-				if in.isPure() || in.Op == ir.Switch {
-					for _, l := range o.constant.lanes {
-						found[o.Type.Element()] = append(found[o.Type.Element()], l.Bits)
-					}
+			if !in.Op.Pure() && in.Op != ir.Switch {
+				continue
+			}
+			for i := range in.operands {
+				t := in.operands[i].Type.Element()
+				for _, l := range in.operands[i].constant.lanes {
+					found[t] = append(found[t], l.Bits)
+				}
+				if side.Attributes.FlushesDenormals && t.IsFloat() && everyPatternCounts(t) {
+					found[t] = append(found[t], leastNormal(t))
 				}
 			}
 		}

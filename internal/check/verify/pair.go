@@ -11,7 +11,7 @@ import (
 type pair struct {
 	source, target *program
 	// aligned is set if they have the same blocks and edges, and the same sites in the same order.
-	// The fields after changed are set only then.
+	// Otherwise no value has a twin.
 	aligned bool
 	// changed has the source's sites that tests must reach: those whose operands may differ.
 	changed []ir.ValueID
@@ -22,7 +22,9 @@ type pair struct {
 
 func newPair(source, target *program) *pair {
 	p := &pair{source: source, target: target, twin: slices.Repeat([]ir.ValueID{ir.NoValue}, len(target.code))}
-	if p.aligned = p.align(); !p.aligned {
+	p.aligned = p.align()
+	if !p.aligned {
+		p.twin = slices.Repeat([]ir.ValueID{ir.NoValue}, len(target.code))
 		for in := range source.reachable {
 			if in.exposed && in.Op != ir.Unreachable {
 				p.changed = append(p.changed, in.id)
@@ -37,33 +39,10 @@ func newPair(source, target *program) *pair {
 	return p
 }
 
-// reachable yields instructions so that each but a phi comes after its operands.
-func (p *program) reachable(yield func(*instr) bool) {
-	for _, b := range p.flow.Order {
-		for v := p.Blocks[b].First; v < p.Blocks[b].End; v++ {
-			if !yield(&p.code[v]) {
-				return
-			}
-		}
-	}
-}
-
-func (p *program) filter(b ir.BlockID, wanted func(*instr) bool) []*instr {
-	var found []*instr
-	for i, code := 0, p.instrs(b); i < len(code); i++ {
-		if wanted(&code[i]) {
-			found = append(found, &code[i])
-		}
-	}
-	return found
-}
-
-func (in *instr) isPhi() bool { return in.Op == ir.Phi }
-
 // align pairs the arguments and the sites, and for a start the phis in order.
 func (p *pair) align() bool {
 	s, t := p.source, p.target
-	if len(s.Blocks) != len(t.Blocks) || s.signature != t.signature || s.promises != t.promises || s.env != t.env {
+	if len(s.Blocks) != len(t.Blocks) {
 		return false
 	}
 	for v := range ir.ValueID(s.arguments) {
@@ -80,7 +59,7 @@ func (p *pair) align() bool {
 		}
 		before, after = s.filter(b, (*instr).isPhi), t.filter(b, (*instr).isPhi)
 		for i := range min(len(before), len(after)) {
-			if before[i].Operation == after[i].Operation {
+			if before[i].Operation == after[i].Operation && before[i].sort == after[i].sort {
 				p.twin[after[i].id] = before[i].id
 			}
 		}
@@ -123,8 +102,10 @@ func (p *program) fingerprint(in *instr, inSource func(ir.ValueID) ir.ValueID) f
 	if in.mayTrap() {
 		f.place = inSource(p.nextSite(in.id))
 	}
-	for i, o := range in.operands {
-		if f.operands[i] = (operandName{o.Value, o.text, o.Type}); o.Value != ir.NoValue {
+	for i := range in.operands {
+		o := &in.operands[i]
+		f.operands[i] = operandName{o.Value, o.text, o.Type}
+		if o.Value != ir.NoValue {
 			f.operands[i].value = inSource(o.Value)
 		}
 	}
@@ -136,15 +117,16 @@ func (p *program) fingerprint(in *instr, inSource func(ir.ValueID) ir.ValueID) f
 func (p *pair) matchPure() {
 	unclaimed := make(map[fingerprint][]ir.ValueID, len(p.source.code))
 	for in := range p.source.reachable {
-		if in.isPure() {
+		if in.Op.Pure() {
 			f := p.source.fingerprint(in, func(v ir.ValueID) ir.ValueID { return v })
 			unclaimed[f] = append(unclaimed[f], in.id)
 		}
 	}
 	for in := range p.target.reachable {
-		if in.isPure() {
+		if in.Op.Pure() {
 			f := p.target.fingerprint(in, func(v ir.ValueID) ir.ValueID { return p.twin[v] })
-			if p.twin[in.id] = ir.NoValue; len(unclaimed[f]) > 0 {
+			p.twin[in.id] = ir.NoValue
+			if len(unclaimed[f]) > 0 {
 				p.twin[in.id], unclaimed[f] = unclaimed[f][0], unclaimed[f][1:]
 			}
 		}
@@ -201,4 +183,15 @@ func (p *pair) findChanges() {
 	}
 	slices.Sort(p.origins)
 	p.origins = slices.Compact(p.origins)
+}
+
+// kept returns, by source value, whether it has a twin.
+func (p *pair) kept() []bool {
+	kept := make([]bool, len(p.source.code))
+	for _, twin := range p.twin {
+		if twin != ir.NoValue {
+			kept[twin] = true
+		}
+	}
+	return kept
 }

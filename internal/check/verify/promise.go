@@ -1,7 +1,7 @@
 package verify
 
 import (
-	"fmt"
+	"cmp"
 	"math/big"
 	"slices"
 	"strings"
@@ -14,66 +14,116 @@ import (
 // under noundef undefined behaviour.
 type promise struct {
 	noundef, nonnull bool
-	noalias          bool       // it only guides the drawing of inputs
-	bounds           []*big.Int // pairs: it lies from the first up to, but not at, the second of one
-	excluded         []string   // the words of nofpclass
+	noalias          bool // it only guides the drawing of inputs
+	align            uint64
+	// ranges has a list of bounds for each range promised. The value lies in some pair of every list:
+	// from the first up to, but not at, the second.
+	ranges   [][]*big.Int
+	excluded []string // the words of nofpclass
 }
 
-func promiseOf(attributes ir.AttributeSet) promise {
-	var p promise
-	for name, argument := range attributes {
-		p.add(name, strings.Fields(strings.ReplaceAll(argument, ",", " ")))
+// promiseKinds are the attributes, and the kinds of metadata, that make promises.
+var promiseKinds = []string{
+	"noundef", "nonnull", "dereferenceable", "dereferenceable_or_null", "align", "range", "nofpclass",
+	"noalias", "byval", "sret",
+}
+
+// floatClasses names the bits of the mask that nofpclass may be given as, from the lowest.
+var floatClasses = []string{"snan", "qnan", "ninf", "nnorm", "nsub", "nzero", "pzero", "psub", "pnorm", "pinf"}
+
+func (p *promise) addAttributes(attributes ir.AttributeSet) {
+	if len(attributes) == 0 {
+		return
 	}
-	return p
+	for _, name := range promiseKinds {
+		if argument, ok := attributes[name]; ok {
+			p.add(name, strings.Fields(strings.ReplaceAll(argument, ",", " ")))
+		}
+	}
 }
 
-// add reads one attribute or one kind of metadata.
+func (p *promise) addMetadata(kind string, tokens []string) {
+	if kind != "noalias" { // as metadata it names scopes, and says nothing of the result
+		p.add(kind, tokens)
+	}
+}
+
 func (p *promise) add(name string, words []string) {
+	numbers := numbersIn(words)
 	switch name {
-	case "noundef":
+	case "noundef", "dereferenceable_or_null":
 		p.noundef = true
-	case "noalias", "byval", "sret":
+	case "noalias":
 		p.noalias = true
+	case "byval", "sret":
+		p.noalias, p.nonnull = true, true
 	case "nonnull":
 		p.nonnull = true
 	case "dereferenceable":
 		p.noundef, p.nonnull = true, true
-	case "nofpclass":
-		p.excluded = words
+	case "align":
+		for _, align := range numbers {
+			p.align = max(p.align, align.Uint64())
+		}
 	case "range":
-		p.bounds = nil
-		for _, word := range words {
-			if bound, ok := new(big.Int).SetString(word, 10); ok {
-				p.bounds = append(p.bounds, bound)
+		if len(numbers) > 1 {
+			p.ranges = append(p.ranges, numbers)
+		}
+	case "nofpclass":
+		if len(numbers) == 0 {
+			p.excluded = append(p.excluded, words...)
+			return
+		}
+		for bit, class := range floatClasses {
+			if numbers[0].Bit(bit) != 0 {
+				p.excluded = append(p.excluded, class)
 			}
 		}
 	}
 }
 
-// restricts reports whether some bit pattern breaks the promise.
-func (p *promise) restricts() bool { return p.nonnull || p.bounds != nil || p.excluded != nil }
+var truthValues = map[string]string{"false": "0", "true": "1"}
 
-func (p *promise) String() string {
-	if !p.restricts() {
-		return map[bool]string{true: "noundef"}[p.noundef]
+func numbersIn(words []string) []*big.Int {
+	var numbers []*big.Int
+	for _, word := range words {
+		number, ok := new(big.Int).SetString(cmp.Or(truthValues[word], word), 10)
+		if ok {
+			numbers = append(numbers, number)
+		}
 	}
-	return fmt.Sprint(p.noundef, p.nonnull, p.bounds, p.excluded)
+	return numbers
 }
 
-// keep makes a lane poison where it breaks a promise.
+// restricts reports whether some bit pattern breaks the promise.
+func (p *promise) restricts() bool {
+	return p.nonnull || p.align > 1 || p.ranges != nil || p.excluded != nil
+}
+
+// keep makes a lane poison where it breaks a promise. Of a pointer it looks at the address alone.
 func keep[B, C any](m *sem.Machine[B, C], p *promise, t ir.Type, x sem.Lane[B, C]) sem.Lane[B, C] {
+	bits, zero := x.Bits, m.Literal(sem.Uint(t.Bits, 0))
+	if m.Width(bits) > t.Bits {
+		bits = m.Extract(bits, 0, t.Bits)
+	}
 	if p.nonnull {
-		x.Poison = m.Or(x.Poison, m.Equal(x.Bits, m.Literal(sem.Uint(t.Bits, 0))))
+		x.Poison = m.Or(x.Poison, m.Equal(bits, zero))
 	}
-	outside := m.Truth(len(p.bounds) > 1)
-	for i := 0; i+1 < len(p.bounds); i += 2 {
-		low, high := m.Literal(sem.FromBig(t.Bits, p.bounds[i])), m.Literal(sem.FromBig(t.Bits, p.bounds[i+1]))
-		outside = m.And(outside, m.Not(m.Less(m.Binary(ir.Sub, x.Bits, low), m.Binary(ir.Sub, high, low), false)))
+	if p.align > 1 {
+		excess := m.Binary(ir.And, bits, m.Literal(sem.Uint(t.Bits, p.align-1)))
+		x.Poison = m.Or(x.Poison, m.Not(m.Equal(excess, zero)))
 	}
-	x.Poison = m.Or(x.Poison, outside)
+	for _, bounds := range p.ranges {
+		inside := m.Truth(false)
+		for i := 0; i+1 < len(bounds); i += 2 {
+			low, end := m.Literal(sem.FromBig(t.Bits, bounds[i])), m.Literal(sem.FromBig(t.Bits, bounds[i+1]))
+			inside = m.Or(inside, m.Less(m.Binary(ir.Sub, bits, low), m.Binary(ir.Sub, end, low), false))
+		}
+		x.Poison = m.Or(x.Poison, m.Not(inside))
+	}
 	if t.IsFloat() {
 		for _, class := range p.excluded {
-			x.Poison = m.Or(x.Poison, inClass(m, class, t.Kind, x.Bits))
+			x.Poison = m.Or(x.Poison, inClass(m, class, t.Kind, bits))
 		}
 	}
 	return x

@@ -54,12 +54,13 @@ func (t *tester) solve(ctx context.Context, q *query, goal sem.Term) (string, er
 			arguments = append(arguments, l.Bits, l.Poison)
 		}
 	}
-	script := fmt.Sprintf("(set-option :rlimit %d)\n%s(check-sat)\n%s", solverSteps, q.s.Assert(q.s.Not(goal)), q.s.GetValues(arguments...))
+	script := fmt.Sprintf("(set-option :rlimit %d)\n%s(check-sat)\n%s",
+		solverSteps, q.s.Assert(q.s.Not(goal)), q.s.GetValues(arguments...))
 	output, err := t.opts.Solver.Run(ctx, []byte(script), "-in")
 	// Asking for values fails unless there is a model, and so may a query that meets the limit.
 	answer, _, _ := strings.Cut(string(output), "\n")
-	if slices.Contains([]string{"sat", "unsat", "unknown"}, strings.TrimSpace(answer)) || strings.Contains(answer, "resource limit") ||
-		strings.Contains(answer, "canceled") {
+	metLimit := strings.Contains(answer, "resource limit") || strings.Contains(answer, "canceled")
+	if metLimit || slices.Contains([]string{"sat", "unsat", "unknown"}, strings.TrimSpace(answer)) {
 		return string(output), ctx.Err()
 	}
 	return "", fmt.Errorf("the solver gave no answer for @%s: %q: %w", printable(t.source.Definition.Name), answer, err)
@@ -75,14 +76,17 @@ func (t *tester) replay(q *query, model []sem.Bits) (Result, bool) {
 			if len(model) < 2 {
 				return Result{}, false
 			}
-			number := keep(t.before.m, &in.promise, in.Result, sem.Number{Bits: model[0], Poison: model[1].Uint64() == 1})
-			if in.address {
-				number = sem.Number{Bits: sem.Uint(64, uint64(i+1)<<32)}
-			}
+			// A pointer's address is in the low bits.
+			bits := t.before.m.Extract(model[0], 0, in.Result.Bits)
+			number := keep(t.before.m, &in.promise, in.Result, sem.Number{Bits: bits, Poison: model[1].Uint64() == 1})
 			if number.Poison && in.promise.noundef {
 				return Result{}, false
 			}
-			arguments[i].lanes, model = append(arguments[i].lanes, lane{Number: number}), model[2:]
+			l := lane{Number: number}
+			if in.sort == pointer && bits.Uint64() != 0 {
+				l.object = newObject(uint64(i))
+			}
+			arguments[i].lanes, model = append(arguments[i].lanes, l), model[2:]
 		}
 	}
 	for n := range 4 * len(styles) {

@@ -39,7 +39,8 @@ func provable(t *testing.T, before, after *ir.Module) (names []string) {
 func TestNoWrongChangeIsProved(t *testing.T) {
 	beyondProof := regexp.MustCompile(`= undef|the weights`)
 	for _, file := range archivedCases(t) {
-		if text := string(file.Data); strings.Contains(text, ": refuted") && !beyondProof.MatchString(text) && !strings.Contains(text, "; solver: proved") {
+		text := string(file.Data)
+		if strings.Contains(text, ": refuted") && !beyondProof.MatchString(text) && !strings.Contains(text, "; solver: proved") {
 			before, after := versions(text)
 			assert.Empty(t, provable(t, parse(t, "before.ll", before), parse(t, "after.ll", after)), file.Name)
 		}
@@ -47,6 +48,8 @@ func TestNoWrongChangeIsProved(t *testing.T) {
 }
 
 func TestOnlyTrapsOfUndefAndWeightsEscapeTheSolver(t *testing.T) {
-	before, after := sharedModule(t, "soundness/traps.ll"), sharedModule(t, "soundness/traps-wrong.ll")
+	before, after := traps(t, "traps")
 	assert.Equal(t, []string{"undef_duplicated", "branch_weights", "select_weights"}, provable(t, before, after))
+	before, after = traps(t, "general-traps")
+	assert.Empty(t, provable(t, before, after))
 }

@@ -7,21 +7,33 @@ import (
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// A relation is a guess that a value equals one of the other function with a sign operator applied
-// or, if sign is ir.Unknown, as it is. A wrong guess can only make a proof fail.
+// A relation is a guess that a value is an operator applied to a value of the other function or, if op
+// is ir.Unknown, that value itself. A wrong guess can only make a proof fail.
 type relation struct {
-	other ir.ValueID
-	sign  ir.Op
+	other    ir.ValueID
+	op       ir.Op
+	from, to ir.Type
+	addend   sem.Bits // if op is ir.Add
+	undo     ir.Op    // if op is ir.Trunc, the extension that gives the other value back, if one does
 }
 
-func related[B, C any](m *sem.Machine[B, C], sign ir.Op, t ir.Type, x sem.Lane[B, C]) sem.Lane[B, C] {
-	if sign == ir.Unknown {
+func related[B, C any](m *sem.Machine[B, C], r relation, x sem.Lane[B, C]) sem.Lane[B, C] {
+	if r.op == ir.Unknown {
 		return x
 	}
-	return m.Scalar(&sem.Operation{Op: sign, Result: t, Operand: t}, x, x, x)
+	y := x
+	if r.op == ir.Add {
+		y = m.Defined(m.Literal(r.addend))
+	}
+	return m.Scalar(&sem.Operation{Op: r.op, Result: r.to, Operand: r.from}, x, y, x)
 }
 
-// An election finds the relation of one value that holds in the most runs.
+// restored undoes a truncation.
+func restored[B, C any](m *sem.Machine[B, C], r relation, x sem.Lane[B, C]) sem.Lane[B, C] {
+	return related(m, relation{op: r.undo, from: r.to, to: r.from}, x)
+}
+
+// An election finds the relation of one value that holds in the most runs. The first wins a tie.
 type election struct {
 	in         *instr
 	own, other *run
@@ -30,26 +42,55 @@ type election struct {
 }
 
 func newElection(in *instr, own, other *run, among []ir.ValueID) election {
-	signs := []ir.Op{ir.Unknown, ir.Not, ir.Neg}
-	if in.Result.IsFloat() {
-		signs = []ir.Op{ir.Unknown, ir.FNeg}
-	}
 	e := election{in: in, own: own, other: other}
 	for _, v := range among {
-		for _, sign := range signs {
-			if other.code[v].Result == in.Result {
-				e.candidates, e.votes = append(e.candidates, relation{v, sign}), append(e.votes, 0)
-			}
-		}
+		e.candidates = append(e.candidates, possibleRelations(in, &other.code[v])...)
 	}
+	e.votes = make([]int, len(e.candidates))
 	return e
 }
 
+func possibleRelations(in, other *instr) []relation {
+	from, to := other.Result, in.Result
+	with := func(op, undo ir.Op) relation {
+		return relation{other: other.id, op: op, from: from, to: to, undo: undo}
+	}
+	same := with(ir.Unknown, ir.Unknown)
+	switch {
+	case in.sort != other.sort || from.WithElement(to) != to:
+		return nil
+	case from == to && in.sort != numeric:
+		return []relation{same}
+	case from == to && to.IsFloat():
+		return []relation{same, with(ir.FNeg, ir.Unknown)}
+	case from == to:
+		return []relation{same, with(ir.Not, ir.Unknown), with(ir.Neg, ir.Unknown), with(ir.Add, ir.Unknown)}
+	case in.sort != numeric || !from.IsInt() || !to.IsInt():
+		return nil
+	case from.Bits < to.Bits:
+		return []relation{with(ir.ZExt, ir.Unknown), with(ir.SExt, ir.Unknown)}
+	default:
+		return []relation{with(ir.Trunc, ir.ZExt), with(ir.Trunc, ir.SExt), with(ir.Trunc, ir.Unknown)}
+	}
+}
+
 func (e *election) vote() {
-	for i, c := range e.candidates {
-		if slices.EqualFunc(e.own.values[e.in.id].lanes, e.other.values[c.other].lanes, func(x, y lane) bool {
-			return !x.Poison && !y.Poison && x.Bits.Equal(related(e.own.m, c.sign, e.in.Result, y.Number).Bits)
-		}) {
+	m, own := e.own.m, e.own.values[e.in.id].lanes
+	for i := range e.candidates {
+		c := &e.candidates[i]
+		other := e.other.values[c.other].lanes
+		if own == nil || other == nil || own[0].Poison || other[0].Poison {
+			continue
+		}
+		if c.op == ir.Add && c.addend.Width() == 0 { // the first run suggests it, and so has no vote
+			c.addend = m.Binary(ir.Sub, own[0].Bits, other[0].Bits)
+			continue
+		}
+		holds := slices.EqualFunc(own, other, func(x, y lane) bool {
+			return !x.Poison && !y.Poison && x.Bits.Equal(related(m, *c, y.Number).Bits) &&
+				(c.undo == ir.Unknown || y.Bits.Equal(restored(m, *c, x.Number).Bits))
+		})
+		if holds {
 			e.votes[i]++
 		}
 	}
@@ -58,51 +99,53 @@ func (e *election) vote() {
 // relate guesses what each new phi of the target stands for, and what each lost instruction of the
 // source that has open choices has become. It gives up on a change too large to prove.
 func (t *tester) relate() (map[*instr]relation, bool) {
-	const samples = 12
 	relations, kept, size := map[*instr]relation{}, t.kept(), 0
 	for _, b := range t.target.flow.Order {
 		elections := t.elections(b, kept)
-		if size += len(elections); size > maxQueryLanes {
+		size += len(elections)
+		if size > maxQueryLanes {
 			return nil, false
 		}
-		for n := range samples * min(len(elections), 1) {
-			experiment := trial{input: input{seed: uint64(n), style: []style{ordinary, ordinary, tiny, noise}[n%4]}, lockstep: true}
-			experiment.goals = []ir.BlockID{b}
-			if edges := t.target.flow.Predecessors(b); len(edges) > 0 && t.target.flow.Reachable(edges[n%len(edges)]) {
-				experiment.goals = []ir.BlockID{edges[n%len(edges)], b}
-			}
-			t.judge(&experiment, 0)
-			for i := range elections {
-				elections[i].vote()
-			}
-		}
-		for _, e := range elections {
-			if len(e.votes) > 0 {
-				relations[e.in] = e.candidates[slices.Index(e.votes, slices.Max(e.votes))]
-			}
-		}
+		t.hold(elections, b, relations)
 	}
 	return relations, true
 }
 
-// kept returns the source values that have a twin.
-func (p *pair) kept() map[ir.ValueID]bool {
-	kept := map[ir.ValueID]bool{}
-	for _, twin := range p.twin {
-		kept[twin] = true
+// hold runs some elections among the values of a block, and adds their winners to relations.
+func (t *tester) hold(elections []election, b ir.BlockID, relations map[*instr]relation) {
+	const samples = 12
+	for n := 0; n < samples && len(elections) > 0; n++ {
+		experiment := t.trialThrough(b, n, []style{ordinary, noise, tiny, noise}[n%4])
+		t.judge(&experiment, 0)
+		for i := range elections {
+			elections[i].vote()
+		}
 	}
-	return kept
+	for _, e := range elections {
+		if len(e.votes) > 0 && slices.Max(e.votes) > 0 {
+			relations[e.in] = e.candidates[slices.Index(e.votes, slices.Max(e.votes))]
+		}
+	}
+}
+
+// trialThrough returns the nth of some plain trials that come to a block by each of its edges in turn.
+func (t *tester) trialThrough(b ir.BlockID, n int, s style) trial {
+	experiment := trial{input: input{seed: uint64(n), style: s}, lockstep: true, clobbering: true, goals: []ir.BlockID{b}}
+	edges := t.target.flow.Predecessors(b)
+	if len(edges) > 0 && t.target.flow.Reachable(edges[n%len(edges)]) {
+		experiment.goals = []ir.BlockID{edges[n%len(edges)], b}
+	}
+	return experiment
 }
 
 // elections offers a source instruction only values that the target has whenever it runs the block.
-func (t *tester) elections(b ir.BlockID, kept map[ir.ValueID]bool) []election {
+func (t *tester) elections(b ir.BlockID, kept []bool) []election {
 	var elections []election
-	var phis, available []ir.ValueID
-	for _, in := range t.source.filter(b, (*instr).isPhi) {
-		phis = append(phis, in.id)
-	}
+	var available []ir.ValueID
+	phis := t.source.phis(b)
 	for _, in := range t.target.filter(b, func(in *instr) bool { return in.isSite() || t.twin[in.id] == ir.NoValue }) {
-		if available = append(available, in.id); in.isPhi() {
+		available = append(available, in.id)
+		if in.isPhi() {
 			elections = append(elections, newElection(in, t.after, t.before, phis))
 			continue
 		}
@@ -120,40 +163,10 @@ func (t *tester) elections(b ir.BlockID, kept map[ir.ValueID]bool) []election {
 	return elections
 }
 
-// A script is the symbolic algebra with its open choices answered in advance: at most one of them
-// other than the plain way, besides those of some kinds.
-type script struct {
-	*sem.Symbolic
-	kinds      sem.Choice
-	one, asked int
-}
-
-const scriptedKinds = sem.NaNSign | sem.Signaling
-
-func (s *script) Choose(kind sem.Choice) sem.Term {
-	if kind&scriptedKinds != 0 {
-		return s.Truth(kind&s.kinds != 0)
+func (p *program) phis(b ir.BlockID) []ir.ValueID {
+	var phis []ir.ValueID
+	for v := p.Blocks[b].First; p.code[v].isPhi(); v++ {
+		phis = append(phis, v)
 	}
-	s.asked++
-	return s.Truth(s.asked == s.one)
-}
-
-// aimed returns a lane that the source can compute: the aim if some script gives it, else the plain
-// result. Deciding the source's choices in this way spares the solver a quantifier.
-func (q *query) aimed(aim *sem.Formula, compute func(*symbolicMachine) sem.Formula) sem.Formula {
-	s := &script{Symbolic: q.s}
-	m := sem.NewMachine[sem.Term, sem.Term](s, q.source.env)
-	plain := compute(m)
-	if aim == nil {
-		return plain
-	}
-	reachable := q.s.Truth(false)
-	for one := range s.asked + 1 {
-		for _, kinds := range []sem.Choice{0, sem.NaNSign, sem.Signaling, scriptedKinds} {
-			*s = script{q.s, kinds, one, 0}
-			// Should this script give poison, the source could be anything.
-			reachable = q.s.Or(reachable, q.s.Equal(compute(m).Bits, aim.Bits))
-		}
-	}
-	return sem.Formula{Bits: q.s.If(reachable, aim.Bits, plain.Bits), Poison: plain.Poison}
+	return phis
 }

@@ -22,7 +22,8 @@ func (t *tester) refutation(c comparison) Result {
 			break
 		}
 		if d.in != nil && d.in != t.after.trap {
-			result.Input = append(result.Input, printable(t.target.Name(d.in.id))+" = "+spell(d.in.Result, d.in.address, d.lanes))
+			name := printable(t.target.Name(d.in.id))
+			result.Input = append(result.Input, name+" = "+show(d.in.Result, d.in.sort, d.lanes))
 		}
 	}
 	if t.forced > 0 {
@@ -40,7 +41,13 @@ func (t *tester) difference(c comparison) string {
 	if c.lane < 0 {
 		return site + " runs instead of " + t.source.quote(before.site.id)
 	}
-	if after.site.Op == ir.Br || after.site.Op == ir.Switch {
+	switch c.mismatch {
+	case otherObject:
+		return site + " gets the same address, but as a pointer into another object"
+	case outOfBounds, maybeFrozen:
+		return site + " depends on an inbounds address that may be out of bounds where the old one's are not"
+	}
+	if after.site.isBranch() {
 		if after.lanes[0].Poison {
 			return site + " branches on poison"
 		}
@@ -49,13 +56,14 @@ func (t *tester) difference(c comparison) string {
 	o, start := after.site.operandAt(c.lane)
 	end := start + sem.LaneCount(o.Type)
 	return fmt.Sprintf("%s gets %s instead of %s", site,
-		spell(o.Type, o.address, after.lanes[start:end]), spell(o.Type, o.address, before.lanes[start:end]))
+		show(o.Type, o.sort, after.lanes[start:end]), show(o.Type, o.sort, before.lanes[start:end]))
 }
 
 // operandAt returns the operand that holds a lane of an event, and where its lanes start.
 func (in *instr) operandAt(lane int) (o *operand, start int) {
 	for i := 0; ; i++ {
-		if o = &in.operands[i]; lane < start+sem.LaneCount(o.Type) {
+		o = &in.operands[i]
+		if lane < start+sem.LaneCount(o.Type) {
 			return o, start
 		}
 		start += sem.LaneCount(o.Type)
@@ -67,7 +75,8 @@ func (p *program) quote(v ir.ValueID) string {
 	const longest = 100
 	span := p.Instrs[v].Span
 	text, _, _ := strings.Cut(p.Text(span), "\n")
-	if text = strings.TrimSpace(text); len(text) > longest {
+	text = strings.TrimSpace(text)
+	if len(text) > longest {
 		text = text[:longest] + "..."
 	}
 	line := bytes.Count(p.Module.File.Text[:span.Start], []byte("\n")) + 1
@@ -80,7 +89,7 @@ func printable(text string) string {
 	return strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(quoted[1 : len(quoted)-1])
 }
 
-func spell(t ir.Type, address bool, lanes []lane) string {
+func show(t ir.Type, s sort, lanes []lane) string {
 	texts := make([]string, len(lanes))
 	for i, l := range lanes {
 		switch {
@@ -88,7 +97,7 @@ func spell(t ir.Type, address bool, lanes []lane) string {
 			texts[i] = "poison"
 		case l.undef:
 			texts[i] = "undef"
-		case address:
+		case s != numeric:
 			texts[i] = fmt.Sprintf("%#x", l.Bits.Uint64())
 		case t.IsFloat():
 			texts[i] = fmt.Sprintf("%.9g (%v)", sem.ToFloat64(t.Kind, l.Bits), l.Bits)

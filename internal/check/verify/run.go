@@ -13,9 +13,15 @@ type trial struct {
 	// each function runs as it really would, and only exposed effects are.
 	lockstep bool
 	goals    []ir.BlockID
+	// clobbering makes each store in lockstep change all of memory, so that it aliases whatever it may.
+	clobbering bool
 	// whim makes the target answer one open choice in that many other than the plain way, or none if 0.
-	whim    uint64
-	blurred bool
+	// Trials that differ only in mood have the same input and other answers.
+	whim, mood uint64
+	blurred    bool // approximate arithmetic may be off in its last bit
+	flushing   bool // comparisons see denormals as zeros
+	// jump, if set, starts a loop as if it had already run for long.
+	jump *jump
 }
 
 // plain reports whether the trial invites no open choice, so that the results should simply be equal.
@@ -26,46 +32,50 @@ type run struct {
 	*program
 	*trial
 	m                *sem.Evaluator
+	other            *run // of the other function; the target runs first
 	isTarget, strict bool
 	// unknown marks what depends on effects that the two functions may not share.
 	unknown taint
-	answer  func(question) int
+	// readsDiffer is set if the functions have different kinds of load, which may overlap in memory.
+	readsDiffer bool
+	answer      func(question) int
 	// next picks the block after the nth in lockstep, or NoBlock to stop.
 	next func(n int, from, natural ir.BlockID) ir.BlockID
+	// evaluated, if set, is called after each pure instruction on floats, and may change its value.
+	evaluated func(*instr)
 
 	values, scratch []value
 	arena           []lane
-	memory          map[uint64]cell
-	written         taint // of the addresses in memory
+	numbers         []sem.Number // scratch space
+	extents         []extent
+	memory          memory
 	products        []product
-	epoch, effects  uint64 // how many effects so far may have written anywhere, and how many there were
+	effects         uint64 // how many unknown ones there were so far
 	key             uint64 // of the last question
 	touched         taint  // by the questions of the current lane
 
 	events    []event
+	reads     []read
+	hazards   []hazard
 	path      []ir.BlockID
 	drawn     []draw
 	questions []question
 	risk      taint // what decides whether there is undefined behaviour, and outside lockstep the path
 	committed int   // how many events stand even if undefined behaviour follows
 	trap      *instr
-	finished  bool
-	steps     int // over all runs
+	finished  bool // it was not stopped
+	steps     int  // over all runs
 }
 
 // An event is one execution of a site.
 type event struct {
-	site  *instr
-	lanes []lane // of all its operands; for a branch, the block that it chose
-}
-
-type cell struct {
-	ir.Type
-	lanes []lane
+	site   *instr
+	lanes  []lane // of all its operands; for a branch, the block that it chose
+	result value
 }
 
 func newRun(p *program) *run {
-	r := &run{program: p, values: make([]value, len(p.code)), memory: map[uint64]cell{}}
+	r := &run{program: p, values: make([]value, len(p.code)), memory: memory{cells: map[uint64]cell{}}}
 	r.m = sem.NewEvaluator(p.env, func(sem.Choice) bool { return r.ask(2) == 1 })
 	return r
 }
@@ -74,13 +84,19 @@ func newRun(p *program) *run {
 const maxBlocks = 256
 
 func (r *run) start(t *trial) {
-	r.trial, r.arena, r.products, r.epoch, r.effects, r.key = t, r.arena[:0], r.products[:0], 0, 0, 0
-	r.events, r.path, r.drawn, r.questions = r.events[:0], r.path[:0], r.drawn[:0], r.questions[:0]
-	r.written, r.risk, r.committed, r.trap, r.finished, r.m.UB = 0, 0, 0, nil, false, false
-	clear(r.memory)
+	r.trial, r.effects, r.key = t, 0, 0
+	r.arena, r.extents, r.products = r.arena[:0], r.extents[:0], r.products[:0]
+	r.events, r.reads, r.hazards = r.events[:0], r.reads[:0], r.hazards[:0]
+	r.path, r.drawn, r.questions = r.path[:0], r.drawn[:0], r.questions[:0]
+	r.risk, r.committed, r.trap, r.finished, r.m.UB = 0, 0, nil, false, false
+	r.memory.forget()
+	r.memory.epoch = 0
 	for i := range r.arguments {
-		if r.values[i] = r.draw(uint64(i), &r.code[i]); t.given != nil {
-			r.values[i], r.drawn[i].value = t.given[i], t.given[i]
+		if t.given == nil {
+			r.values[i] = r.draw(uint64(i), &r.code[i])
+		} else {
+			r.values[i] = t.given[i]
+			r.drawn = append(r.drawn, draw{uint64(i), &r.code[i], t.given[i]})
 		}
 	}
 }
@@ -91,7 +107,8 @@ func (r *run) execute(t *trial) {
 	for from, b := ir.NoBlock, ir.BlockID(0); b != ir.NoBlock; {
 		r.path = append(r.path, b)
 		natural := r.block(from, b)
-		switch from = b; {
+		from = b
+		switch {
 		case natural == ir.NoBlock:
 			r.finished = true
 			return
@@ -106,10 +123,14 @@ func (r *run) execute(t *trial) {
 }
 
 func (r *run) valueOf(o *operand) value {
-	if o.Value == ir.NoValue {
+	switch {
+	case o.Value != ir.NoValue:
+		return r.values[o.Value]
+	case o.madeUp && !r.strict:
+		return value{lanes: r.tainted(o.constant.lanes, guessed|fragile)}
+	default:
 		return o.constant
 	}
-	return r.values[o.Value]
 }
 
 // block runs a block, and returns the one that its terminator chooses, or NoBlock.
@@ -117,14 +138,11 @@ func (r *run) block(from, b ir.BlockID) ir.BlockID {
 	code := r.enter(from, r.instrs(b))
 	for i := range code {
 		in := &code[i]
-		if r.steps++; in.isPure() {
-			r.scratch = r.scratch[:0]
-			for j := range in.operands {
-				r.scratch = append(r.scratch, r.valueOf(&in.operands[j]))
-			}
-			r.values[in.id] = r.evaluate(in, r.scratch)
+		r.steps++
+		if in.Op.Pure() {
+			r.runPure(in)
 		} else {
-			r.site(in)
+			r.runSite(in)
 		}
 		if r.m.UB {
 			r.trap = in
@@ -134,6 +152,17 @@ func (r *run) block(from, b ir.BlockID) ir.BlockID {
 	return r.successor(&code[len(code)-1])
 }
 
+func (r *run) runPure(in *instr) {
+	r.scratch = r.scratch[:0]
+	for i := range in.operands {
+		r.scratch = append(r.scratch, r.valueOf(&in.operands[i]))
+	}
+	r.values[in.id] = r.evaluate(in, r.scratch)
+	if r.evaluated != nil && in.Result.IsFloat() {
+		r.evaluated(in)
+	}
+}
+
 // enter gives the phis their values all at once, and returns the rest of the block.
 func (r *run) enter(from ir.BlockID, code []instr) []instr {
 	r.scratch = r.scratch[:0]
@@ -141,9 +170,13 @@ func (r *run) enter(from ir.BlockID, code []instr) []instr {
 		r.scratch = append(r.scratch, r.valueOf(code[i].incoming(from)))
 	}
 	for i, v := range r.scratch {
-		if r.values[code[i].id] = v; code[i].Flags != 0 && code[i].Result.IsFloat() {
+		r.values[code[i].id] = v
+		if code[i].Flags != 0 && code[i].Result.IsFloat() {
 			r.values[code[i].id] = r.evaluate(&code[i], r.scratch[i:i+1])
 		}
+	}
+	if r.jump != nil {
+		r.takeJump()
 	}
 	return code[len(r.scratch):]
 }
@@ -152,7 +185,7 @@ func (r *run) successor(in *instr) ir.BlockID {
 	switch successors := r.Blocks[in.block].Successors; {
 	case len(successors) == 0:
 		return ir.NoBlock
-	case in.Op == ir.Br || in.Op == ir.Switch:
+	case in.isBranch():
 		return ir.BlockID(r.values[in.id].lanes[0].Bits.Uint64())
 	default: // an invoke mostly returns
 		key := mix(r.effects, exitKeys)

@@ -44,7 +44,7 @@ func (t *tester) goalsFor(site ir.ValueID, d *dice) []ir.BlockID {
 	goal := t.source.code[site].block
 	for range min(len(t.origins), 4) {
 		if origin := t.origins[d.roll(len(t.origins))]; t.distancesTo(goal)[origin] != noPath {
-			return []ir.BlockID{origin, goal}
+			return slices.Compact([]ir.BlockID{origin, goal})
 		}
 	}
 	return []ir.BlockID{goal}
@@ -52,12 +52,13 @@ func (t *tester) goalsFor(site ir.ValueID, d *dice) []ir.BlockID {
 
 // steer picks the target's next block: the natural one unless that leads away from the next goal.
 func (t *tester) steer(walked int, from, natural ir.BlockID) ir.BlockID {
-	for len(t.pending) > 0 && t.pending[0] == from {
+	if len(t.pending) > 0 && t.pending[0] == from {
 		t.pending, t.lastGoal = t.pending[1:], walked
 	}
 	for _, next := range t.target.Blocks[from].Successors {
 		if t.detours[next] && (len(t.pending) == 0 || t.distancesTo(t.pending[0])[next] != noPath) {
-			if t.detours[next], t.lastGoal = false, walked; next != natural {
+			t.detours[next], t.lastGoal = false, walked
+			if next != natural {
 				t.forced++
 			}
 			return next
@@ -74,7 +75,8 @@ func (t *tester) steer(walked int, from, natural ir.BlockID) ir.BlockID {
 		return natural
 	}
 	t.forced++
-	return slices.MinFunc(t.target.Blocks[from].Successors, func(a, b ir.BlockID) int { return int(distance[a] - distance[b]) })
+	nearer := func(a, b ir.BlockID) int { return int(distance[a] - distance[b]) }
+	return slices.MinFunc(t.target.Blocks[from].Successors, nearer)
 }
 
 // follow takes the source along the target's path.

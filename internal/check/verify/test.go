@@ -2,7 +2,7 @@ package verify
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/check/sem"
@@ -38,39 +38,51 @@ type tester struct {
 	lastGoal int                 // how many blocks had been walked at the last one
 	forced   int                 // how many branches did not go their own way
 
-	coverage   []coverage // by source value
-	agreed     int
-	unrealized int    // how many differences on forced paths no real input was found for
-	doubt      string // why the verdict cannot be "tested"
+	firstHazards map[uint64]int // scratch space
+
+	findings
 }
 
-// A coverage counts the executions of a site that were compared.
-type coverage struct {
-	matched, defined int // how many agreed, and how many of those without the help of poison
-	doubted          int // how many plainly differed, though an open choice might explain it
+// findings are what the trials so far have shown.
+type findings struct {
+	coverage   []coverage             // by source value
+	travelled  map[[2]ir.BlockID]bool // unless aligned: the target's edges that a whole run took
+	agreed     int
+	unrealized int    // how many differences in lockstep no real input was found for
+	doubt      string // why the verdict cannot be "tested"
+	undefDoubt string // the same, if it has to do with undef
 }
 
 func newTester(p *pair, opts Options) *tester {
 	opts.Trials = cmp.Or(opts.Trials, DefaultTrials)
 	t := &tester{
-		pair: p, opts: opts, strict: opts.Strict && p.aligned, before: newRun(p.source), after: newRun(p.target),
-		constants: p.constants(), distances: map[ir.BlockID][]int32{}, answers: map[uint64]int{},
-		detours:  map[ir.BlockID]bool{},
-		coverage: make([]coverage, len(p.source.code)),
+		pair: p, opts: opts, strict: opts.Strict && p.aligned,
+		before: newRun(p.source), after: newRun(p.target),
+		constants: p.constants(), distances: map[ir.BlockID][]int32{},
+		answers: map[uint64]int{}, detours: map[ir.BlockID]bool{}, firstHazards: map[uint64]int{},
 	}
-	t.before.strict, t.before.next = t.strict, t.follow
-	t.after.strict, t.after.next, t.after.isTarget = t.strict, t.steer, true
+	t.forgetFindings()
+	t.markRegroupable()
+	t.before.strict, t.before.other, t.before.next = t.strict, t.after, t.follow
+	t.after.strict, t.after.other, t.after.next, t.after.isTarget = t.strict, t.before, t.steer, true
 	if !p.aligned {
 		t.before.unknown, t.after.unknown = guessed, guessed
+		t.before.readsDiffer = !maps.Equal(p.source.loadShapes(), p.target.loadShapes())
+		t.after.readsDiffer = t.before.readsDiffer
 	}
 	t.before.answer = func(q question) int { return t.answers[q.key] }
 	t.after.answer = func(q question) int {
-		if d := dice(mix(t.after.seed, q.key)); t.after.whim != 0 && d.next()%t.after.whim == 0 {
+		d := dice(mix(t.after.seed+t.after.mood, q.key))
+		if t.after.whim != 0 && d.next()%t.after.whim == 0 {
 			return 1 + d.roll(min(q.options, 4)-1)
 		}
 		return 0
 	}
 	return t
+}
+
+func (t *tester) forgetFindings() {
+	t.findings = findings{coverage: make([]coverage, len(t.source.code)), travelled: map[[2]ir.BlockID]bool{}}
 }
 
 func (t *tester) steps() int { return t.before.steps + t.after.steps }
@@ -83,6 +95,9 @@ func (t *tester) trial(n int) trial {
 	experiment := trial{
 		input:    input{seed: d.next(), style: styles[n%len(styles)], constants: t.constants},
 		lockstep: t.aligned,
+		// Real memory lets a difference be confirmed by a real run, which a strict check does not need.
+		clobbering: t.strict || d.roll(4) == 0,
+		flushing:   t.source.Attributes.FlushesDenormals && d.roll(2) == 0,
 	}
 	if n/len(styles)%2 == 1 {
 		experiment.whim, experiment.blurred = 2<<d.roll(3), experiment.style == ordinary && d.roll(2) == 0
@@ -101,10 +116,12 @@ func (t *tester) test() Result {
 	sites := slices.Clone(t.changed)
 	for idle, limit := 0, t.steps()+sweepSteps*len(t.source.code); idle < sweepPatience && t.steps() < limit; n++ {
 		wanted := len(sites)
-		if sites = slices.DeleteFunc(sites, func(v ir.ValueID) bool { return t.coverage[v].defined > 0 }); len(sites) == 0 {
+		sites = slices.DeleteFunc(sites, func(v ir.ValueID) bool { return t.coverage[v].defined > 0 })
+		if len(sites) == 0 {
 			break
 		}
-		if idle++; len(sites) < wanted {
+		idle++
+		if len(sites) < wanted {
 			idle = 0
 		}
 		for _, v := range sites {
@@ -121,37 +138,47 @@ func (t *tester) test() Result {
 // trialAt returns the nth trial, aimed at one of some sites.
 func (t *tester) trialAt(n int, sites []ir.ValueID) trial {
 	experiment := t.trial(n)
-	if d := dice(experiment.seed); t.aligned && len(t.source.Blocks) > 1 {
+	if t.aligned && len(t.source.Blocks) > 1 {
+		d := dice(experiment.seed)
 		experiment.goals = t.goalsFor(sites[d.roll(len(sites))], &d)
 	}
 	return experiment
 }
 
-// try runs one trial, and keeps count of what it showed.
+// try runs one trial, and reports whether it refutes. If the target computes something from more uses of
+// undef than the source, it is run again with other values for them.
 func (t *tester) try(experiment trial) (Result, bool) {
+	const moods = 8
+	result, refuted := t.tryOnce(experiment)
+	if refuted || t.undefDoubt != "" || !t.usesMoreUndefs() {
+		return result, refuted
+	}
+	experiment.whim = 2
+	for experiment.mood = 1; experiment.mood <= moods && !refuted; experiment.mood++ {
+		result, refuted = t.tryOnce(experiment)
+	}
+	return result, refuted
+}
+
+func (t *tester) tryOnce(experiment trial) (Result, bool) {
 	c := t.judge(&experiment, t.searchSteps())
 	t.cover(c, experiment.plain())
-	if c.outcome == differs && experiment.lockstep {
-		if t.strict {
-			return t.refutation(c), true
-		}
-		if t.forced > 0 && t.unrealized >= maxUnrealized {
-			return Result{}, false
-		}
-		suspicion := t.difference(c)
-		confirmed, taken := t.realize(experiment)
-		if c = confirmed; !taken {
-			t.unrealized++
-			t.doubt = suspicion + ", on a path that no input was found to take"
-			return Result{}, false
-		}
+	if c.outcome == differs && experiment.lockstep && !t.strict {
+		c = t.confirm(experiment, c)
 	}
 	switch c.outcome {
 	case differs:
 		return t.refutation(c), true
 	case agrees:
 		t.agreed++
+		if experiment.style != hostile && t.before.trap == nil && t.doubt == "" {
+			t.doubt = t.moved()
+			t.coverEdges()
+		}
+	case undecided:
+		t.noteUndefs(c, experiment.style)
 	case unmodelled:
+		t.noteUndefs(c, experiment.style)
 		if t.doubt == "" {
 			t.doubt = t.difference(c) + ", which fast-math flags or what is not modelled may allow"
 		}
@@ -161,42 +188,23 @@ func (t *tester) try(experiment trial) (Result, bool) {
 	return Result{}, false
 }
 
-func (t *tester) cover(c comparison, plain bool) {
-	count := c.events
-	if t.before.lockstep {
-		count = min(len(t.before.events), len(t.after.events))
-	} else if t.before.trap != nil {
-		count = min(count, t.before.committed)
+// confirm looks for a real run that shows a difference seen in lockstep.
+func (t *tester) confirm(experiment trial, seen comparison) comparison {
+	unconfirmed := comparison{outcome: undecided, lane: -1}
+	if t.forced > 0 && t.unrealized >= maxUnrealized {
+		return unconfirmed
 	}
-	for i, e := range t.before.events[:count] {
-		covered, here := &t.coverage[e.site.id], comparison{outcome: agrees}
-		if i >= c.events {
-			here = t.compareEvent(i)
-		}
-		if here.outcome == agrees || here.slight {
-			covered.matched++
-			if !slices.ContainsFunc(e.lanes, func(l lane) bool { return l.Poison }) {
-				covered.defined++
-			}
-		} else if plain && c.outcome == undecided {
-			covered.doubted++
-		}
-	}
-}
-
-func (t *tester) summary() Result {
-	missed := slices.IndexFunc(t.changed, func(v ir.ValueID) bool { return t.coverage[v].matched == 0 })
-	doubted := slices.IndexFunc(t.changed, func(v ir.ValueID) bool { return t.coverage[v].doubted > t.coverage[v].defined })
+	suspicion := t.difference(seen)
+	c, taken := t.realize(experiment)
 	switch {
-	case t.doubt != "":
-		return Result{Verdict: Unsupported, Detail: t.doubt}
-	case doubted >= 0:
-		return Result{Verdict: Unsupported, Detail: t.source.quote(t.changed[doubted]) + " mostly differs, but too many open choices might explain it"}
-	case missed >= 0:
-		return Result{Verdict: Unsupported, Detail: "no input gets to " + t.source.quote(t.changed[missed]) + " without undefined behaviour"}
-	case len(t.changed) == 0:
-		return Result{Verdict: Unsupported, Detail: "it has no effect to compare"}
+	case !taken:
+		t.unrealized++
+		t.doubt = suspicion + ", on a path that no input was found to take"
+		return unconfirmed
+	case c.outcome == agrees && t.before.trap == nil:
+		t.doubt = suspicion + ", which no run showed to matter"
+		return unconfirmed
 	default:
-		return Result{Verdict: Tested, Detail: fmt.Sprintf("%d inputs", t.agreed)}
+		return c
 	}
 }

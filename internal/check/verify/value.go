@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"math"
 	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/check/sem"
@@ -22,8 +23,19 @@ const (
 type lane struct {
 	sem.Number
 	taint   taint
+	needs   needs
+	object  object
 	product int32 // its place in the run's products, from 1, if it is one
 	undef   bool
+	undefs  uint8 // how many uses of undef it was computed from
+}
+
+// inherit passes on to a result what it owes to an operand, besides taint.
+func (r *run) inherit(result, operand *lane) {
+	result.undefs = uint8(min(int(result.undefs)+int(operand.undefs), math.MaxUint8))
+	if operand.needs != (needs{}) {
+		result.needs = r.join(result.needs, operand.needs)
+	}
 }
 
 // A value is what an instruction holds. If it depends on undef it has a recipe, which each use follows anew.
@@ -64,7 +76,8 @@ func (r *run) ask(options int) int {
 func (r *run) anyBits(width uint32) lane {
 	const searchedWidth, few = 8, 4
 	options := few
-	if r.beginLane(); width <= searchedWidth {
+	r.beginLane()
+	if width <= searchedWidth {
 		options = 1 << width
 	} else {
 		r.touched = unexplored
@@ -88,6 +101,7 @@ func (r *run) use(v value) []lane {
 			if l.undef {
 				lanes[i] = r.anyBits(l.Bits.Width())
 				lanes[i].taint |= l.taint
+				lanes[i].undefs = 1
 			}
 		}
 		return lanes
@@ -135,6 +149,9 @@ func (r *run) demand(lanes []lane, fromUndef bool) {
 
 // evaluate runs a pure instruction, or passes a value through a phi.
 func (r *run) evaluate(in *instr, operands []value) value {
+	if in.Op == ir.Freeze {
+		return value{lanes: r.freeze(r.use(operands[0]))}
+	}
 	size := 0
 	for _, v := range operands {
 		if v.recipe != nil {
@@ -156,6 +173,18 @@ func (r *run) evaluate(in *instr, operands []value) value {
 		}
 	}
 	return value{recipe: &recipe{in, slices.Clone(operands), size}}
+}
+
+func (r *run) freeze(operand []lane) []lane {
+	lanes := r.allocate(len(operand))
+	for i, l := range operand {
+		lanes[i] = lane{Number: l.Number, taint: l.taint, object: l.object, needs: r.frozen(l.needs)}
+		if l.Poison {
+			lanes[i] = r.anyBits(l.Bits.Width())
+			lanes[i].taint |= l.taint
+		}
+	}
+	return lanes
 }
 
 func (r *run) tainted(lanes []lane, t taint) []lane {
@@ -184,8 +213,8 @@ func (r *run) allocate(count int) []lane {
 }
 
 func taintOf(lanes []lane) (t taint) {
-	for _, l := range lanes {
-		t |= l.taint
+	for i := range lanes {
+		t |= lanes[i].taint
 	}
 	return t
 }

@@ -32,7 +32,9 @@ var (
 )
 
 func versions(text string) (before, after string) {
-	return newLine.ReplaceAllString(oldLine.ReplaceAllString(text, "$1"), ""), oldLine.ReplaceAllString(newLine.ReplaceAllString(text, "$1"), "")
+	before = newLine.ReplaceAllString(oldLine.ReplaceAllString(text, "$1"), "")
+	after = oldLine.ReplaceAllString(newLine.ReplaceAllString(text, "$1"), "")
+	return before, after
 }
 
 func archivedCases(t testing.TB) []txtar.File {
@@ -55,10 +57,12 @@ func TestVerdicts(t *testing.T) {
 		require.NotEmpty(t, expectations, file.Name)
 		for _, e := range expectations {
 			t.Run(file.Name+"/"+e[1], func(t *testing.T) {
+				t.Parallel()
 				options := map[string]Options{"strict": {Strict: true}, "llvm23": {LLVMVersion: 23}}[e[1]]
 				if e[1] == "solver" {
 					options.Solver = tooltest.Need(t, "z3")
 				}
+				options.Only = []string{"f"}
 				before, after := versions(string(file.Data))
 				results, err := Modules(t.Context(), parse(t, "before.ll", before), parse(t, "after.ll", after), options)
 				require.NoError(t, err)

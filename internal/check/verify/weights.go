@@ -10,7 +10,8 @@ import (
 // the source's does, or NoValue. No input could show that.
 func (p *pair) misweighted() ir.ValueID {
 	for in := range p.target.reachable {
-		if in.Op == ir.Br {
+		successors := p.target.Blocks[in.block].Successors
+		if in.Op == ir.Br && len(successors) == 2 && successors[0] != successors[1] {
 			agreement := p.target.lean(in) * p.source.lean(&p.source.code[p.twin[in.id]])
 			if agreement != 0 && p.swapped(in.block) == (agreement > 0) {
 				return in.id

@@ -1,0 +1,122 @@
+package verify
+
+import (
+	"slices"
+
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+// A run never fixes how large an object is. It takes each to be as large as it must be, and notes in
+// every lane what that lane needs: the addresses that must be in bounds for it not to be poison. If the
+// target's lane needs more than the source's, an object that just fits the source makes only the target's
+// poison. So one run covers every size.
+
+// An object is what a pointer may access: its provenance. Pointers with equal addresses may have
+// different objects, and then cannot replace each other.
+type object uint32
+
+const (
+	noObject      object = 0 // of null, and of whatever is no pointer
+	knownContents object = 1 // a bit, set if the module may tell what the object holds
+)
+
+func newObject(key uint64) object { return object(mix(key, 0))&^knownContents | 2 }
+
+// An extent is a range of addresses, ends included, that must be in bounds of an object.
+type extent struct {
+	object    object
+	frozen    bool // if they are not, the lane is not poison but arbitrary
+	low, high uint64
+}
+
+// needs names a list of extents in its run. The zero value is the empty list.
+type needs struct{ start, end int32 }
+
+func (r *run) extentsOf(n needs) []extent { return r.extents[n.start:n.end] }
+
+// widen returns what n needs, and more.
+func (r *run) widen(n needs, more ...extent) needs {
+	start := len(r.extents)
+	r.extents = append(r.extents, r.extentsOf(n)...)
+	for _, e := range more {
+		list := r.extents[start:]
+		i := slices.IndexFunc(list, func(other extent) bool { return other.object == e.object && other.frozen == e.frozen })
+		if i < 0 {
+			r.extents = append(r.extents, e)
+		} else {
+			list[i].low, list[i].high = min(list[i].low, e.low), max(list[i].high, e.high)
+		}
+	}
+	return needs{int32(start), int32(len(r.extents))}
+}
+
+func (r *run) join(a, b needs) needs {
+	switch {
+	case a == b || b == needs{}:
+		return a
+	case a == needs{}:
+		return b
+	default:
+		return r.widen(a, r.extentsOf(b)...)
+	}
+}
+
+// frozen returns what a lane needs once it has passed a freeze.
+func (r *run) frozen(n needs) needs {
+	var result needs
+	for _, e := range r.extentsOf(n) {
+		e.frozen = true
+		result = r.widen(result, e)
+	}
+	return result
+}
+
+// displace gives the result of a getelementptr its object and its needs.
+func (r *run) displace(in *instr, base, index lane, result *lane) {
+	result.object = base.object
+	if !in.Flags.Has(ir.InBounds) || index.Bits.Uint64() == 0 || result.Poison {
+		return
+	}
+	from, to := base.Bits.Uint64(), result.Bits.Uint64()
+	result.needs = r.widen(result.needs, extent{object: base.object, low: min(from, to), high: max(from, to)})
+	if !r.strict && (from == 0 || to == 0) {
+		result.taint |= guessed // in most address spaces no object reaches null
+	}
+}
+
+// excess returns an extent that a lane of the target needs and the source's does not, if there is one.
+func (t *tester) excess(before, after needs) (extent, bool) {
+	for _, wanted := range t.after.extentsOf(after) {
+		coversLow, coversHigh := false, false
+		for _, e := range t.before.extentsOf(before) {
+			if e.object == wanted.object && (wanted.frozen || !e.frozen) {
+				coversLow, coversHigh = coversLow || e.low <= wanted.low, coversHigh || e.high >= wanted.high
+			}
+		}
+		if !coversLow || !coversHigh {
+			return wanted, true
+		}
+	}
+	return extent{}, false
+}
+
+// drawAddress makes up a pointer. Ordinary ones are aligned and far apart. The others may also be null,
+// alias, be misaligned, or lie where an offset wraps.
+func (r *run) drawAddress(d *dice, in *instr, s style) uint64 {
+	const commonAddress, spacing = 0x1000, 1 << 8
+	address := d.next() >> 24 * spacing
+	if s != ordinary {
+		switch choice := d.roll(16); {
+		case choice < 2:
+			return 0
+		case in.promise.noalias:
+		case choice < 4:
+			address = r.number(d, in.Result.Element(), edges).Uint64()
+		case choice < 6:
+			address += uint64(d.roll(spacing))
+		case choice < 10:
+			address = commonAddress
+		}
+	}
+	return address &^ (max(in.promise.align, 1) - 1)
+}

@@ -1,0 +1,46 @@
+package verify
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+// traps returns a module of hazards, and the one with each hazard's tempting wrong result.
+func traps(t *testing.T, name string) (before, after *ir.Module) {
+	t.Helper()
+	read := func(file string) *ir.Module {
+		text, err := os.ReadFile(filepath.Join("../../../testdata/soundness", file))
+		require.NoError(t, err)
+		return parse(t, file, string(text))
+	}
+	return read(name + ".ll"), read(name + "-wrong.ll")
+}
+
+func TestNoWrongTrapPasses(t *testing.T) {
+	// These change which sites there are, and no value.
+	otherSites := []string{"musttail_result", "convergent_twins", "narrow_index_wraps"}
+	// Only a strict check knows that nothing else explains these.
+	beyondPlain := []string{"fpmath_twins", "inbounds_after_split", "same_address_other_object"}
+	for _, name := range []string{"traps", "general-traps"} {
+		before, after := traps(t, name)
+		for _, strict := range []bool{false, true} {
+			results, err := Modules(t.Context(), before, after, Options{Strict: strict})
+			require.NoError(t, err)
+			require.NotEmpty(t, results)
+			for _, result := range results {
+				allowed := []Verdict{Refuted}
+				if slices.Contains(otherSites, result.Function) || !strict && slices.Contains(beyondPlain, result.Function) {
+					allowed = append(allowed, Unsupported)
+				}
+				assert.Contains(t, allowed, result.Verdict, "strict %v: %v", strict, result)
+			}
+		}
+	}
+}

@@ -9,20 +9,26 @@ func (g *Graph) Add(op Op, data uint32, operands ...ID) ID {
 		panic("egraph: operator out of range")
 	}
 	if g.proof != nil {
-		return g.addExact(op, data, operands)
+		return g.addExact(headOf(op, len(operands)), data, operands)
 	}
 	return g.class[g.intern(headOf(op, len(operands)), data, operands)]
 }
 
 // AddTerm adds every node of a term, in which variable i stands for vars[i],
-// and returns the class of the whole.
+// and returns the class of the whole. If vars is the Vars of the [Match] at hand,
+// variables that were read from text go by name.
 func (g *Graph) AddTerm(t Term, vars ...ID) ID {
-	if v, ok := t.Variable(); ok {
-		return vars[v]
+	s := g.scopeOf(&t, vars)
+	return g.addTerm(&t, &s)
+}
+
+func (g *Graph) addTerm(t *Term, s *scope) ID {
+	if t.form == variable {
+		return s.classOf(t)
 	}
 	operands := make([]ID, 0, inline)
-	for _, operand := range t.Operands {
-		operands = append(operands, g.AddTerm(operand, vars...))
+	for i := range t.Operands {
+		operands = append(operands, g.addTerm(&t.Operands[i], s))
 	}
 	return g.Add(t.Op, t.Data, operands...)
 }
@@ -36,18 +42,24 @@ func (g *Graph) Lookup(op Op, data uint32, operands ...ID) (ID, bool) {
 
 // LookupTerm is like [Graph.AddTerm], but inserts nothing.
 func (g *Graph) LookupTerm(t Term, vars ...ID) (ID, bool) {
-	if v, ok := t.Variable(); ok {
-		return g.class[vars[v]], true
+	s := g.scopeOf(&t, vars)
+	class := g.lookupTerm(&t, &s)
+	return class, class != 0
+}
+
+func (g *Graph) lookupTerm(t *Term, s *scope) ID {
+	if t.form == variable {
+		return g.class[s.classOf(t)]
 	}
 	operands := make([]ID, 0, inline)
-	for _, operand := range t.Operands {
-		class, ok := g.LookupTerm(operand, vars...)
-		if !ok {
-			return 0, false
+	for i := range t.Operands {
+		class := g.lookupTerm(&t.Operands[i], s)
+		if class == 0 {
+			return 0
 		}
 		operands = append(operands, class)
 	}
-	return g.Lookup(t.Op, t.Data, operands...)
+	return g.class[g.LookupNode(t.Op, t.Data, operands...)]
 }
 
 // LookupNode is like [Graph.Lookup], but returns the live node itself, or zero.
@@ -96,10 +108,11 @@ func (g *Graph) find(hash uint32, h head, data uint32, a, b, c ID) NodeID {
 		if s.node == 0 {
 			return 0
 		}
-		if s.hash == hash {
-			if n := &g.nodes[s.node]; n.head == h && n.data == data && n.args[0] == a && n.args[1] == b && n.args[2] == c {
-				return s.node
-			}
+		if s.hash != hash {
+			continue
+		}
+		if n := &g.nodes[s.node]; n.is(h, data) && n.args[0] == a && n.args[1] == b && n.args[2] == c {
+			return s.node
 		}
 	}
 }
@@ -110,7 +123,7 @@ func (g *Graph) findWide(hash uint32, h head, data uint32, operands []ID) NodeID
 		if s.node == 0 {
 			return 0
 		}
-		if n := &g.nodes[s.node]; s.hash == hash && n.head == h && n.data == data && slices.Equal(g.Operands(s.node), operands) {
+		if s.hash == hash && g.nodes[s.node].is(h, data) && slices.Equal(g.Operands(s.node), operands) {
 			return s.node
 		}
 	}
@@ -154,7 +167,7 @@ func (g *Graph) insert(hash uint32, h head, data uint32, a, b, c ID) NodeID {
 	g.table.insert(hash, n)
 	for _, operand := range g.Operands(n) {
 		l := &g.links[operand]
-		g.uses = append(doubled(g.uses), use{n, l.firstUse})
+		g.uses = append(roomy(g.uses), use{n, l.firstUse})
 		l.firstUse = uint32(len(g.uses) - 1)
 		l.weight++
 	}
@@ -170,8 +183,11 @@ func (g *Graph) insert(hash uint32, h head, data uint32, a, b, c ID) NodeID {
 // number returns the next number, with a blank node alone in its class.
 func (g *Graph) number() NodeID {
 	n := NodeID(len(g.nodes))
-	g.nodes = append(doubled(g.nodes), node{})
-	g.class = append(doubled(g.class), ID(n))
-	g.links = append(doubled(g.links), links{next: n, weight: 1})
+	g.nodes = append(roomy(g.nodes), node{})
+	g.class = append(roomy(g.class), ID(n))
+	g.links = append(roomy(g.links), links{next: n, weight: 1})
+	if len(g.visible) > 0 {
+		g.visible = append(roomy(g.visible), neighbors{n, n})
+	}
 	return n
 }

@@ -1,108 +1,140 @@
 package egraph
 
-// The builder's queue may hold this many words, and more for each node, so that
+// An iteration applies its matches in passes. A match that lacks an inner node
+// of its right side would start a new class for it. That is wasted if another
+// match then adds the node to an old class, or merges its operands, and so is
+// everything built on it. So such matches wait until all others are done.
+type pass uint8
+
+const (
+	firstPass  pass = iota // matches are counted and judged, and may have to wait
+	deferPass              // what a scheduler deferred is judged again
+	secondPass             // matches that found no room to wait are searched for again
+)
+
+// The matches that wait may take this many words, and more for each node, so that
 // memory depends on the size of the graph and never on the number of matches.
 const (
-	minWaiting     = 1 << 16
+	minWaiting     = 1 << 20
 	waitingPerNode = 16
 )
 
+// applyMatches applies what is new in the index.
+func (r *Runner) applyMatches() {
+	r.pass, r.patient, r.overflowed = firstPass, true, false
+	r.searchAndApply(0)
+	r.patient = false
+	r.applyWaiting()
+	if r.overflowed {
+		r.pass = secondPass
+		r.searchAndApply(r.overflowShare)
+	}
+}
+
 // deliver applies a batch from the matcher, as far as the limits allow.
 func (r *Runner) deliver(b batch) bool {
-	r.patient = true
 	r.apply(b)
-	if r.waiting.words > minWaiting+waitingPerNode*r.graph.numNodes {
+	room := minWaiting + waitingPerNode*r.graph.numNodes
+	if r.waiting.words > room && !r.overflowed {
+		r.overflowed, r.overflowShare = true, r.share
+	}
+	if r.waiting.words > 2*room { // a condition is asked once, so its matches cannot be found again
+		r.patient = false
 		r.applyWaiting()
+		r.patient = true
 	}
 	return r.report.Stop == 0 && !r.canceled()
 }
 
-// admit counts a match that has not been waiting, and reports whether it is within the limit.
-func (r *Runner) admit(rule *compiledRule) bool {
-	switch {
-	case !r.patient:
-		return true
-	case r.report.Matches == r.Limits.Matches && r.Limits.Matches > 0:
+// apply applies matches until the graph is out of room.
+func (r *Runner) apply(b batch) {
+	for len(b) > 0 && r.ready() {
+		rule := &r.set.rules[b[0]]
+		match := b[:rule.size(r.matcher.withNodes(rule))]
+		b = b[len(match):]
+		if r.pass == firstPass && !r.admit(rule) {
+			break
+		}
+		switch {
+		case rule.plain && r.Scheduler == nil:
+			r.enlist(rule, match)
+		case r.pass != secondPass:
+			r.judge(rule, match)
+		}
+	}
+	r.finish()
+}
+
+func (r *Runner) applyWaiting() {
+	for _, b := range r.waiting.batches {
+		if r.canceled() {
+			break
+		}
+		for len(b) > 0 && r.ready() {
+			rule := &r.set.rules[b[0]]
+			r.enlist(rule, b)
+			b = b[rule.size(false):]
+		}
+	}
+	r.finish()
+	r.waiting.clear()
+}
+
+// ready reports whether there is room for another match. It checks the limits
+// once for each block, and more often when the nodes near theirs.
+func (r *Runner) ready() bool {
+	r.blockLeft--
+	return r.blockLeft > 0 && r.graph.numNodes+r.most < r.nodeLimit || r.nextBlock()
+}
+
+func (r *Runner) nextBlock() bool {
+	r.finish()
+	if !r.hasRoom() {
 		return false
-	case len(r.stats) > 0:
+	}
+	r.blockLeft = blockJobs
+	return true
+}
+
+// admit counts a new match, and reports whether it is within the limit.
+func (r *Runner) admit(rule *compiledRule) bool {
+	if r.report.Matches == r.matchLimit {
+		r.stop(MatchLimit)
+		return false
+	}
+	if len(r.stats) > 0 {
 		r.stats[rule.index].Matches++
 	}
 	r.report.Matches++
 	return true
 }
 
-func (r *Runner) applyWaiting() {
-	r.patient = false
-	for _, b := range r.waiting.batches {
-		if r.canceled() {
-			break
-		}
-		r.apply(b)
-	}
-	r.waiting.clear()
-}
-
-// apply applies matches until the graph is out of room.
-func (r *Runner) apply(b batch) {
-	if r.Threads > 1 {
-		r.forecast.update(r.graph)
-	}
-	for room := 0; len(b) > 0; {
-		rule := &r.set.rules[b[0]]
-		byBlock := !r.matcher.withNodes(rule)
-		match := b[:rule.size(!byBlock)]
-		if r.most >= room || r.full() || !byBlock {
-			r.finish()
-			if room = r.room(); room <= 0 {
-				return
-			}
-		}
-		if !r.admit(rule) {
-			r.stop(MatchLimit)
-			break
-		}
-		if byBlock {
-			r.enlist(rule, match)
-		} else {
-			r.applyMatch(rule, match)
-			room = 0
-		}
-		b = b[len(match):]
-	}
-	r.finish()
-}
-
-// room returns how many nodes may be added before the limits are checked again.
-// If there is none, it stops the run.
-func (r *Runner) room() int {
-	room := orUnlimited(r.Limits.Nodes) - r.graph.numNodes
+// judge shows a match to its rule's condition and to the scheduler, and applies it if they agree.
+func (r *Runner) judge(rule *compiledRule, words []uint32) {
+	g, m := r.graph, &r.match
+	m.decode(g, rule, words)
 	switch {
-	case room <= 0:
-		r.stop(NodeLimit)
-	case r.Limits.Memory > 0 && r.graph.bytes()+r.index.bytes()+r.backlog.bytes()+4*r.waiting.words >= r.Limits.Memory:
-		r.stop(MemoryLimit)
-		return 0
+	case rule.If != nil && !rule.If(g, m):
+	case r.Scheduler == nil && rule.buildable:
+		r.enlist(rule, words)
+	case r.Scheduler == nil || r.approved(m, words):
+		r.applyMatch(rule, m)
 	}
-	return room
 }
 
-// applyMatch applies one match of any rule, as a batch holds it.
-func (r *Runner) applyMatch(rule *compiledRule, words []uint32) {
-	g, m, before := r.graph, r.decode(rule, words), r.graph.changes
-	if rule.If != nil && !rule.If(g, m) || !r.approved(m, words) {
-		return
-	}
-	if g.proof != nil {
-		if rule.plain && g.holds(m.Root, rule.RHS, m.Vars) {
-			return // most matches change nothing, and their exact terms would fill the memory
-		}
-		g.proof.begin(g, rule, m)
-		defer g.proof.end()
-	}
-	if rule.Apply != nil {
+// applyMatch applies one match of any rule, at once.
+func (r *Runner) applyMatch(rule *compiledRule, m *Match) {
+	g, before := r.graph, r.graph.changes
+	switch {
+	case rule.Apply == nil:
+		g.rewrite(rule, m)
+	case g.proof == nil:
 		rule.Apply(g, m)
-	} else {
-		g.Union(m.Root, g.AddTerm(rule.RHS, m.Vars...))
+	default:
+		m.Root = g.addLeftSide(rule, m)
+		outer := g.proof.suspend(motive{reason: rule.reason()})
+		rule.Apply(g, m)
+		g.proof.resume(outer)
 	}
 	if rule.Subsume {
 		g.Subsume(m.Nodes[0])
@@ -114,15 +146,15 @@ func (r *Runner) applyMatch(rule *compiledRule, words []uint32) {
 	}
 }
 
-func (r *Runner) decode(rule *compiledRule, words []uint32) *Match {
-	g, m := r.graph, &r.match
-	m.Rule, m.Root, m.Vars, m.Nodes = rule.index, g.class[words[1]], m.Vars[:0], m.Nodes[:0]
-	vars, nodes := words[2:2+len(rule.varRegs)], words[2+len(rule.varRegs):]
-	for _, v := range vars {
-		m.Vars = append(m.Vars, g.class[v])
+// rewrite adds the right side of a rule, and merges it with the match.
+func (g *Graph) rewrite(rule *compiledRule, m *Match) {
+	vars := &scope{vars: m.Vars}
+	if g.proof == nil {
+		g.Union(m.Root, g.addTerm(&rule.RHS, vars))
+		return
 	}
-	for _, n := range nodes {
-		m.Nodes = append(m.Nodes, NodeID(n))
+	// Most matches change nothing, and their exact terms would fill the memory.
+	if g.lookupTerm(&rule.RHS, vars) != g.class[m.Root] {
+		g.UnionBecause(g.addLeftSide(rule, m), g.addTerm(&rule.RHS, vars), rule.reason())
 	}
-	return m
 }

@@ -2,29 +2,27 @@ package egraph
 
 import "slices"
 
-// A builder adds the right sides of plain rules, a block of matches at a time.
+// A builder adds the right sides of rules, a block of matches at a time.
 //
 // In a large graph nearly every lookup misses the cache. So the builder takes
 // one instruction from each match of a block, and reads all their table slots
 // in one tight loop, where the misses overlap.
-//
-// It also chooses the order. A missing inner node starts a new class, which is
-// wasted if another match later adds that node to an old one, and so is
-// everything built on it. Matches that lack one therefore wait until the others
-// are done.
 type builder struct {
 	graph *Graph
 	set   *RuleSet
 	stats []RuleStats
 
-	jobs    []job
-	probes  []probe
-	regs    []ID   // of all jobs, end to end
-	used    uint32 // of regs
-	unions  []union
-	most    int  // nodes that the jobs may add
-	patient bool // whether a match that lacks an inner node waits
-	waiting queue
+	jobs   []job
+	probes []probe
+	regs   []ID   // of all jobs, end to end
+	used   uint32 // of regs
+	unions []union
+	most   int   // nodes that the jobs may add
+	exact  Match // with explanations, the job that is being applied
+
+	patient    bool // whether a match that lacks an inner node waits
+	overflowed bool // whether such a match is left to be found again, if it can be
+	waiting    queue
 }
 
 // A job is a match whose right side is being built.
@@ -35,6 +33,7 @@ type job struct {
 }
 
 // A union is due between a job's root and the class of its right side.
+// With explanations, the class is zero if the right side has yet to be added.
 type union struct {
 	job   *job
 	class ID
@@ -52,44 +51,50 @@ type probe struct {
 	class     ID // of the candidate, if that is the node
 }
 
-const (
-	blockJobs      = 128
-	blockRegisters = 16 * blockJobs
-)
+const blockJobs = 128
 
 func (b *builder) prepare(g *Graph, set *RuleSet, stats []RuleStats) {
 	b.graph, b.set, b.stats = g, set, stats
 	b.jobs = slices.Grow(b.jobs[:0], blockJobs)
 	b.probes = slices.Grow(b.probes[:0], blockJobs)
-	b.regs = resized(b.regs, blockRegisters+numRegisters)
+	b.regs = resized(b.regs, blockJobs*set.registers+numRegisters)
 	b.empty()
 	b.waiting.clear()
 }
 
-// enlist adds a match to the block. Nothing old may be merged until it is built.
+// enlist adds a match to the block.
 func (b *builder) enlist(r *compiledRule, match []uint32) {
-	class, regs := b.graph.class, b.registers(b.used)
-	regs[0] = 0
-	for i, v := range match[2:] {
-		regs[register(i+1)] = class[v]
+	regs := b.registers(b.used)
+	for i, v := range match[2:r.size(false)] {
+		regs[register(i+1)] = ID(v)
 	}
-	index := len(b.jobs)
-	b.jobs = b.jobs[:index+1]
-	j := &b.jobs[index]
-	j.rule, j.base, j.root = r, b.used, class[match[1]]
-	b.used += uint32(len(match) + len(r.build))
-	if len(r.build) == 0 {
-		b.equate(j, regs[r.result])
-		return
-	}
+	b.jobs = append(b.jobs, job{r, b.used, ID(match[1])})
+	b.used += uint32(r.registers())
 	b.most += len(r.build)
-	b.probes = b.probes[:len(b.probes)+1]
-	b.aim(&b.probes[len(b.probes)-1], uint32(index), &r.build[0], regs)
 }
 
 func (b *builder) registers(base uint32) *registers { return (*registers)(b.regs[base:]) }
 
-func (b *builder) full() bool { return len(b.jobs) == blockJobs || b.used > blockRegisters }
+// start makes the jobs' classes canonical, and aims a probe at the first node of each.
+// Nothing old may be merged from now until the block is built.
+func (b *builder) start() {
+	class, probes, count := b.graph.class, b.probes[:len(b.jobs)], 0
+	for i := range b.jobs {
+		j := &b.jobs[i]
+		regs := b.registers(j.base)
+		regs[0], j.root = 0, class[j.root]
+		for v := range j.rule.varRegs {
+			regs[register(v+1)] = class[regs[register(v+1)]]
+		}
+		if len(j.rule.build) == 0 {
+			b.equate(j, regs[j.rule.result])
+			continue
+		}
+		b.aim(&probes[count], uint32(i), &j.rule.build[0], regs)
+		count++
+	}
+	b.probes = probes[:count]
+}
 
 // equate notes that a job's right side exists in some class.
 func (b *builder) equate(j *job, class ID) {
@@ -100,19 +105,38 @@ func (b *builder) equate(j *job, class ID) {
 
 // finish builds the block, and merges each right side with its match.
 func (b *builder) finish() {
+	if len(b.jobs) == 0 {
+		return
+	}
 	g := b.graph
+	g.repair()
+	b.start()
 	for level := 0; len(b.probes) > 0; level++ {
 		b.guess()
 		b.resolve(level)
 	}
 	for _, u := range b.unions {
-		if g.Union(u.job.root, u.class) {
+		if g.proof != nil {
+			b.rewriteExactly(u.job)
+		} else if g.unite(u.job.root, u.class) {
 			b.credit(u.job)
 		}
 	}
 	g.repair()
 	b.empty()
 }
+
+// rewriteExactly applies a job by way of the exact terms that an explanation needs.
+func (b *builder) rewriteExactly(j *job) {
+	g, before := b.graph, b.graph.changes
+	b.exact.Root, b.exact.Vars = j.root, b.variables(j)
+	g.rewrite(j.rule, &b.exact)
+	if g.changes != before {
+		b.credit(j)
+	}
+}
+
+func (b *builder) variables(j *job) []ID { return b.regs[j.base+1:][:len(j.rule.varRegs)] }
 
 func (b *builder) empty() {
 	b.jobs, b.probes, b.unions, b.used, b.most = b.jobs[:0], b.probes[:0], b.unions[:0], 0, 0
@@ -124,7 +148,8 @@ func (b *builder) aim(p *probe, job uint32, in *instruction, regs *registers) {
 	if b.graph.commutes(in.head) && x > y {
 		x, y = y, x
 	}
-	p.hash, p.head, p.data, p.a, p.b, p.c, p.job = hashNode(in.head, in.data, x, y, z), in.head, in.data, x, y, z, job
+	p.head, p.data, p.a, p.b, p.c = in.head, in.data, x, y, z
+	p.hash, p.job = hashNode(in.head, in.data, x, y, z), job
 }
 
 // guess looks for each node in the two slots where it nearly always is. No loop
@@ -146,7 +171,8 @@ func (b *builder) guess() {
 	for i := range probes {
 		p := &probes[i]
 		n := &nodes[p.candidate]
-		differences := uint32(n.head^p.head) | (n.data ^ p.data) | uint32((n.args[0]^p.a)|(n.args[1]^p.b)|(n.args[2]^p.c))
+		operands := (n.args[0] ^ p.a) | (n.args[1] ^ p.b) | (n.args[2] ^ p.c)
+		differences := uint32(n.head^p.head) | (n.data ^ p.data) | uint32(operands)
 		p.class = class[p.candidate] & ID(ifZero(differences))
 	}
 }
@@ -166,12 +192,14 @@ func (b *builder) resolve(level int) {
 		switch last := level == len(j.rule.build)-1; {
 		case last && class != 0:
 			b.equate(j, class)
+		case class == 0 && !last && b.patient:
+			b.postpone(j)
+		case class == 0 && g.proof != nil:
+			b.equate(j, 0)
 		case last:
 			// The new class is the lighter, so every register stays canonical.
 			g.merge(j.root, ID(g.insert(p.hash, p.head, p.data, p.a, p.b, p.c)))
 			b.credit(j)
-		case class == 0 && b.patient:
-			b.postpone(j)
 		default:
 			if class == 0 {
 				class = ID(g.insert(p.hash, p.head, p.data, p.a, p.b, p.c))
@@ -186,9 +214,12 @@ func (b *builder) resolve(level int) {
 }
 
 func (b *builder) postpone(j *job) {
+	if b.overflowed && j.rule.plain {
+		return
+	}
 	match := b.waiting.push(j.rule.size(false))
 	match[0], match[1] = uint32(j.rule.index), uint32(j.root)
-	for i, v := range b.regs[j.base+1:][:len(match)-2] {
+	for i, v := range b.variables(j) {
 		match[2+i] = uint32(v)
 	}
 }
@@ -219,5 +250,7 @@ func (q *queue) push(words int) []uint32 {
 	q.words += words
 	return (*b)[len(*b)-words:]
 }
+
+func (q *queue) bytes() int { return 4 * q.words }
 
 func (q *queue) clear() { q.batches, q.words = q.batches[:0], 0 }

@@ -1,73 +1,6 @@
 package egraph
 
-import (
-	"math/bits"
-	"slices"
-)
-
-// A register holds a class while matching or building. Register 0 holds the
-// zero ID, and stands for "none".
-type register uint8
-
-type registers [numRegisters]ID
-
-const rootRegister register = 1
-
-// numRegisters is all that a register can name, so indexing needs no check.
-const numRegisters = 256
-
-// A test is what one operator of a pattern asks of a node.
-type test struct {
-	kind  kind
-	data  uint32
-	exact bool // whether data must match
-	arity uint8
-	same  [inline]register // where set, the operand must equal this register
-}
-
-// A step tries each node of a class against a test, and loads the operands of
-// those that pass into registers. Steps form a trie: patterns that begin alike
-// share their work, and a pattern costs nothing until its prefix has matched.
-type step struct {
-	test
-	wideSame []register // test.same, for a wide node
-	out      register   // receives the first operand
-	depth    uint8
-	naive    bool // whether a Naive rule ends here or below
-	id       int32
-	accepts  []int32 // rules that end here
-	forks    []fork
-	joins    []*step // steps that begin a clause in any class
-	join     int32   // of such a step, its index in RuleSet.joins
-	key      register
-	parent   *step
-	sibling  *step
-}
-
-// A fork holds the steps that search the class in one register.
-type fork struct {
-	class  register
-	mask   uint64  // the bits of the steps' kinds
-	onward uint64  // the bits of those for which an old node can still lead to a match
-	steps  []*step // a chain of siblings for each bit of mask, in order
-}
-
-func (k kind) bit() uint64 { return 1 << (k % 64) }
-
-func (f *fork) rank(bit uint64) int { return bits.OnesCount64(f.mask & (bit - 1)) }
-
-// A join asks the index for all nodes of a kind, ordered by one operand.
-type join struct {
-	kind    kind
-	operand int // -1 if no operand is known beforehand
-}
-
-// An instruction adds one node of a right side, and puts its class in the next register.
-type instruction struct {
-	head head
-	data uint32
-	args [inline]register
-}
+import "slices"
 
 // A compiler adds rules to a set, one at a time.
 type compiler struct {
@@ -88,6 +21,10 @@ func (c *compiler) compile(index int) {
 	c.rule, r.last = r, &c.set.start
 	c.patterns, c.depths = append(c.patterns[:0], nil, &r.LHS), c.depths[:0]
 	c.search(&r.LHS, rootRegister)
+	if r.LHS.form == variable {
+		// Every class matches, by way of no node whose stamp could tell what is new.
+		r.Naive, c.depths = true, c.depths[:0]
+	}
 	exact, height := r.LHS.exact(), r.LHS.height()
 	for i := range r.Also {
 		c.clause(&r.Also[i])
@@ -99,30 +36,15 @@ func (c *compiler) compile(index int) {
 		s.naive = true
 	}
 	c.bindVariables()
-	if r.plain = r.Apply == nil && r.If == nil && !r.Subsume && exact && r.RHS.narrow(); r.plain {
+	r.buildable = r.Apply == nil && !r.Subsume && exact && r.RHS.narrow()
+	r.plain = r.buildable && r.If == nil
+	if r.buildable {
 		r.result = c.build(&r.RHS)
+		c.set.registers = max(c.set.registers, r.registers())
 	}
 	r.nodeSteps = cut(&c.bytePool, len(c.depths))
 	copy(r.nodeSteps, c.depths)
 }
-
-// markOnward completes the forks, once the trie is whole.
-func (s *RuleSet) markOnward() {
-	for _, parent := range s.steps {
-		for i := range parent.forks {
-			f := &parent.forks[i]
-			for _, next := range f.steps {
-				for ; next != nil; next = next.sibling {
-					if next.naive || !next.final() {
-						f.onward |= next.kind.bit()
-					}
-				}
-			}
-		}
-	}
-}
-
-func (s *step) final() bool { return len(s.forks)+len(s.joins) == 0 }
 
 // search adds the steps that find t in the class in a register, in preorder.
 func (c *compiler) search(t *Term, class register) {
@@ -145,7 +67,7 @@ func (c *compiler) enter(s *step) {
 }
 
 func (c *compiler) clause(clause *Clause) {
-	named := Var(clause.Var)
+	named := clause.variable()
 	if class := c.holder(&named); class != 0 {
 		c.search(&clause.Pattern, class)
 		return
@@ -154,7 +76,8 @@ func (c *compiler) clause(clause *Clause) {
 	bound := register(len(c.patterns))
 	c.patterns = append(c.patterns, &named)
 	want := c.newStep(&clause.Pattern)
-	j := join{kind: want.kind, operand: slices.IndexFunc(want.same[:], func(r register) bool { return r != 0 && r < bound })}
+	known := slices.IndexFunc(want.same[:], func(r register) bool { return r != 0 && r < bound })
+	j := join{kind: want.kind, operand: known}
 	if j.operand >= 0 {
 		want.key = want.same[j.operand]
 	}
@@ -192,8 +115,13 @@ func (c *compiler) newStep(t *Term) step {
 // holder returns the first register that must hold the same class as t, or 0.
 // By congruence, a repeated subpattern is as good as a repeated variable.
 func (c *compiler) holder(t *Term) register {
-	for r := int(rootRegister) + 1; r < len(c.patterns); r++ {
-		if p := c.patterns[r]; p.form == t.form && p.variable == t.variable && p.Equal(*t) && t.exact() {
+	for r := int(rootRegister); r < len(c.patterns); r++ {
+		p := c.patterns[r]
+		if p.form != t.form || p.variable != t.variable {
+			continue
+		}
+		// The root stands only for a variable: the matcher does not notice when it changes class.
+		if t.form == variable || r != int(rootRegister) && p.Equal(*t) && t.exact() {
 			return register(r)
 		}
 	}
@@ -248,6 +176,9 @@ func (c *compiler) bindVariables() {
 		if v, ok := t.Variable(); ok {
 			count = max(count, v+1)
 		}
+	}
+	if len(c.rule.names) > 0 {
+		c.rule.names = slices.Clone(c.rule.names[:count])
 	}
 	c.rule.varRegs = cut(&c.regPool, count)
 	for r := len(c.patterns) - 1; r > 0; r-- {

@@ -7,16 +7,20 @@ import (
 
 // A Step rewrites one subterm.
 type Step struct {
-	// Rule is the name of the rule that was applied. It is [Commute] for a swap of
-	// operands, and empty for a Union that no rule made.
+	// Rule is the reason for the step, and is never empty: the name of a rule or of
+	// an analysis, what was given to [Graph.UnionBecause], or one of the constants.
 	Rule     string
 	Backward bool  // whether the rule was used from right to left
 	At       []int // operand positions, from the root down to the subterm
 	Result   Term  // the whole term after the step
 }
 
-// Commute names the step that swaps the operands of a commutative operator.
-const Commute = "(commute)"
+// The reasons for steps that the client has not named.
+const (
+	Commute    = "(commute)"  // a swap of the operands of a commutative operator
+	ByAnalysis = "(analysis)" // a union by an analysis without a name
+	Given      = "(given)"    // a union outside any rule or analysis
+)
 
 // Errors from [Graph.Explain].
 var (
@@ -87,10 +91,10 @@ func (e *explainer) pathToRoot(id ID) (path []ID) {
 // cross follows one edge.
 func (e *explainer) cross(a, b ID, why cause) {
 	if !why.congruent {
-		e.record(why.rule, why.backward, e.term(b))
+		e.record(e.graph.proof.reasons[why.reason], why.backward, e.term(b))
 		return
 	}
-	from, to := slices.Clone(e.graph.proof.terms[a].operands), e.graph.proof.terms[b].operands
+	from, to := slices.Clone(e.graph.proof.operandsOf(a)), e.graph.proof.operandsOf(b)
 	if why.swapped {
 		from[0], from[1] = from[1], from[0]
 		e.record(Commute, false, e.node(a, from))
@@ -103,7 +107,8 @@ func (e *explainer) cross(a, b ID, why cause) {
 }
 
 func (e *explainer) record(rule string, backward bool, subterm Term) {
-	if e.work += len(e.at) + 1; e.work <= maxExplanationWork {
+	e.work += len(e.at) + 1
+	if e.work <= maxExplanationWork {
 		e.current = replaced(e.current, e.at, subterm)
 		e.steps = append(e.steps, Step{rule, backward, slices.Clone(e.at), e.current})
 	}
@@ -113,18 +118,18 @@ func (e *explainer) record(rule string, backward bool, subterm Term) {
 func (e *explainer) term(id ID) Term {
 	t, ok := e.terms[id]
 	if !ok {
-		t = e.node(id, e.graph.proof.terms[id].operands)
+		t = e.node(id, e.graph.proof.operandsOf(id))
 		e.terms[id] = t
 	}
 	return t
 }
 
 func (e *explainer) node(id ID, operands []ID) Term {
-	t := Node(e.graph.Op(NodeID(id)), e.graph.Data(NodeID(id)))
+	var terms []Term
 	for _, operand := range operands {
-		t.Operands = append(t.Operands, e.term(operand))
+		terms = append(terms, e.term(operand))
 	}
-	return t
+	return Node(e.graph.Op(NodeID(id)), e.graph.Data(NodeID(id)), terms...)
 }
 
 func replaced(t Term, at []int, subterm Term) Term {

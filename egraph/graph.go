@@ -41,6 +41,8 @@ const (
 	arityBits = 3
 	inline    = 3          // operands that fit in a node
 	wideArity = inline + 1 // stands for every larger number
+
+	everyClass head = wideArity + 1 // of no node: a pattern that is a bare variable matches it
 )
 
 func headOf(op Op, arity int) head { return head(op)<<arityBits | head(min(arity, wideArity)) }
@@ -65,6 +67,8 @@ type node struct {
 	stamp stamp
 }
 
+func (n *node) is(h head, data uint32) bool { return n.head == h && n.data == data }
+
 // links threads a node into its class. Retired nodes stay on the ring, as
 // their numbers live on as IDs.
 type links struct {
@@ -72,6 +76,7 @@ type links struct {
 	firstUse uint32 // of a canonical ID: head of its list in Graph.uses
 	weight   uint32 // of a canonical ID: members and uses, the work of merging it away
 	subsumed bool
+	outdated bool // whether the node is in Graph.outdated
 }
 
 // A use records that a node has some class as an operand.
@@ -87,9 +92,10 @@ type Graph struct {
 	Client any
 
 	// By number. Entry 0 is a sentinel, so that padding is canonical too.
-	class []ID // always canonical: a union relabels the lighter class
-	nodes []node
-	links []links
+	class   []ID // always canonical: a union relabels the lighter class
+	nodes   []node
+	links   []links
+	visible []neighbors // empty until a node is subsumed
 
 	wide  []ID // operands of wide nodes, end to end
 	uses  []use
@@ -104,7 +110,9 @@ type Graph struct {
 	commutative []bool // by Op
 	analyses    []facts
 	outdated    []NodeID // nodes whose facts must be made again
-	proof       *proof   // nil unless explanations are on
+	settling    settling
+	match       *Match // that callbacks are being shown, during a run or a search
+	proof       *proof // nil unless explanations are on
 }
 
 // New returns an empty graph. The given operators commute in their first two
@@ -130,12 +138,13 @@ func (g *Graph) Reset() {
 	g.links = append(g.links[:0], links{})
 	g.uses = append(g.uses[:0], use{})
 	g.wide, g.stale, g.outdated = g.wide[:0], g.stale[:0], g.outdated[:0]
+	g.visible, g.settling = g.visible[:0], settling{}
 	g.numClasses, g.numNodes, g.clock = 0, 0, tick
 	for _, a := range g.analyses {
 		a.reset()
 	}
 	if g.proof != nil {
-		g.proof = newProof()
+		g.proof.reset()
 	}
 }
 
@@ -166,19 +175,6 @@ func (g *Graph) Operands(n NodeID) []ID {
 // nodes alike, one is retired; it can still be read, and [Graph.LookupNode]
 // finds the one that stayed.
 func (g *Graph) Live(n NodeID) bool { return g.nodes[n].stamp != retired }
-
-// Subsume hides n from rules. It stays in its class, so adding it again does
-// not revive it; extractors should pass over it.
-func (g *Graph) Subsume(n NodeID) {
-	if !g.Live(n) {
-		g.repair()
-		n = g.LookupNode(g.Op(n), g.Data(n), g.Operands(n)...)
-	}
-	g.links[n].subsumed = true
-}
-
-// Subsumed reports whether [Graph.Subsume] has hidden the live node n.
-func (g *Graph) Subsumed(n NodeID) bool { return g.links[n].subsumed }
 
 // Commutative reports whether op was given to [New].
 func (g *Graph) Commutative(op Op) bool { return int(op) < len(g.commutative) && g.commutative[op] }
@@ -211,7 +207,8 @@ func (g *Graph) Nodes(class ID) iter.Seq[NodeID] {
 	return func(yield func(NodeID) bool) {
 		first := NodeID(g.class[class])
 		for n := first; !g.Live(n) || yield(n); {
-			if n = g.links[n].next; n == first {
+			n = g.links[n].next
+			if n == first {
 				return
 			}
 		}
@@ -223,6 +220,17 @@ func (g *Graph) AllNodes() iter.Seq[NodeID] {
 	return func(yield func(NodeID) bool) {
 		for n, limit := NodeID(1), NodeID(len(g.nodes)); n < limit; n++ {
 			if g.Live(n) && !yield(n) {
+				return
+			}
+		}
+	}
+}
+
+// users yields the live nodes that have a canonical class as an operand, some of them more than once.
+func (g *Graph) users(class ID) iter.Seq[NodeID] {
+	return func(yield func(NodeID) bool) {
+		for u := g.links[class].firstUse; u != 0; u = g.uses[u].next {
+			if n := g.uses[u].node; g.Live(n) && !yield(n) {
 				return
 			}
 		}

@@ -43,11 +43,17 @@ type row struct {
 	kind  kind
 }
 
-func (x *index) build(g *Graph, set *RuleSet, floor stamp) {
+func (x *index) reset() {
 	for _, class := range x.present {
 		x.classes[class] = classEntry{}
 	}
-	x.floor, x.classes, x.groups = floor, resized(x.classes, len(g.nodes)), x.groups[:0]
+	x.present, x.classes, x.groups, x.rows = x.present[:0], x.classes[:0], x.groups[:0], x.rows[:0]
+	x.wide, x.joins, x.region.nodes = x.wide[:0], x.joins[:0], x.region.nodes[:0]
+}
+
+func (x *index) build(g *Graph, set *RuleSet, floor stamp) {
+	x.reset()
+	x.floor, x.classes = floor, resized(x.classes, len(g.nodes))
 	nodes := x.countRows(g, set, x.region.find(g, set, floor))
 	x.fillRows(g, set, nodes)
 	for _, class := range x.present {
@@ -68,19 +74,20 @@ func twoSided(g *Graph, n NodeID) bool {
 // countRows gives each class an empty range, with room after it for its rows.
 // It returns those of the nodes that a pattern can match.
 func (x *index) countRows(g *Graph, set *RuleSet, nodes []NodeID) []NodeID {
-	x.present = x.present[:0]
 	wanted := nodes[:0]
 	for _, n := range nodes {
 		if set.kindOf(g.nodes[n].head) == 0 || g.links[n].subsumed {
 			continue
 		}
 		wanted = append(wanted, n)
-		entry := &x.classes[g.class[n]]
-		if entry.hi == 0 {
-			x.present = append(doubled(x.present), g.class[n])
+		x.countRow(g.class[n])
+		if twoSided(g, n) {
+			x.countRow(g.class[n])
 		}
-		if entry.hi++; twoSided(g, n) {
-			entry.hi++
+	}
+	if set.kindOf(everyClass) != 0 {
+		for class := range g.Classes() {
+			x.countRow(class)
 		}
 	}
 	total := uint32(0)
@@ -92,8 +99,22 @@ func (x *index) countRows(g *Graph, set *RuleSet, nodes []NodeID) []NodeID {
 	return wanted
 }
 
+func (x *index) countRow(class ID) {
+	entry := &x.classes[class]
+	if entry.hi == 0 {
+		x.present = append(roomy(x.present), class)
+	}
+	entry.hi++
+}
+
 func (x *index) fillRows(g *Graph, set *RuleSet, nodes []NodeID) {
-	x.wide = x.wide[:0]
+	if kind := set.kindOf(everyClass); kind != 0 {
+		for _, class := range x.present {
+			entry := &x.classes[class]
+			x.rows[entry.hi] = row{stamp: rootDiscount, class: class, kind: kind}
+			entry.hi++
+		}
+	}
 	for _, n := range nodes {
 		nd, class := &g.nodes[n], g.class[n]
 		entry := &x.classes[class]
@@ -102,7 +123,8 @@ func (x *index) fillRows(g *Graph, set *RuleSet, nodes []NodeID) {
 		if nd.head.wide() {
 			x.copyWide(r, g.Operands(n))
 		}
-		if entry.hi++; twoSided(g, n) {
+		entry.hi++
+		if twoSided(g, n) {
 			x.rows[entry.hi] = x.commuted(*r, nd.head)
 			entry.hi++
 		}
@@ -141,7 +163,7 @@ func (x *index) groupRows(entry *classEntry, seeks bool) {
 		if grp.newest >= x.floor {
 			entry.fresh |= grp.kind.bit()
 		}
-		x.groups = append(doubled(x.groups), grp)
+		x.groups = append(roomy(x.groups), grp)
 	}
 	entry.hi = uint32(len(x.groups))
 }
@@ -193,7 +215,8 @@ func (x *index) order(j join, positions []uint32) []uint32 {
 }
 
 func (x *index) bytes() int {
-	total := sizeOf(x.classes) + sizeOf(x.groups) + sizeOf(x.rows) + sizeOf(x.wide)
+	total := sizeOf(x.classes) + sizeOf(x.groups) + sizeOf(x.rows) + sizeOf(x.wide) +
+		sizeOf(x.present) + sizeOf(x.region.nodes)
 	for _, positions := range x.joins {
 		total += sizeOf(positions)
 	}

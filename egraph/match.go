@@ -7,7 +7,7 @@ import (
 )
 
 // A batch holds matches end to end. Each is its rule, its root class, its
-// variables and, unless a builder applies it, its nodes.
+// variables and, if a callback may see it, its nodes.
 type batch []uint32
 
 const (
@@ -62,7 +62,7 @@ type matcher struct {
 	set      *RuleSet
 	horizon  *horizon
 	sink     sink
-	detailed bool // whether even plain rules are applied one match at a time
+	detailed bool // whether the matches of plain rules list their nodes too
 
 	found   batch
 	scanned int // rows since the last delivery
@@ -142,7 +142,8 @@ func (m *matcher) scan(s *step, rows []row, newest, need stamp) {
 	if first := s.same[0]; first != 0 {
 		rows = withFirstOperand(rows, m.regs[first])
 	}
-	if m.scanned += len(rows) + 1; m.scanned > pollRows {
+	m.scanned += len(rows) + 1
+	if m.scanned > pollRows {
 		m.flush()
 	}
 	var discount stamp
@@ -231,8 +232,10 @@ func (m *matcher) join(s *step, newest stamp) {
 	rows, positions := m.index.rows, m.index.joins[s.join]
 	if operand := m.set.joins[s.join].operand; operand >= 0 {
 		key := m.regs[s.key]
-		positions = positions[sort.Search(len(positions), func(i int) bool { return rows[positions[i]].args[operand] >= key }):]
-		positions = positions[:sort.Search(len(positions), func(i int) bool { return rows[positions[i]].args[operand] > key })]
+		from := func(id ID) int {
+			return sort.Search(len(positions), func(i int) bool { return rows[positions[i]].args[operand] >= id })
+		}
+		positions = positions[from(key):from(key+1)]
 	}
 	need := m.needed(s, newest)
 	for i := 0; i < len(positions) && !m.stopped && need != never; i++ {

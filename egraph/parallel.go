@@ -28,11 +28,13 @@ type searcher struct {
 	quit        <-chan struct{}
 }
 
-func (r *Runner) searchAndApply() {
-	shares := r.index.shares
+// searchAndApply applies the matches of one share, and of all that follow.
+func (r *Runner) searchAndApply(first int) {
+	shares := r.index.shares[first:]
 	if r.Threads <= 1 || len(r.index.rows) < minParallelRows {
 		r.matcher.sink = r
 		for i := 0; i < len(shares) && r.report.Stop == 0; i++ {
+			r.share = first + i
 			r.matcher.search(shares[i])
 		}
 		return
@@ -48,12 +50,14 @@ func (r *Runner) searchAndApply() {
 		running.Go(func() { s.run(shares[i:], len(searchers)) })
 	}
 	for i := 0; i < len(shares) && r.report.Stop == 0; i++ {
+		r.share = first + i
 		r.receive(searchers[i%len(searchers)])
 	}
 }
 
 func (r *Runner) newSearcher(quit <-chan struct{}) *searcher {
-	s := &searcher{parcel: new(parcel), full: make(chan *parcel, parcelsAhead), empty: make(chan *parcel, parcelsAhead), quit: quit}
+	s := &searcher{parcel: new(parcel), quit: quit}
+	s.full, s.empty = make(chan *parcel, parcelsAhead), make(chan *parcel, parcelsAhead)
 	s.index, s.set, s.horizon, s.sink = &r.index, r.set, &r.horizon, s
 	s.detailed = r.matcher.detailed
 	for range parcelsAhead - 1 {
@@ -80,7 +84,8 @@ func (r *Runner) receive(s *searcher) {
 // run searches the first share, and every stride-th after it.
 func (s *searcher) run(shares [][]group, stride int) {
 	for i := 0; i < len(shares); i += stride {
-		if s.search(shares[i]); s.stopped || !s.send(true) {
+		s.search(shares[i])
+		if s.stopped || !s.send(true) {
 			return
 		}
 	}

@@ -40,7 +40,8 @@ func (r *region) surround(floor stamp, hops int) bool {
 	r.budget = g.numNodes / 4
 	for n := range g.nodes {
 		if g.nodes[n].stamp >= floor {
-			if r.nodes = append(r.nodes, NodeID(n)); len(r.nodes)*surroundings > r.budget {
+			r.nodes = append(r.nodes, NodeID(n))
+			if len(r.nodes)*surroundings > r.budget {
 				return false
 			}
 		}
@@ -77,7 +78,7 @@ func (r *region) addUsers(n NodeID) {
 func (r *region) addOperands(n NodeID) {
 	for _, class := range r.graph.Operands(n) {
 		if r.first(class, membersAdded) {
-			for member := range r.graph.Nodes(class) {
+			for member := range r.graph.Visible(class) {
 				r.add(member)
 			}
 		}
@@ -85,7 +86,8 @@ func (r *region) addOperands(n NodeID) {
 }
 
 func (r *region) add(n NodeID) {
-	if r.budget--; r.graph.Live(n) && r.first(ID(n), included) {
+	r.budget--
+	if r.graph.Live(n) && r.first(ID(n), included) {
 		r.nodes = append(r.nodes, n)
 	}
 }

@@ -1,42 +1,6 @@
 package egraph
 
-import (
-	"context"
-	"math"
-)
-
-// Limits bound a run; zero means no limit. They are checked as matches are
-// applied, so a run stops within an iteration, at the same point on every
-// machine. It can pass Nodes by what one match adds, and Memory by what a block
-// of 128 matches adds, or an iteration's index.
-type Limits struct {
-	Iterations int
-	Nodes      int // live nodes in the graph
-	Matches    int // applied in the whole run
-	Memory     int // bytes in use by the graph and the matcher's index
-}
-
-// A StopReason says why a run ended.
-type StopReason uint8
-
-// The reasons for a run to end.
-const (
-	Saturated StopReason = iota + 1 // no rule can change the graph
-	IterationLimit
-	NodeLimit
-	MatchLimit
-	MemoryLimit
-	Canceled           // the context is done
-	StoppedByHook      // AfterIteration returned false
-	StoppedByScheduler // nothing changes, but the scheduler has deferred or dropped a match
-)
-
-func (s StopReason) String() string {
-	return [...]string{
-		"running", "saturated", "iteration limit", "node limit", "match limit", "memory limit", "canceled",
-		"stopped by hook", "stopped by scheduler",
-	}[s]
-}
+import "context"
 
 // A Report describes a run.
 type Report struct {
@@ -82,7 +46,13 @@ type Runner struct {
 	matcher  matcher
 	schedule schedule
 	backlog  backlog
-	forecast forecast
+
+	pass          pass
+	share         int // of the index, that is being applied
+	overflowShare int // the first whose matches may have found no room to wait
+	blockLeft     int // matches until the limits are checked again
+	nodeLimit     int
+	matchLimit    int
 }
 
 // Run applies rules to g until nothing changes or something stops it, and
@@ -98,14 +68,20 @@ func (r *Runner) Run(ctx context.Context, g *Graph, rules *RuleSet) Report {
 	r.prepare(g, rules, r.report.Rules)
 	r.horizon = horizon{byRule: r.horizon.byRule[:0], byStep: r.horizon.byStep[:0]}
 	r.matcher.index, r.matcher.set, r.matcher.horizon = &r.index, rules, &r.horizon
-	r.matcher.detailed = r.Scheduler != nil || g.proof != nil
+	r.matcher.detailed = r.Scheduler != nil
 	r.schedule.reset(r)
 	r.backlog.reset()
+	r.nodeLimit, r.matchLimit = orUnlimited(r.Limits.Nodes), orUnlimited(r.Limits.Matches)
+	r.index.reset()
+
+	outerMatch, outerRunner := g.match, g.settling.runner
+	defer func() { g.match, g.settling.runner = outerMatch, outerRunner }()
+	g.match = &r.match
+	g.supervise(r)
 	g.Rebuild()
 	for r.report.Stop == 0 {
 		r.iterate()
 	}
-	r.forecast.finish()
 	return r.report
 }
 
@@ -123,9 +99,9 @@ func (r *Runner) iterate() {
 	g.clock += tick
 	before := g.changes
 	r.schedule.plan(r)
+	r.blockLeft = 0
 	r.applyDeferred()
-	r.searchAndApply()
-	r.applyWaiting()
+	r.applyMatches()
 	r.horizon.all = g.clock
 	g.Rebuild()
 	if r.AfterIteration != nil {
@@ -137,42 +113,4 @@ func (r *Runner) iterate() {
 	if g.changes == before {
 		r.conclude()
 	}
-}
-
-// stop ends the run. The first reason given stands.
-func (r *Runner) stop(reason StopReason) {
-	if r.report.Stop == 0 {
-		r.report.Stop = reason
-	}
-}
-
-func (r *Runner) canceled() bool {
-	select {
-	case <-r.done:
-		r.stop(Canceled)
-		return true
-	default:
-		return false
-	}
-}
-
-func orUnlimited(limit int) int {
-	if limit <= 0 {
-		return math.MaxInt
-	}
-	return limit
-}
-
-// bytes returns the memory in use. It ignores spare capacity, which depends on
-// what the graph held before its last Reset.
-func (g *Graph) bytes() int {
-	const slotBytes = 4 * 8 // the table is between a quarter and half full
-	total := sizeOf(g.class) + sizeOf(g.nodes) + sizeOf(g.links) + sizeOf(g.wide) + sizeOf(g.uses) + slotBytes*g.numNodes
-	for _, a := range g.analyses {
-		total += a.bytes()
-	}
-	if g.proof != nil {
-		total += g.proof.bytes()
-	}
-	return total
 }

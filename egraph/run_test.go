@@ -204,7 +204,9 @@ func TestCompileRefuses(t *testing.T) {
 	}
 	f := egraph.Node(1, 0, x)
 	for want, rule := range map[string]egraph.Rule{
-		"bare variable":          {LHS: x, RHS: f},
+		"no node to subsume":     {LHS: x, RHS: f, Subsume: true},
+		"neither RHS nor Apply":  {LHS: f},
+		"no LHS":                 {RHS: egraph.Node(0, 0)},
 		"cannot be a bare":       {LHS: f, RHS: x, Also: []egraph.Clause{{Var: 1, Pattern: x}}},
 		"only on the right side": {LHS: f, RHS: egraph.Var(1)},
 		"every payload":          {LHS: f, RHS: egraph.Any(1, x)},

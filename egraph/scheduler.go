@@ -71,11 +71,11 @@ func (r *Runner) applyDeferred() {
 		switch since := r.horizon.ofRule(rule); {
 		case since == never: // the rule is banned
 			b.keep(match)
-		case !r.superseded(match[rule.size(false):], since):
+		case !rule.Naive && !r.superseded(match[rule.size(false):], since):
 			b.due = append(b.due, match...)
 		}
 	}
-	r.patient = false
+	r.pass = deferPass
 	r.apply(b.due)
 	b.due = b.due[:0]
 }

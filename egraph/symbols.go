@@ -2,20 +2,31 @@ package egraph
 
 import (
 	"fmt"
-	"slices"
+	"strconv"
 	"strings"
 )
 
 // Symbols gives operators names, and reads and prints terms as s-expressions
-// such as (+ ?x (* 2 y)). Every name, a number too, is an operator with payload
-// zero; a name that starts with ? is a variable. The zero value is ready to use.
+// such as (+ ?x (* 2 y)). A name that starts with ? is a variable. Every other
+// name, a number too, is an operator with payload zero, unless it is a
+// [Symbols.Literal] or gives a payload: shift[3], or shift[?] for any. A name that
+// would be misread is written in Go's double quotes. Whatever Format prints, Parse
+// reads back. The zero value is ready to use.
 type Symbols struct {
-	ops   map[string]Op
-	names []string
+	// Verbatim makes brackets and quotes part of a name, like any other character.
+	Verbatim bool
+
+	ops        map[string]Op
+	names      []string
+	literals   []literal
+	conditions map[string]condition
 }
 
-// MaxDepth is the deepest nesting that [Symbols] reads.
-const MaxDepth = 10_000
+type literal struct {
+	op     Op
+	parse  func(text string) (uint32, bool)
+	format func(data uint32) string
+}
 
 // Op returns the operator with a name, numbering it if it is new.
 func (s *Symbols) Op(name string) Op {
@@ -30,15 +41,25 @@ func (s *Symbols) Op(name string) Op {
 	return op
 }
 
+// Literal returns the operator with a name, and has its leaves written as their
+// payloads: 42 rather than number[42]. Parse says whether a word is such a leaf.
+func (s *Symbols) Literal(name string, parse func(word string) (uint32, bool), format func(data uint32) string) Op {
+	op := s.Op(name)
+	s.literals = append(s.literals, literal{op, parse, format})
+	return op
+}
+
 // Name returns the name of an operator that came from s.
 func (s *Symbols) Name(op Op) string { return s.names[op] }
 
-// Label returns an operator's name, and its payload in brackets unless that is zero.
+// Label returns a literal, or else an operator's name, and its payload in brackets unless that is zero.
 func (s *Symbols) Label(op Op, data uint32) string {
-	if data == 0 {
-		return s.names[op]
+	for _, l := range s.literals {
+		if l.op == op {
+			return l.format(data)
+		}
 	}
-	return fmt.Sprintf("%s[%d]", s.names[op], data)
+	return s.names[op] + atom{data: data}.suffix()
 }
 
 // Format prints a term. Variables appear as ?0, ?1 and so on.
@@ -57,148 +78,111 @@ func (s *Symbols) format(b *strings.Builder, t Term) {
 		b.WriteByte('(')
 		defer b.WriteByte(')')
 	}
-	b.WriteString(s.Label(t.Op, t.Data))
+	b.WriteString(s.spell(t))
 	for _, operand := range t.Operands {
 		b.WriteByte(' ')
 		s.format(b, operand)
 	}
 }
 
-// Parse reads one term. Variables are numbered in order of first appearance.
-// Any error is a [*SyntaxError].
-func (s *Symbols) Parse(text string) (Term, error) {
-	p := parser{symbols: s, text: text}
-	t, err := p.term(0)
-	if err != nil {
-		return Term{}, err
-	}
-	return t, p.end()
+// An atom is what a word says about a node.
+type atom struct {
+	name string
+	data uint32
+	form form
 }
 
-// ParseRule reads a rule's left and right sides from one text, such as
-// "(* ?x 2) (<< ?x 1)". Any error is a [*SyntaxError].
-func (s *Symbols) ParseRule(name, text string) (Rule, error) {
-	p := parser{symbols: s, text: text}
-	lhs, err := p.term(0)
-	if err != nil {
-		return Rule{}, err
+const anySuffix = "[?]"
+
+func (a atom) suffix() string {
+	switch {
+	case a.form == anyPayload:
+		return anySuffix
+	case a.data == 0:
+		return ""
 	}
-	p.closed = true
-	rhs, err := p.term(0)
-	if err != nil {
-		return Rule{}, err
-	}
-	return Rule{Name: name, LHS: lhs, RHS: rhs}, p.end()
+	return fmt.Sprintf("[%d]", a.data)
 }
 
-// MustParse is like [Symbols.Parse], but panics on an error. It is for text
-// that is part of the program.
-func (s *Symbols) MustParse(text string) Term { return must(s.Parse(text)) }
-
-// MustRule is like [Symbols.ParseRule] with the sides apart, but panics on an error.
-func (s *Symbols) MustRule(name, lhs, rhs string) Rule { return must(s.ParseRule(name, lhs+" "+rhs)) }
-
-// MustCompile is like [Compile], but panics on an error.
-func MustCompile(rules ...Rule) *RuleSet { return must(Compile(rules...)) }
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic("egraph: " + err.Error())
+// spell returns the plainest word that reads back as the operator and payload of t.
+func (s *Symbols) spell(t Term) string {
+	a, leaf := atom{s.names[t.Op], t.Data, t.form}, len(t.Operands) == 0
+	if label := s.Label(t.Op, t.Data); s.readsAs(label, leaf, a) {
+		return label
 	}
-	return value
-}
-
-// A SyntaxError is a fault in an s-expression.
-type SyntaxError struct {
-	Offset  int // in bytes
-	Message string
-}
-
-func (e *SyntaxError) Error() string { return fmt.Sprintf("offset %d: %s", e.Offset, e.Message) }
-
-type parser struct {
-	symbols    *Symbols
-	text       string
-	start, pos int // of the last token
-	vars       []string
-	closed     bool // to new variables
-}
-
-const spaces = " \t\r\n"
-
-// next returns a parenthesis, a name, or "" at the end of the text.
-func (p *parser) next() string {
-	rest := strings.TrimLeft(p.text[p.pos:], spaces)
-	length := strings.IndexAny(rest, "()"+spaces)
-	if length < 0 {
-		length = len(rest)
-	} else if length == 0 {
-		length = 1
+	if plain := a.name + a.suffix(); s.Verbatim || s.readsAs(plain, leaf, a) {
+		return plain
 	}
-	p.start = len(p.text) - len(rest)
-	p.pos = p.start + length
-	return rest[:length]
+	if quoted := strconv.Quote(a.name) + a.suffix(); s.readsAs(quoted, leaf, a) {
+		return quoted
+	}
+	return fmt.Sprintf("%q[%d]", a.name, a.data)
 }
 
-func (p *parser) errorf(format string, args ...any) error {
-	return &SyntaxError{p.start, fmt.Sprintf(format, args...)}
+func (s *Symbols) readsAs(word string, leaf bool, a atom) bool {
+	if word == "" || strings.ContainsAny(word[:1], "?()") || s.wordLength(word) != len(word) {
+		return false
+	}
+	// A quote that the word leaves open could be closed by a later one.
+	if _, err := strconv.QuotedPrefix(word); word[0] == '"' && err != nil && !s.Verbatim {
+		return false
+	}
+	return s.read(word, leaf) == a
 }
 
-func (p *parser) end() error {
-	if token := p.next(); token != "" {
-		return p.errorf("unexpected %q after the term", token)
+// wordLength returns the length of the name at the start of a text.
+func (s *Symbols) wordLength(text string) int {
+	quoted := len(s.quotedPrefix(text))
+	if length := strings.IndexAny(text[quoted:], "()"+spaces); length >= 0 {
+		return quoted + length
 	}
-	return nil
+	return len(text)
 }
 
-func (p *parser) term(depth int) (Term, error) {
-	switch token := p.next(); {
-	case token == "" || token == ")":
-		return Term{}, p.errorf("expected a term")
-	case token == "(":
-		return p.list(depth + 1)
-	case token[0] == '?':
-		return p.variable(token)
-	default:
-		return Node(p.symbols.Op(token), 0), nil
+func (s *Symbols) quotedPrefix(text string) string {
+	if s.Verbatim || !strings.HasPrefix(text, `"`) {
+		return ""
 	}
+	prefix, _ := strconv.QuotedPrefix(text) // empty if the quote is never closed
+	return prefix
 }
 
-func (p *parser) list(depth int) (Term, error) {
-	open := p.start
-	if depth > MaxDepth {
-		return Term{}, p.errorf("term is nested more than %d deep", MaxDepth)
-	}
-	name := p.next()
-	if name == "" || strings.ContainsAny(name[:1], "()?") {
-		return Term{}, p.errorf("expected an operator after (")
-	}
-	t := Node(p.symbols.Op(name), 0)
-	for {
-		switch p.next() {
-		case ")":
-			return t, nil
-		case "":
-			return Term{}, &SyntaxError{open, "this ( is never closed"}
+// read interprets a word, without numbering any operator.
+func (s *Symbols) read(word string, leaf bool) atom {
+	for i := 0; leaf && i < len(s.literals); i++ {
+		if data, ok := s.literals[i].parse(word); ok {
+			return atom{name: s.names[s.literals[i].op], data: data}
 		}
-		p.pos = p.start
-		operand, err := p.term(depth)
-		if err != nil {
-			return Term{}, err
-		}
-		t.Operands = append(t.Operands, operand)
 	}
+	if s.Verbatim {
+		return atom{name: word}
+	}
+	if _, known := s.ops[word]; known {
+		return atom{name: word}
+	}
+	a, explicit := cutPayload(word)
+	if a.name == s.quotedPrefix(word) && a.name != "" {
+		// Needless quotes stay, so that "x" and x are not taken for the same thing.
+		name, _ := strconv.Unquote(a.name)
+		if explicit || !s.readsAs(name, leaf, atom{name: name}) {
+			a.name = name
+		}
+	}
+	return a
 }
 
-func (p *parser) variable(name string) (Term, error) {
-	switch i := slices.Index(p.vars, name); {
-	case i >= 0:
-		return Var(i), nil
-	case p.closed:
-		return Term{}, p.errorf("%s appears only on the right side", name)
-	case len(p.vars) == MaxPatternSize:
-		return Term{}, p.errorf("more than %d variables", MaxPatternSize)
+// cutPayload splits a word such as shift[3], and reports whether it gives a payload.
+func cutPayload(word string) (atom, bool) {
+	open := strings.LastIndexByte(word, '[')
+	if open <= 0 || !strings.HasSuffix(word, "]") {
+		return atom{name: word}, false
 	}
-	p.vars = append(p.vars, name)
-	return Var(len(p.vars) - 1), nil
+	if word[open:] == anySuffix {
+		return atom{name: word[:open], form: anyPayload}, true
+	}
+	data, err := strconv.ParseUint(word[open+1:len(word)-1], 10, 32)
+	if err != nil {
+		return atom{name: word}, false
+	}
+	return atom{name: word[:open], data: uint32(data)}, true
 }

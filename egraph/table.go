@@ -1,6 +1,9 @@
 package egraph
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // A table is the hash-cons: it finds a live node by its contents. It probes
 // linearly from the top bits of the hash, so that doubling it reads and writes
@@ -25,7 +28,9 @@ const (
 
 // hashNode mixes with odd constants that have no other meaning.
 func hashNode(h head, data uint32, a, b, c ID) uint32 {
-	x := (uint64(a)|uint64(b)<<32)*0x9e3779b97f4a7c15 + (uint64(c)|uint64(h)<<32)*0xc2b2ae3d27d4eb4f + uint64(data)*0x165667b19e3779f9
+	x := (uint64(a)|uint64(b)<<32)*0x9e3779b97f4a7c15 +
+		(uint64(c)|uint64(h)<<32)*0xc2b2ae3d27d4eb4f +
+		uint64(data)*0x165667b19e3779f9
 	return uint32((x ^ x>>32) * 0xd6e8feb86659fd93 >> 32)
 }
 
@@ -39,6 +44,13 @@ func hashWide(h head, data uint32, operands []ID) uint32 {
 func (t *table) home(hash uint32) uint32 { return hash >> (t.shift & 31) }
 func (t *table) after(i uint32) uint32   { return (i + 1) & uint32(len(t.slots)-1) }
 
+func (t *table) clone() table {
+	return table{slots: slices.Clone(t.slots), shift: t.shift, count: t.count}
+}
+
+// bytes returns the size of a table that has grown to hold this many nodes.
+func (t *table) bytes() int { return sizeOf(t.slots[:1]) << bits.Len(uint(2*t.count)) }
+
 // reset empties the table, and leaves room for as many nodes as it held.
 func (t *table) reset() {
 	t.use(t.slots, max(minSlots, 1<<bits.Len(uint(2*t.count))))
@@ -48,7 +60,7 @@ func (t *table) reset() {
 // use makes the table size empty slots, in buf if they fit.
 func (t *table) use(buf []slot, size int) {
 	if cap(buf) < size {
-		buf = make([]slot, size)
+		buf = allocate[slot](size)
 	}
 	// Even fresh memory is cleared: a page that is read before it is written faults twice.
 	t.slots = buf[:size]
@@ -59,7 +71,8 @@ func (t *table) use(buf []slot, size int) {
 // insert adds a node that is not in the table.
 func (t *table) insert(hash uint32, n NodeID) {
 	t.place(slot{hash, n})
-	if t.count++; 2*t.count > len(t.slots) {
+	t.count++
+	if 2*t.count > len(t.slots) {
 		t.grow()
 	}
 }

@@ -11,7 +11,9 @@ type Term struct {
 	Operands []Term
 
 	form     form
+	zero     bool // marks Node(0, 0), which would otherwise look like a term that was left out
 	variable int32
+	name     name
 }
 
 type form uint8
@@ -24,7 +26,7 @@ const (
 
 // Node returns the term with the given operator, payload and operands.
 func Node(op Op, data uint32, operands ...Term) Term {
-	return Term{Op: op, Data: data, Operands: operands}
+	return Term{Op: op, Data: data, Operands: operands, zero: op == 0 && data == 0 && len(operands) == 0}
 }
 
 // Any returns a pattern that matches the operator with any payload.
@@ -39,11 +41,14 @@ func Var(i int) Term { return Term{form: variable, variable: int32(i)} }
 // Variable returns the number of t, if t is a variable.
 func (t Term) Variable() (int, bool) { return int(t.variable), t.form == variable }
 
-// Equal reports whether two terms are the same tree.
+// Equal reports whether two terms are the same tree. Variables are compared by number.
 func (t Term) Equal(u Term) bool {
 	return t.form == u.form && t.variable == u.variable && t.Op == u.Op && t.Data == u.Data &&
 		slices.EqualFunc(t.Operands, u.Operands, Term.Equal)
 }
+
+// missing reports whether t is the zero value, and no term that somebody made.
+func (t *Term) missing() bool { return !t.zero && t.Equal(Term{}) }
 
 // exact reports whether the variables of t determine the class that it matches.
 func (t *Term) exact() bool {
@@ -77,4 +82,9 @@ func (t *Term) height() int {
 	return below + 1
 }
 
-func (t *Term) head() head { return headOf(t.Op, len(t.Operands)) }
+func (t *Term) head() head {
+	if t.form == variable {
+		return everyClass
+	}
+	return headOf(t.Op, len(t.Operands))
+}

@@ -1,13 +1,32 @@
 package egraph
 
+import "cmp"
+
 // Union merges two classes, and reports whether they were distinct. What
-// follows by congruence waits for [Graph.Rebuild].
+// follows by congruence waits for [Graph.Rebuild]. Explanations put it down to the
+// rule or the analysis that is at work, and otherwise call it [Given].
 func (g *Graph) Union(a, b ID) bool {
+	if g.proof != nil {
+		return g.UnionBecause(a, b, g.proof.motive.reason)
+	}
+	return g.unite(a, b)
+}
+
+// UnionBecause is like [Graph.Union], but states the reason that explanations give.
+func (g *Graph) UnionBecause(a, b ID, reason string) bool {
+	if p := g.proof; p != nil && g.class[a] != g.class[b] {
+		a, b = g.endpoint(a), g.endpoint(b)
+		if g.class[a] == g.class[b] {
+			return true // finding the endpoints has repaired the graph
+		}
+		p.link(g, a, b, p.because(cmp.Or(reason, Given)))
+	}
+	return g.unite(a, b)
+}
+
+func (g *Graph) unite(a, b ID) bool {
 	if g.class[a] == g.class[b] {
 		return false
-	}
-	if g.proof != nil {
-		g.proof.link(g, a, b, g.proof.cause)
 	}
 	g.merge(g.class[a], g.class[b])
 	return true
@@ -28,26 +47,21 @@ func (g *Graph) merge(keep, drop ID) {
 		if nd := &g.nodes[n]; nd.stamp != retired {
 			nd.stamp = max(nd.stamp, g.clock)
 		}
-		if n = g.links[n].next; n == NodeID(drop) {
+		n = g.links[n].next
+		if n == NodeID(drop) {
 			break
 		}
 	}
 	kept.next, dropped.next = dropped.next, kept.next
 	kept.weight += dropped.weight
+	if len(g.visible) > 0 {
+		g.joinRings(NodeID(keep), NodeID(drop))
+	}
 	if dropped.firstUse != 0 {
 		g.stale = append(g.stale, drop)
 	}
 	g.numClasses--
 	g.changes++
-}
-
-// Rebuild restores the invariants after unions: it merges the classes of nodes
-// that have become alike, and brings analyses up to date. Its cost depends on
-// what changed, not on the size of the graph.
-func (g *Graph) Rebuild() {
-	for g.repair(); g.refreshFacts(); {
-		g.repair()
-	}
 }
 
 // repair restores congruence. It hands the uses of each class that was merged
@@ -90,23 +104,22 @@ func (g *Graph) reinsert(n NodeID) bool {
 	}
 	nd.stamp = g.clock + 1
 	g.table.insert(hash, n)
-	if len(g.analyses) > 0 {
-		g.outdated = append(g.outdated, n)
-	}
+	g.outdate(n)
 	return true
 }
 
 func (g *Graph) retire(n, twin NodeID) {
+	g.hide(n)
 	g.nodes[n].stamp = retired
 	g.numNodes--
 	if g.links[n].subsumed {
-		g.links[twin].subsumed = true
+		g.Subsume(twin)
 	}
 	if g.class[n] == g.class[twin] {
 		return
 	}
 	if g.proof != nil {
-		g.proof.linkCongruent(g, ID(n), ID(twin))
+		g.proof.link(g, ID(n), ID(twin), g.proof.congruence(g, ID(n), ID(twin)))
 	}
 	g.merge(g.class[n], g.class[twin])
 }
@@ -133,17 +146,13 @@ func (g *Graph) hash(n NodeID) uint32 {
 // class. Analyses do this by themselves.
 func (g *Graph) Touch(class ID) {
 	class = g.class[class]
-	for n := range g.Nodes(class) {
+	for n := range g.Visible(class) {
 		g.nodes[n].stamp = g.clock + 1
 	}
 	// Uses that still wait on a stale list are stamped when they are repaired.
-	for u := g.links[class].firstUse; u != 0; u = g.uses[u].next {
-		if n := g.uses[u].node; g.Live(n) {
-			g.nodes[n].stamp = g.clock + 1
-			if len(g.analyses) > 0 {
-				g.outdated = append(g.outdated, n)
-			}
-		}
+	for n := range g.users(class) {
+		g.nodes[n].stamp = g.clock + 1
+		g.outdate(n)
 	}
 	g.changes++
 }

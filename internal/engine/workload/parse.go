@@ -57,7 +57,7 @@ type parser struct {
 // Parse reads a workload. Any error is a [*diag.Error].
 func Parse(file diag.File) (*Workload, error) {
 	p := parser{
-		Workload: &Workload{Iterations: Saturate}, file: file,
+		Workload: &Workload{Symbols: egraph.Symbols{Verbatim: true}, Iterations: Saturate}, file: file,
 		ruleAt: map[string]int{}, lets: map[egraph.Op]vertex{}, atoms: map[egraph.Op]bool{}, seen: map[string]bool{},
 	}
 	text := string(bytes.TrimPrefix(file.Text, []byte("\uFEFF")))

@@ -1,0 +1,85 @@
+package egraph
+
+import "math/bits"
+
+// A register holds a class while matching or building. Register 0 holds the
+// zero ID, and stands for "none".
+type register uint8
+
+type registers [numRegisters]ID
+
+const rootRegister register = 1
+
+// numRegisters is all that a register can name, so indexing needs no check.
+const numRegisters = 256
+
+// A test is what one operator of a pattern asks of a node.
+type test struct {
+	kind  kind
+	data  uint32
+	exact bool // whether data must match
+	arity uint8
+	same  [inline]register // where set, the operand must equal this register
+}
+
+// A step tries each node of a class against a test, and loads the operands of
+// those that pass into registers. Steps form a trie: patterns that begin alike
+// share their work, and a pattern costs nothing until its prefix has matched.
+type step struct {
+	test
+	wideSame []register // test.same, for a wide node
+	out      register   // receives the first operand
+	depth    uint8
+	naive    bool // whether a Naive rule ends here or below
+	id       int32
+	accepts  []int32 // rules that end here
+	forks    []fork
+	joins    []*step // steps that begin a clause in any class
+	join     int32   // of such a step, its index in RuleSet.joins
+	key      register
+	parent   *step
+	sibling  *step
+}
+
+// A fork holds the steps that search the class in one register.
+type fork struct {
+	class  register
+	mask   uint64  // the bits of the steps' kinds
+	onward uint64  // the bits of those for which an old node can still lead to a match
+	steps  []*step // a chain of siblings for each bit of mask, in order
+}
+
+func (k kind) bit() uint64 { return 1 << (k % 64) }
+
+func (f *fork) rank(bit uint64) int { return bits.OnesCount64(f.mask & (bit - 1)) }
+
+// A join asks the index for all nodes of a kind, ordered by one operand.
+type join struct {
+	kind    kind
+	operand int // -1 if no operand is known beforehand
+}
+
+// An instruction adds one node of a right side, and puts its class in the next register.
+type instruction struct {
+	head head
+	data uint32
+	args [inline]register
+}
+
+// markOnward completes the forks, once the trie is whole.
+func (s *RuleSet) markOnward() {
+	for _, parent := range s.steps {
+		for i := range parent.forks {
+			f := &parent.forks[i]
+			for _, next := range f.steps {
+				for ; next != nil; next = next.sibling {
+					if next.naive || !next.final() {
+						f.onward |= next.kind.bit()
+					}
+				}
+			}
+		}
+	}
+}
+
+func (s *step) final() bool { return len(s.forks)+len(s.joins) == 0 }

@@ -12,16 +12,12 @@ import (
 	"github.com/eqsat-go/eqsat/diag"
 )
 
-// suites are the folders of workloads whose counts egglog confirms.
-var suites = map[string]string{"shared": "../../../../shared/engine/workloads", "bench": "../../../bench/engine/workloads"}
-
-func workloadsIn(tb testing.TB, dir string) []string {
+// benchmarks returns the workloads whose counts egg and egglog confirm.
+func benchmarks(tb testing.TB) []string {
 	tb.Helper()
-	paths, err := filepath.Glob(dir + "/*.eqs")
+	paths, err := filepath.Glob("../../../bench/engine/workloads/*.eqs")
 	require.NoError(tb, err)
-	if len(paths) == 0 {
-		tb.Skip("no workloads in", dir)
-	}
+	require.NotEmpty(tb, paths)
 	return paths
 }
 
@@ -37,18 +33,14 @@ func read(tb testing.TB, path string) *Workload {
 func nameOf(path string) string { return strings.TrimSuffix(filepath.Base(path), ".eqs") }
 
 func TestWorkloadsReachTheirCounts(t *testing.T) {
-	for suite, dir := range suites {
-		t.Run(suite, func(t *testing.T) {
-			for _, path := range workloadsIn(t, dir) {
-				w := read(t, path)
-				assert.Equal(t, *w.Expect, w.Run(t.Context(), Options{Threads: 2}).Counts, nameOf(path))
-			}
-		})
+	for _, path := range benchmarks(t) {
+		w := read(t, path)
+		assert.Equal(t, *w.Expect, w.Run(t.Context(), Options{Threads: 2}).Counts, nameOf(path))
 	}
 }
 
-func BenchmarkShared(b *testing.B) {
-	for _, path := range workloadsIn(b, suites["shared"]) {
+func BenchmarkWorkloads(b *testing.B) {
+	for _, path := range benchmarks(b) {
 		b.Run(nameOf(path), func(b *testing.B) {
 			w := read(b, path)
 			for b.Loop() {

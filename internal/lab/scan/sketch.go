@@ -45,7 +45,7 @@ func newSketch(f *ir.Function) sketch {
 // isForeign reports whether an operand is neither a number that the function holds nor a plain constant.
 func (s sketch) isForeign(operand ir.Operand) bool {
 	_, isConstant := s.f.Constant(operand)
-	return !operand.Type.IsNumber() || operand.Value == ir.NoValue && !isConstant
+	return operand.Size != 0 || !operand.Type.IsNumber() || operand.Value == ir.NoValue && !isConstant
 }
 
 func (s sketch) computes(v ir.ValueID) bool {

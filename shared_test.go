@@ -29,7 +29,7 @@ func corpusPath(t *testing.T) string {
 	t.Helper()
 	path := os.Getenv("EQSAT_CORPUS")
 	if path == "" {
-		t.Skip("EQSAT_CORPUS does not name the folder that make-corpus wrote")
+		t.Skip("EQSAT_CORPUS does not name the numerical corpus that bench/corpus/make wrote")
 	}
 	return path
 }

@@ -57,6 +57,7 @@ var mayImport = map[string]string{
 
 	"internal/lab/explain": "internal/opt/code cost egraph ir rules internal/opt/lift internal/opt/pipeline internal/check/verify",
 	"internal/lab/study":   "internal/opt/code egraph ir internal/check/sem internal/opt/pattern rules internal/lab/explain internal/opt/pipeline internal/check/prove",
+	"internal/lab/pairs":   "ir rules internal/check/prove internal/opt/pattern",
 	"internal/lab/scan":    "internal/opt/code ir internal/lab/explain internal/tool/llvmtool internal/tool/machine internal/opt/pipeline",
 
 	"internal/check/prove": "ir internal/check/axiom internal/check/instance internal/check/irtext internal/check/sem internal/opt/pattern rules internal/tool/llvmtool internal/tool/outfile",

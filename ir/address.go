@@ -11,7 +11,7 @@ func (f *Function) AddressBits(t Type) uint32 {
 	case t.Kind != Pointer || t.IsVector():
 		return 0
 	}
-	p := f.Module.parserAt(f.spellings.mentions[t.Bits-1])
+	p := parser{scanner: f.Module.scan(f.spellings.mentions[t.Bits-1]), m: f.Module, f: f}
 	pointer := p.pointerLayout()
 	if p.tok != tEOF {
 		return 0
@@ -66,7 +66,7 @@ func (p *parser) recognizeAddress(flags Flags, element Type, elementSpan Span) {
 	if element.IsNumber() {
 		e = p.m.layout.number(element)
 	} else {
-		e, size.Span = p.m.measureElement(elementSpan, intoArray)
+		e, size.Span = f.measureElement(elementSpan, intoArray)
 	}
 	if !isElementSize(e.size, index.Type) {
 		return
@@ -77,9 +77,9 @@ func (p *parser) recognizeAddress(flags Flags, element Type, elementSpan Span) {
 }
 
 // measureElement returns the extent and the span of a type, or those of its elements.
-func (m *Module) measureElement(span Span, ofArray bool) (e extent, measured Span) {
+func (f *Function) measureElement(span Span, ofArray bool) (e extent, measured Span) {
 	defer catch(new(error)) // the reader passes over the inside of a type, which may be malformed
-	p := parser{scanner: m.scan(span), m: m, f: &Function{Module: m}}
+	p := parser{scanner: f.Module.scan(span), m: f.Module, f: f}
 	if ofArray && (!p.accept(tOpenSquare) || !p.accept(tInt) || !p.acceptWord("x")) {
 		return extent{}, span
 	}

@@ -68,6 +68,9 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Add([]byte(everydayModule))
 	f.Add([]byte(controlFlowModule))
+	for _, instruction := range []string{"getelementptr nusw [2 x <{ %s, ptr }>], ptr %p, i64 0, i64 %i", "extractvalue { i32, i1 } %pair, 0"} {
+		f.Add([]byte(addressModule(`target datalayout = "`+x86Layout+`"`, instruction)))
+	}
 	for _, tc := range instructionCases {
 		f.Add([]byte(withInstruction(tc.text)))
 	}

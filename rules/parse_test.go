@@ -212,6 +212,11 @@ func FuzzParse(f *testing.F) {
 	for line := range strings.Lines(storedSample(f)) {
 		f.Add(line)
 	}
+	general, err := os.ReadFile("testdata/general.rules")
+	require.NoError(f, err)
+	for line := range strings.Lines(string(general)) {
+		f.Add(line)
+	}
 	for _, tc := range faults {
 		f.Add(tc.text)
 	}

@@ -10,6 +10,7 @@ import (
 func ruleCommands() []command {
 	return []command{
 		{"list", "list the rules with their conditions", runList},
+		{"import", "turn Alive2's pairs of functions into rules", runImport},
 		{"prove", "prove each rule, or give a counterexample", runProve},
 		{"graph", "show which rule feeds, undoes or overlaps which", runGraph},
 		{"loops", "find rules that undo each other in a greedy combiner", runLoops},

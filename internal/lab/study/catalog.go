@@ -50,7 +50,7 @@ func conditions(r *rules.Rule, guards string) []string {
 	all := []string{}
 	for t := range r.Left.All() {
 		if t.Kind == pattern.Operation && t.Flags != 0 {
-			all = append(all, t.Op.String()+" has "+t.Flags.String())
+			all = append(all, t.Op.String()+" has "+strings.Join(t.Op.FlagNames(t.Flags), " "))
 		}
 	}
 	for _, v := range r.Scope.Variables {

@@ -35,12 +35,6 @@ func CheckText(file diag.File) error {
 			return file.Errorf(at, "this line ends in a carriage return alone").WithHelp("save the file with LF or CRLF line endings")
 		}
 	}
-	// Were a lone CR not refused, a comment on the first line would swallow the file.
-	for at, c := range file.Text {
-		if c == '\r' && at+1 < len(file.Text) && file.Text[at+1] != '\n' && file.Text[at+1] != '\r' {
-			return file.Errorf(at, "this line ends in a carriage return alone").WithHelp("save the file with LF or CRLF line ends")
-		}
-	}
 	return nil
 }
 

@@ -30,6 +30,8 @@ type Literal struct {
 var namedLiterals = map[string]Literal{
 	"false": {}, "true": {integer: 1}, "width": {kind: width}, "topbit": {kind: topBit}, "signbit": {kind: signBit},
 	"poison": {kind: poison},
+	"+inf":   {kind: decimal, decimal: math.Float64bits(math.Inf(1))},
+	"-inf":   {kind: decimal, decimal: math.Float64bits(math.Inf(-1))},
 }
 
 // ParseLiteral reads an integer, a float, which has a point, or the name of a number.

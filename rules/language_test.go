@@ -76,6 +76,12 @@ func TestTypesFollowFromTheMatch(t *testing.T) {
 	}
 }
 
+func TestOptionalInBoundsBringsNUSWAlong(t *testing.T) {
+	address := generalRule(t, "gep-gep").Right
+	assert.Equal(t, ir.InBounds|ir.NUSW, address.FlagsGiven(ir.InBounds))
+	assert.Zero(t, address.FlagsGiven(ir.NUSW))
+}
+
 func TestABareGetElementPtrCountsBytes(t *testing.T) {
 	address := generalRule(t, "gep-bytes").Right
 	one, _ := pattern.ParseLiteral("1")

@@ -279,7 +279,7 @@ func (b *Builder) label(t *pattern.Term, first ir.Type) (code.Label, bool) {
 	if b.binding.Accuracy != 0 && code.CarriesAccuracy(t) {
 		accuracy = b.binding.Accuracy
 	}
-	flags := t.Flags | t.Carried&b.binding.Carried
+	flags := t.FlagsGiven(b.binding.Carried)
 	if t.Op == ir.Select && !pool.Type(*typ).IsFloat() {
 		flags = 0
 	}

@@ -7,6 +7,27 @@ import (
 	"github.com/eqsat-go/eqsat/ir"
 )
 
+// group returns the folds that one rule may cover, for each such rule.
+func group(folds []*fold) [][]*fold { return variants(joinAlternatives(joinReverses(folds))) }
+
+// joinAlternatives makes one fold of those that differ only in what they assume.
+func joinAlternatives(folds []*fold) (joined []*fold) {
+	bySides := map[string]*fold{}
+	for _, f := range folds {
+		sides := (&fold{left: f.left, right: f.right, equivalence: f.equivalence}).identity()
+		first := bySides[sides]
+		if first == nil || len(first.conditions[0]) == 0 || len(f.conditions[0]) == 0 {
+			bySides[sides], joined = f, append(joined, f)
+			continue
+		}
+		first.conditions, first.defined = append(first.conditions, f.conditions...), append(first.defined, f.defined...)
+		for _, what := range f.leftOut {
+			first.leaveOut(what)
+		}
+	}
+	return joined
+}
+
 // joinReverses makes an equivalence of each two folds that undo each other.
 func joinReverses(folds []*fold) (joined []*fold) {
 	byReverse := map[string]*fold{}
@@ -93,6 +114,10 @@ func (m *merger) mergeFlags(t *term, column []*term) bool {
 		t.flags, some = t.flags&variant.flags, some|variant.flags
 	}
 	t.carried = some &^ t.flags
+	hasBareNUSW := func(variant *term) bool { return variant.flags&(ir.InBounds|ir.NUSW) == ir.NUSW }
+	if t.op == ir.GetElementPtr && !slices.ContainsFunc(column, hasBareNUSW) {
+		t.carried &^= ir.NUSW // it came only with inbounds
+	}
 	for i, variant := range column {
 		if (m.carried[i]^variant.flags)&t.carried&m.optional != 0 {
 			return false

@@ -49,14 +49,14 @@ func Import(ctx context.Context, prover *prove.Prover, modules []*ir.Module, thr
 		for _, fault := range faults {
 			unread = append(unread, Result{Fault: fault})
 		}
-		groups = append(groups, variants(joinReverses(folds))...)
+		groups = append(groups, group(folds)...)
 	}
 	results := make([][]Result, len(groups))
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(threads)
-	for i, group := range groups {
+	for i, variants := range groups {
 		workers.Go(func() (err error) {
-			results[i], err = importVariants(ctx, prover, group)
+			results[i], err = importVariants(ctx, prover, variants)
 			return err
 		})
 	}

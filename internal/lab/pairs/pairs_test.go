@@ -187,6 +187,10 @@ func TestExportedRulesComeBack(t *testing.T) {
 		"(srem a #k) <=> (srem a (neg #k)) if (icmp.ugt (abs #k) 1)",
 		"(udiv.exact a #k) => (mul a (inverse #k)) if (icmp.eq (and #k 1) 1)",
 		"(neg (ashr a topbit)) <=> (lshr a topbit)",
+		"(getelementptr.inbounds? (getelementptr.inbounds? p i) j) => (getelementptr.inbounds? p (add i j))",
+		"(freeze x) => x if (noundef x)",
+		"(udiv x #k) => x if (icmp.eq #k 1) or (icmp.eq x 0)",
+		"(extractvalue (usub.with.overflow a b) 1) <=> (icmp.ult a b)",
 	} {
 		exported, ok := prove.Export(parseRule(t, text))
 		require.True(t, ok, text)
@@ -203,7 +207,7 @@ func TestEveryBuiltInRuleIsReadBackAsOneFold(t *testing.T) {
 		folds, faults, err := readModule(module(t, string(exported)), map[string]bool{})
 		require.NoError(t, err, rule.Name)
 		require.Empty(t, faults, rule.Name)
-		groups := variants(joinReverses(folds))
+		groups := group(folds)
 		if !assert.Len(t, groups, 1, rule.Name) {
 			continue
 		}

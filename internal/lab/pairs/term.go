@@ -194,7 +194,7 @@ func (t *term) head() string {
 		parts = append(parts, t.predicate)
 	}
 	parts = append(parts, t.op.FlagNames(t.flags)...)
-	for _, name := range t.op.FlagNames(t.carried) {
+	for _, name := range append(t.op.FlagNames(t.carried&ir.InBounds), t.op.FlagNames(t.carried&^ir.InBounds)...) {
 		parts = append(parts, name+"?")
 	}
 	return strings.Join(parts, ".")

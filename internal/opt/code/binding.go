@@ -72,7 +72,7 @@ func (b *Binding) bindOperator(s *Shape, t *pattern.Term, label Label) bool {
 		return false
 	}
 	b.Carried &^= t.Carried &^ flags
-	b.Dropped |= flags &^ (t.Flags | t.Carried)
+	b.Dropped |= flags &^ t.FlagsGiven(flags)
 	if accuracy := label.Accuracy(); accuracy != 0 {
 		// With several operators, one's accuracy says nothing of the whole: full accuracy serves.
 		if CarriesAccuracy(t) && s.arithmetic() == 1 {

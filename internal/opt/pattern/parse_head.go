@@ -58,6 +58,8 @@ func (l *Line) head(scope *Scope, t *Term, head string) error {
 			}
 		case flag == 0:
 			return l.Errorf("%v has no flag %q", t.Op, name)
+		case optional && flag.Has(ir.InBounds): // many rules keep inbounds, and would not keep nusw alone
+			t.Carried |= ir.InBounds
 		case optional:
 			t.Carried |= flag
 		default:

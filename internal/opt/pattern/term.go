@@ -61,6 +61,15 @@ func (t *Term) Equal(other *Term) bool {
 		t.Literal == other.Literal && slices.EqualFunc(t.Args, other.Args, (*Term).Equal)
 }
 
+// FlagsGiven returns the flags that an operation stands for, given the optional ones that are carried.
+func (t *Term) FlagsGiven(carried ir.Flags) ir.Flags {
+	flags := t.Flags | t.Carried&carried
+	if flags.Has(ir.InBounds) {
+		flags |= ir.NUSW
+	}
+	return flags
+}
+
 // IsVariable reports whether t is a variable or a constant variable.
 func (t *Term) IsVariable() bool { return t.Kind == Variable || t.Kind == ConstantVariable }
 

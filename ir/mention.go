@@ -117,6 +117,6 @@ func (f *Function) NaturalAlignment(v ValueID) uint64 {
 	if f.Module.DataLayout == "" && f.Module.Triple != "" {
 		return 0
 	}
-	e, _ := f.Module.measureElement(f.Access(v).Element, false)
+	e, _ := f.measureElement(f.Access(v).Element, false)
 	return e.align
 }

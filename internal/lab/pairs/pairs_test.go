@@ -140,11 +140,13 @@ func TestWhatCannotBeStatedIsNamed(t *testing.T) {
 		{"%q = getelementptr i8, ptr %p, i8 %x | " + same, same, "2:1: error: a rule cannot state this getelementptr"},
 		{same, "%r = add i8 %x, undef", "6:17: error: a rule cannot state the constant undef"},
 		{same, "%r = add i8 %x, %y", "1:1: error: the target needs y, which matching the source does not tell"},
-		{same, "%r = add i8 %x, 1", "1:1: error: r is wrong: with x = i8 "},
+		{same, "%r = add i8 %x, 1", "1:1: error: the rule (add x 0) => (add x 1) is wrong: with x = i8 "},
 		{doubling + " | %r = add i8 %v100, 0", same, "104:8: error: written out, this takes more than a rule's limit of 64 terms"},
 	} {
 		assert.Contains(t, imported(t, pair("i8", "i8 %x, i8 %y, ptr %p", tc.src, tc.tgt)), "r.ll:"+tc.want)
 	}
+	promising := strings.Replace(pair("i8", "i8 %x", "%r = freeze i8 %x", same), "define", "define noundef", 1)
+	assert.Contains(t, imported(t, promising), "help: the rule leaves out noundef on the result")
 	assert.Contains(t, imported(t, "define void @src_a() {\nret void\n}"), "@src_a has no partner: define @tgt_a")
 	assert.Contains(t, imported(t, "define i8 @src() {\nret i8 0\n}\ndefine i1 @tgt() {\nret i1 0\n}"), "have different types")
 }

@@ -68,6 +68,11 @@ func (r *reader) readParameters(f *ir.Function) (assumed []*term, err error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, name := range []string{"noundef", "nofpclass", "nonnull", "range"} {
+		if prototype.Result.Has(name) {
+			r.fold.leaveOut(name + " on the result")
+		}
+	}
 	for v := range f.Blocks[0].First {
 		t := f.Instrs[v].Type
 		name, isConstant := strings.CutPrefix(strings.Trim(f.Name(v)[1:], `"`), "$")

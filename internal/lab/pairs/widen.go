@@ -1,6 +1,7 @@
 package pairs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,14 +50,21 @@ func widen(ctx context.Context, prover *prove.Prover, f *fold) (Result, error) {
 			return Result{Proof: proof, Notes: notes(d.fold, proof)}, nil
 		}
 	}
-	fault, _ := errors.AsType[*diag.Error](proof.Err())
-	return Result{Fault: literal.errorf("%s, in %v", fault.Message, literal)}, nil
+	return Result{Fault: failure(literal, proof)}, nil
+}
+
+// failure blames the rule and not the pair, which may hold by what the rule leaves out.
+func failure(f *fold, proof *prove.Result) error {
+	if proof.Verdict == prove.Refuted {
+		return f.errorf("the rule %v is wrong: %v", f, proof.Counterexample)
+	}
+	return f.errorf("the rule %v cannot be proved: %s", f, cmp.Or(proof.Reason, string(proof.Verdict)))
 }
 
 // notes says where a rule differs from its pair, other than by being more general.
 func notes(f *fold, proof *prove.Result) (all []string) {
 	if proof.Verdict != prove.Proved {
-		all = append(all, fmt.Sprintf(`This is %s: "eqsat rules prove" says at which types.`, proof.Verdict))
+		all = append(all, fmt.Sprintf("The verdict is %q; eqsat rules prove says more.", proof.Verdict))
 	}
 	for _, what := range f.leftOut {
 		all = append(all, "This leaves out "+what+".")

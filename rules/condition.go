@@ -35,19 +35,29 @@ type Condition struct {
 // IsConstant reports whether the constants of a match alone decide the condition.
 func (c Condition) IsConstant() bool { return c.Kind == Comparison && c.Term.IsConstant() }
 
-const oldNSZCondition = "llvm<=22"
+// These conditions are about a function as a whole, and not about a match.
+const (
+	oldNSZCondition    = "llvm<=22"
+	denormalsCondition = "ieee-denormals"
+)
+
+// An environment says which of those an alternative has.
+type environment struct{ oldNSZ, denormals bool }
 
 // parseConditions reads the rest of the line.
 func (r *Rule) parseConditions(line *pattern.Line) error {
 	for joiner := "if"; line.Skip(joiner); joiner = "or" {
-		all, oldNSZ, err := r.parseAlternative(line)
+		all, needs, err := r.parseAlternative(line)
 		if err != nil {
 			return err
 		}
-		if len(r.Conditions) > 0 && oldNSZ != r.OldNSZ {
+		if len(r.Conditions) > 0 && needs.oldNSZ != r.OldNSZ {
 			return line.Errorf("%s must be in every alternative, or in none", oldNSZCondition)
 		}
-		r.Conditions, r.OldNSZ = append(r.Conditions, all), oldNSZ
+		if len(r.Conditions) > 0 && needs.denormals != r.NeedsDenormals {
+			return line.Errorf("%s must be in every alternative, or in none", denormalsCondition)
+		}
+		r.Conditions, r.OldNSZ, r.NeedsDenormals = append(r.Conditions, all), needs.oldNSZ, needs.denormals
 	}
 	if word := line.Word(); word != "" {
 		return line.Errorf("expected the end of the rule, found %.40q", word)
@@ -59,19 +69,23 @@ func (r *Rule) parseConditions(line *pattern.Line) error {
 }
 
 // parseAlternative reads conditions joined by "and".
-func (r *Rule) parseAlternative(line *pattern.Line) (all []Condition, oldNSZ bool, err error) {
+func (r *Rule) parseAlternative(line *pattern.Line) (all []Condition, needs environment, err error) {
 	for more := true; more; more = line.Skip("and") {
 		if line.Skip(oldNSZCondition) {
-			oldNSZ = true
+			needs.oldNSZ = true
+			continue
+		}
+		if line.Skip(denormalsCondition) {
+			needs.denormals = true
 			continue
 		}
 		condition, err := r.parseCondition(line)
 		if err != nil {
-			return nil, false, err
+			return nil, needs, err
 		}
 		all = append(all, condition)
 	}
-	return all, oldNSZ, nil
+	return all, needs, nil
 }
 
 func (r *Rule) parseCondition(line *pattern.Line) (Condition, error) {

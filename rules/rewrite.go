@@ -136,6 +136,9 @@ func (b *Builder) passesGate(r *Rewrite) bool {
 
 // mayApply turns down, by the cheapest tests, most of the occurrences that a full look would.
 func (r *Rewrite) mayApply(g *code.Graph, nodes []egraph.NodeID) bool {
+	if r.NeedsDenormals && g.Program.FlushesDenormals {
+		return false
+	}
 	for _, need := range r.needs {
 		if !g.Label(nodes[need.node]).Flags().Has(need.flags) {
 			return false

@@ -24,7 +24,9 @@ type Rule struct {
 	// Conditions are alternatives: if there are any, the rule applies where all the conditions of one hold.
 	Conditions [][]Condition
 	OldNSZ     bool // it relies on nsz freeing the sign of a result, as it does up to LLVM 22
-	Scope      pattern.Scope
+	// NeedsDenormals keeps the rule out of functions that may flush denormals to zero.
+	NeedsDenormals bool
+	Scope          pattern.Scope
 
 	File    diag.File
 	Offset  int

@@ -57,7 +57,15 @@ func New() *Prover {
 // never that the rule is wrong.
 func (p *Prover) Prove(ctx context.Context, rule *rules.Rule, effort Effort) (*Result, error) {
 	defer p.announce(rule.Name)()
-	return p.establish(ctx, rule, usualSituations(rule), effort, p.Z3)
+	result, err := p.establish(ctx, rule, usualSituations(rule), effort, p.Z3)
+	if err != nil || !result.Passed() || rule.NeedsDenormals || !dependsOnDenormalMode(rule) {
+		return result, err
+	}
+	flushed, err := p.establish(ctx, rule, flushingSituations(rule), Quick, p.Z3)
+	if err == nil {
+		result.noteFlushed(flushed)
+	}
+	return result, err
 }
 
 // Check is Prove at [Quick] effort and without Z3, for sifting many candidates.

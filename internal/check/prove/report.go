@@ -32,6 +32,13 @@ func (r *Result) String() string {
 			add(string(method), strings.Join(withRanges(types), " "))
 		}
 	}
+	switch {
+	case r.Flushed == nil || r.Flushed.Verdict == Proved || r.Flushed.Verdict == ByAxioms:
+	case r.Flushed.Verdict == Refuted:
+		add("denormals", "it is not applied where they are flushed: "+r.Flushed.Counterexample.String())
+	case r.Verdict == Proved:
+		add("denormals", "where they are flushed it was only sampled")
+	}
 	for _, axiom := range r.Axioms {
 		add("axiom", axiom)
 	}

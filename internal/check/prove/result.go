@@ -55,7 +55,9 @@ type Result struct {
 	Axioms         []string        `json:"axioms,omitempty"`
 	Reason         string          `json:"reason,omitempty"`
 	Counterexample *Counterexample `json:"counterexample,omitempty"`
-	Hints          []Hint          `json:"hints,omitempty"` // left for the caller to ask for
+	// Flushed is the verdict where denormals are flushed to zero, if that could make a difference.
+	Flushed *Result `json:"flushed,omitempty"`
+	Hints   []Hint  `json:"hints,omitempty"` // left for the caller to ask for
 
 	applies bool // in some case that was run
 }
@@ -100,6 +102,16 @@ func (r *Result) record(in *trial, method Method, found finding) bool {
 	r.applies = r.applies || found.applies
 	r.Checks[in.index].Method, r.Counterexample = method, found.counterexample
 	return found.counterexample == nil
+}
+
+// noteFlushed takes the result where denormals are flushed. A gate keeps a user's rule from where it is
+// wrong, but a built-in one must say so itself.
+func (r *Result) noteFlushed(flushed *Result) {
+	r.Flushed = flushed
+	if flushed.Verdict == Refuted && r.Rule.Builtin {
+		*r = *flushed
+		r.Counterexample.Remedy = "keep it to functions that do not flush denormals: add if ieee-denormals"
+	}
 }
 
 func (r *Result) conclude() {

@@ -45,6 +45,25 @@ func usualSituations(rule *rules.Rule) []situation {
 	return all
 }
 
+// flushingSituations returns a few in which to check a rule where denormals are flushed. Machines
+// flush float and double, so those come first.
+func flushingSituations(rule *rules.Rule) []situation {
+	const most = 2
+	all := sortedBy(usualSituations(rule), func(s situation) (oddness int) {
+		for _, t := range s.types {
+			if t.IsVector() || t.IsFloat() && t.Kind != ir.Float && t.Kind != ir.Double {
+				oddness++
+			}
+		}
+		return oddness
+	})
+	all = all[:min(most, len(all))]
+	for i := range all {
+		all[i].flushes = true
+	}
+	return all
+}
+
 // seesDenormals reports whether the denormal mode bears on an operator. It does not on one that only
 // moves or changes bits, such as fneg or select.
 func seesDenormals(op ir.Op) bool { return op.Is(ir.Arithmetic) || op == ir.FCmp }

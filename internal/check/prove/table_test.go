@@ -114,3 +114,14 @@ func FuzzCheck(f *testing.F) {
 		}
 	})
 }
+
+func TestBuiltinRulesSayIfTheyNeedDenormals(t *testing.T) {
+	for _, rule := range rules.Builtin() {
+		if !dependsOnDenormalMode(rule) {
+			continue
+		}
+		result, err := shared.establish(t.Context(), rule, flushingSituations(rule)[:1], Effort{samples: 128}, "")
+		require.NoError(t, err)
+		assert.Equal(t, rule.NeedsDenormals, result.Verdict == Refuted, "%s: %v", rule.Name, result.Counterexample)
+	}
+}

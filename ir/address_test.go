@@ -66,6 +66,15 @@ func TestWhichAddressesArePure(t *testing.T) {
 	}
 }
 
+func TestAChainOfNamedTypesIsNotFollowedWithoutEnd(t *testing.T) {
+	header := `target datalayout = "e"` + "\n%t1000 = type { i8 }\n"
+	for i := range 1000 {
+		header += fmt.Sprintf("%%t%d = type { %%t%d }\n", i, i+1)
+	}
+	f := firstFunction(t, addressModule(header, "getelementptr %t0, ptr %p, i64 %i"))
+	assert.Equal(t, OtherGEP, f.Instrs[named(f, "%r")].Op)
+}
+
 // LLVM turns the address of element 1 into an offset in bytes, which must be our size.
 func TestElementSizesAreLLVMs(t *testing.T) {
 	elements := []string{

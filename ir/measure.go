@@ -1,5 +1,10 @@
 package ir
 
+import (
+	"maps"
+	"slices"
+)
+
 // maxElementSize is the largest element, in bytes, of a pure getelementptr.
 const maxElementSize = 1<<31 - 1
 
@@ -12,23 +17,26 @@ type ruler struct {
 // namedExtents holds the extents of named types, by name.
 type namedExtents map[string]extent
 
-// measureNamedTypes measures every named type of the module.
+// measureNamedTypes measures every named type of the module. The order is fixed, since it decides
+// which types are nested too deeply to measure.
 func (m *Module) measureNamedTypes() namedExtents {
 	named := make(namedExtents, len(m.types))
-	for name := range m.types {
-		named.measure(m, name)
+	for _, name := range slices.Sorted(maps.Keys(m.types)) {
+		named.measure(m, name, 0)
 	}
 	return named
 }
 
-func (named namedExtents) measure(m *Module, name string) extent {
+func (named namedExtents) measure(m *Module, name string, depth int) extent {
 	if e, ok := named[name]; ok {
 		return e
 	}
 	named[name] = extent{} // a type that holds itself has no size
 	if definition, ok := m.NamedType(name); ok {
 		defer catch(new(error)) // nor has a malformed one
-		named[name] = (&ruler{m.parserAt(definition), named}).measure()
+		r := ruler{m.parserAt(definition), named}
+		r.depth = depth
+		named[name] = r.measure()
 	}
 	return named[name]
 }
@@ -93,7 +101,7 @@ func (r *ruler) measureNamed() extent {
 	if r.named == nil {
 		return r.m.namedExtents()[name]
 	}
-	return r.named.measure(r.m, name)
+	return r.named.measure(r.m, name, r.depth)
 }
 
 func (r *ruler) measureArray() extent {

@@ -156,7 +156,7 @@ type Traits uint8
 // The traits.
 const (
 	Commutative      Traits = 1 << iota // in its first two operands
-	Arithmetic                          // LLVM leaves the sign and payload of a NaN result open, and may flush denormals
+	Arithmetic                          // a NaN result has any sign and payload, and denormals may be flushed
 	Library                             // a libm function, whose value LLVM does not define exactly
 	MayTrap                             // some operands are immediate undefined behaviour
 	Nondeterministic                    // two computations on the same operands may give unrelated results

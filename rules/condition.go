@@ -118,8 +118,8 @@ func (r *Rule) parseComparison(line *pattern.Line) (Condition, error) {
 		return Condition{}, err
 	}
 	if term.Kind != pattern.Operation || term.Op != ir.ICmp && term.Op != ir.FCmp {
-		return Condition{}, line.ErrorAt(term, "a condition is a comparison, noundef, notundef, oneuse or %s", oldNSZCondition).
-			WithHelp("for example: if (icmp.ne #k 1)")
+		return Condition{}, line.ErrorAt(term, "a condition is a comparison, noundef, notundef or oneuse").
+			WithHelp("for example: if (icmp.ne #k 1), or if " + oldNSZCondition)
 	}
 	for t := range term.All() {
 		if t.Op.Is(ir.Nondeterministic) {
@@ -145,5 +145,6 @@ func (r *Rule) oneUse(line *pattern.Line, copied *pattern.Term) (Condition, erro
 		}
 		break
 	}
-	return Condition{}, line.ErrorAt(copied, "oneuse takes a variable or an inner term of the left side, written as it is there")
+	return Condition{}, line.ErrorAt(copied, "oneuse takes a variable or an inner term of the left side").
+		WithHelp("write it as it is there, with its flags")
 }

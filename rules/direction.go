@@ -27,11 +27,15 @@ func (d Direction) obstacle() *obstacle {
 	if d.From.Kind != pattern.Operation {
 		return &obstacle{d.From, "the left side must be an operation", ""}
 	}
-	k := known{variables: make([]bool, len(d.Scope.Variables)), types: make([]bool, len(d.Scope.Types))}
-	k.pointers, k.predicates[0] = make([]bool, len(d.Scope.Types)), true
+	k := known{
+		variables: make([]bool, len(d.Scope.Variables)),
+		types:     make([]bool, len(d.Scope.Types)),
+		pointers:  make([]bool, len(d.Scope.Types)),
+	}
+	k.predicates[0] = true
 	for t := range d.From.All() {
 		if t.Predicate.Other != nil || t.Kind == pattern.Operation && t.IsConstant() {
-			return &obstacle{t, "a computed constant or predicate cannot be matched", "match a #variable, and test it with if"}
+			return &obstacle{t, "a computed constant or predicate cannot be matched", "match a #variable, and test it"}
 		}
 		k.types[t.Type], k.predicates[t.Predicate.Variable] = true, true
 		k.carried |= t.Carried
@@ -54,7 +58,7 @@ func (d Direction) obstacle() *obstacle {
 	}
 	for _, t := range built {
 		if !k.types[t.Type] {
-			return &obstacle{t, "the left side does not tell the type of this", "name a type, as in a:T and (trunc:T b)"}
+			return &obstacle{t, "the left side does not tell the type of this", "name one, as in a:T and (trunc:T b)"}
 		}
 	}
 	return nil
@@ -79,7 +83,7 @@ func (d Direction) unknownIn(t *pattern.Term, k *known) *obstacle {
 		return &obstacle{t, "nothing on the left side passes on " + (t.Carried &^ k.carried).String(), ""}
 	case t.Address() != nil && !k.pointers[t.Args[0].Type]:
 		return &obstacle{
-			t, "the left side does not tell how wide this pointer is", "match a getelementptr or a ptrtoint of its type",
+			t, "the left side does not tell how wide this pointer is", "match a getelementptr or ptrtoint of it",
 		}
 	}
 	return nil

@@ -94,7 +94,8 @@ func checkVocabulary(line *pattern.Line, term *pattern.Term) error {
 		case t.Op.Info().Form == ir.ConstantOnly && !t.IsConstant():
 			return line.ErrorAt(t, "%v applies only to constants", t.Op)
 		case t.Op == ir.GetElementPtr && !t.Args[2].IsConstant():
-			return line.ErrorAt(t.Args[2], "the size of an element is a constant").WithHelp("write a number, or a #variable")
+			return line.ErrorAt(t.Args[2], "the size of an element is a constant").
+				WithHelp("write a number, or a #variable")
 		case (t.Op == ir.PairResult || t.Op == ir.PairOverflow) && t.Args[0].Op.Info().Signature != ir.Checked:
 			// One field of any other pair could be poison without the other.
 			return line.ErrorAt(t.Args[0], "extractvalue takes the result of an operator such as uadd.with.overflow")

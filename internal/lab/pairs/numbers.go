@@ -60,7 +60,7 @@ func (f *fold) spellings() []*fold {
 	}
 	var numbers, names []*term
 	indexOf := func(t *term) int {
-		return slices.IndexFunc(numbers, func(n *term) bool { return t.kind == n.kind && t.word == n.word && t.typ == n.typ })
+		return slices.IndexFunc(numbers, func(n *term) bool { return t.word == n.word && t.typ == n.typ })
 	}
 	for _, t := range f.terms() {
 		isPlain := t.kind != pattern.Number || t.value == nil || t.value.BitLen() <= 1 || t.word == "-1"

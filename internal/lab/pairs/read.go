@@ -24,7 +24,8 @@ type reader struct {
 }
 
 func readPair(name string, src, tgt *ir.Function) (*fold, error) {
-	r := reader{fold: &fold{name: name, file: src.Module.File, offset: int(src.Span.Start)}, vectors: map[string]*term{}}
+	r := reader{vectors: map[string]*term{}}
+	r.fold = &fold{name: name, file: src.Module.File, offset: int(src.Span.Start)}
 	if signature(src) != signature(tgt) {
 		return nil, errorAt(tgt, tgt.Span, "@%s and @%s have different types", src.Definition.Name, tgt.Definition.Name)
 	}
@@ -179,7 +180,7 @@ func (r *reader) unstatable(v ir.ValueID) error {
 	case ir.Load, ir.Store, ir.Alloca:
 		return fault("an access to memory", "take a loaded value as a parameter, and return a stored one")
 	case ir.Call:
-		return fault("a call of "+r.f.Text(r.f.Operands(v)[0].Span), "docs/rules.md lists the intrinsics that rules know")
+		return fault("a call of "+r.f.Text(r.f.Operands(v)[0].Span), "docs/rules.md lists the known intrinsics")
 	case ir.OtherGEP:
 		return fault("this getelementptr", "rules take one scalar index, as wide as the data layout's pointers")
 	default:
@@ -191,7 +192,8 @@ func (r *reader) unstatable(v ir.ValueID) error {
 func (r *reader) whole(use ir.Operand) (*term, error) {
 	t, err := r.operand(use)
 	if err == nil && t.size > pattern.MaxTerms {
-		return nil, errorAt(r.f, use.Span, "written out, this takes more than a rule's limit of %d terms", pattern.MaxTerms)
+		return nil, errorAt(r.f, use.Span,
+			"written out, this takes more than a rule's limit of %d terms", pattern.MaxTerms)
 	}
 	return t, err
 }

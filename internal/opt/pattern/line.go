@@ -32,7 +32,8 @@ func CheckText(file diag.File) error {
 	}
 	for at, c := range file.Text[:max(len(file.Text), 1)-1] {
 		if c == '\r' && file.Text[at+1] != '\n' { // a comment would swallow all that follows
-			return file.Errorf(at, "this line ends in a carriage return alone").WithHelp("save the file with LF or CRLF line endings")
+			return file.Errorf(at, "this line ends in a carriage return alone").
+				WithHelp("save the file with LF or CRLF line endings")
 		}
 	}
 	return nil
@@ -45,7 +46,8 @@ func Lines(file diag.File) iter.Seq[*Line] {
 		start := len(file.Text) - len(all)
 		for text := range strings.Lines(all) {
 			code, _, _ := strings.Cut(text, ";")
-			if code = strings.TrimRight(code, space); code != "" && !yield(&Line{file: file, text: code, start: start}) {
+			code = strings.TrimRight(code, space)
+			if code != "" && !yield(&Line{file: file, text: code, start: start}) {
 				return
 			}
 			start += len(text)

@@ -54,8 +54,10 @@ func (l *Line) atom(scope *Scope, word string) (*Term, error) {
 	name, notes, _ := strings.Cut(word, ":")
 	t := &Term{Offset: l.Offset(), Kind: Variable}
 	if literal, ok := ParseLiteral(name); ok {
-		if digits := strings.TrimPrefix(name, "-"); !literal.IsFloat() && len(digits) > 1 && digits[0] == '0' && digits[1] <= '9' {
-			return nil, l.Errorf("a leading zero could mean octal or decimal").WithHelp("leave it out, or write 0o or 0x")
+		digits := strings.TrimPrefix(name, "-")
+		if !literal.IsFloat() && len(digits) > 1 && digits[0] == '0' && digits[1] <= '9' {
+			return nil, l.Errorf("a leading zero could mean octal or decimal").
+				WithHelp("leave it out, or write 0o or 0x")
 		}
 		t.Kind, t.Literal, t.Type = Number, literal, scope.newType()
 		scope.restrict(t.Type, literalRestriction(name, literal))
@@ -158,7 +160,8 @@ func (l *Line) operation(scope *Scope) (*Term, error) {
 	case !t.Op.Pure():
 		return t, nil
 	case t.Op == ir.GetElementPtr && len(t.Args) == 2: // it counts bytes
-		t.Args = append(t.Args, &Term{Kind: Number, Literal: Literal{integer: 1}, Type: scope.newType(), Offset: t.Offset})
+		size := &Term{Kind: Number, Literal: Literal{integer: 1}, Type: scope.newType(), Offset: t.Offset}
+		t.Args = append(t.Args, size)
 		if err := l.countTerm(); err != nil {
 			return nil, err
 		}

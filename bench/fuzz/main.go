@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/eqsat-go/eqsat"
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/check/fuzz"
 	"github.com/eqsat-go/eqsat/internal/check/verify"
@@ -38,7 +39,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fuzzer := &fuzz.Fuzzer{Trials: *trials, Opt: opt, Optimize: fuzz.Optimize}
+	fuzzer := &fuzz.Fuzzer{Trials: *trials, Opt: opt, Optimize: optimize}
 	fuzzer.Generate.Size, fuzzer.Generate.Runnable = *size, *folder != ""
 	var c campaign
 	for next := *seed; c.done() < *count && err == nil; {
@@ -51,6 +52,17 @@ func main() {
 	if c.failures > 0 {
 		os.Exit(1)
 	}
+}
+
+func optimize(ctx context.Context, module []byte, setting fuzz.Setting) ([]byte, error) {
+	result, err := eqsat.Optimize(ctx, module, eqsat.Options{
+		Target: setting.Target, CustomTarget: setting.MadeUpTarget,
+		LLVMVersion: setting.LLVMVersion, IgnoreFastMath: setting.IgnoreFastMath, Threads: 1,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return result.Bytes(), nil
 }
 
 type campaign struct {

@@ -5,23 +5,19 @@
 package fuzz
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/eqsat-go/eqsat"
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/check/fuzz/irgen"
 	"github.com/eqsat-go/eqsat/internal/check/verify"
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/targets"
 )
 
-// BatchSize is how many consecutive seeds share their options, and so can share a module.
+// BatchSize is how many consecutive seeds share their setting, and so can share a module.
 const BatchSize = 250
 
 // A Fuzzer says what to generate and how to judge it.
@@ -31,33 +27,8 @@ type Fuzzer struct {
 	Trials int
 	// Opt is LLVM's opt, or empty to leave the validity of the output to package ir.
 	Opt llvmtool.Tool
-	// Optimize is the optimizer under test, such as [Optimize].
-	Optimize func(ctx context.Context, module []byte, options eqsat.Options) ([]byte, error)
-}
-
-// Optimize is [eqsat.Optimize] from text to text.
-func Optimize(ctx context.Context, module []byte, options eqsat.Options) ([]byte, error) {
-	result, err := eqsat.Optimize(ctx, module, options)
-	if err != nil {
-		return nil, err
-	}
-	return result.Bytes(), nil
-}
-
-// OptionsFor returns how the function of a seed is optimized. Batches take the targets in turn, and
-// one in eight has a made-up one.
-func OptionsFor(seed uint64) eqsat.Options {
-	names, batch := targets.Names(), seed/BatchSize
-	options := eqsat.Options{Target: names[batch%uint64(len(names))], LLVMVersion: 22, Threads: 1}
-	switch batch / uint64(len(names)) % 8 {
-	case 3:
-		options.LLVMVersion = 23
-	case 5:
-		options.Target, options.CustomTarget = "", oddTarget(batch)
-	case 7:
-		options.IgnoreFastMath = true
-	}
-	return options
+	// Optimize is the optimizer under test.
+	Optimize func(ctx context.Context, module []byte, setting Setting) ([]byte, error)
 }
 
 // A Failure is a function that the optimizer got wrong.
@@ -68,9 +39,7 @@ type Failure struct {
 }
 
 func (f Failure) String() string {
-	options := OptionsFor(f.Seed)
-	return fmt.Sprintf("seed %d, -target %s -llvm-version %d -ignore-fast-math=%v: %s\n%s; became\n%s",
-		f.Seed, cmp.Or(options.Target, "(made up)"), options.LLVMVersion, options.IgnoreFastMath, f.Cause, f.Before, f.After)
+	return fmt.Sprintf("seed %d, %v: %s\n%s; became\n%s", f.Seed, SettingFor(f.Seed), f.Cause, f.Before, f.After)
 }
 
 // A Batch is what became of the functions of one module.
@@ -90,14 +59,14 @@ func (z *Fuzzer) Run(ctx context.Context, first, count uint64) (Batch, error) {
 	for i := range functions {
 		functions[i] = irgen.Generate(first+uint64(i), z.Generate)
 	}
-	batch, fault := z.try(ctx, OptionsFor(first), functions...)
+	batch, fault := z.try(ctx, SettingFor(first), functions...)
 	for i := 0; fault != nil && i < len(functions) && len(batch.Failures) < shrunkPerBatch && ctx.Err() == nil; i++ {
 		var culprits []*irgen.Function
 		switch {
 		case batch.Results == nil:
 			culprits = functions[i : i+1]
 		case batch.Results[i].Verdict == verify.Refuted:
-			culprits = z.isolate(ctx, OptionsFor(first), functions[:i+1])
+			culprits = z.isolate(ctx, SettingFor(first), functions[:i+1])
 		}
 		if failure, failed := z.shrink(ctx, first+uint64(i), culprits); failed {
 			batch.Failures = append(batch.Failures, failure)
@@ -111,12 +80,13 @@ func (z *Fuzzer) Run(ctx context.Context, first, count uint64) (Batch, error) {
 
 // isolate returns the last function, which fails in a module, alone or with an earlier one that it
 // needs to fail: the optimizer may have kept some state.
-func (z *Fuzzer) isolate(ctx context.Context, options eqsat.Options, functions []*irgen.Function) []*irgen.Function {
+func (z *Fuzzer) isolate(ctx context.Context, setting Setting, functions []*irgen.Function) []*irgen.Function {
 	quick, last := *z, functions[len(functions)-1]
 	quick.Opt = ""
 	for _, other := range slices.Backward(functions) {
 		culprits := slices.Compact([]*irgen.Function{other, last})
-		if batch, _ := quick.try(ctx, options, culprits...); batch.Results != nil && batch.Results[len(culprits)-1].Verdict == verify.Refuted {
+		batch, _ := quick.try(ctx, setting, culprits...)
+		if batch.Results != nil && batch.Results[len(culprits)-1].Verdict == verify.Refuted {
 			return culprits
 		}
 	}
@@ -131,12 +101,13 @@ var (
 )
 
 // try optimizes functions as one module, and returns the first thing wrong with the result.
-func (z *Fuzzer) try(ctx context.Context, options eqsat.Options, functions ...*irgen.Function) (batch Batch, err error) {
+func (z *Fuzzer) try(ctx context.Context, setting Setting, functions ...*irgen.Function) (batch Batch, err error) {
 	batch.Before = irgen.Module(functions...)
-	if batch.After, err = z.Optimize(ctx, batch.Before, options); err != nil {
+	batch.After, err = z.Optimize(ctx, batch.Before, setting)
+	if err != nil {
 		return batch, fmt.Errorf("%w: %w", errOptimizer, err)
 	}
-	results, err := z.judge(ctx, batch, options.LLVMVersion)
+	results, err := z.judge(ctx, batch, setting.LLVMVersion)
 	if err != nil {
 		return batch, fmt.Errorf("%w: %w", errInvalid, err)
 	}
@@ -156,12 +127,31 @@ func (z *Fuzzer) judge(ctx context.Context, batch Batch, llvmVersion int) ([]ver
 	if err != nil {
 		return nil, err
 	}
-	if z.Opt != "" && !bytes.Equal(batch.Before, batch.After) {
-		if _, err := z.Opt.Run(ctx, batch.After, "-passes=verify", "-disable-output"); err != nil {
-			return nil, err
-		}
+	if err := z.validate(ctx, after); err != nil {
+		return nil, err
 	}
 	return verify.Modules(ctx, before, after, verify.Options{Strict: true, Trials: z.Trials, LLVMVersion: llvmVersion})
+}
+
+// validate reads each function afresh, so that the optimizer's own checks do not vouch for it.
+func (z *Fuzzer) validate(ctx context.Context, m *ir.Module) error {
+	var f ir.Function
+	var flow ir.Flow
+	for i := range m.Definitions {
+		if err := m.ParseFunction(i, &f); err != nil {
+			return err
+		}
+		f.Flow(&flow)
+		if err := flow.Check(); err != nil {
+			return err
+		}
+	}
+	if z.Opt == "" {
+		return nil
+	}
+	// Without the last flag, opt strips invalid debug information with a warning.
+	_, err := z.Opt.Run(ctx, m.File.Text, "-passes=verify", "-disable-output", "-disable-upgrade-debug-info")
+	return err
 }
 
 // shrink reports false if the functions do not fail.
@@ -169,22 +159,23 @@ func (z *Fuzzer) shrink(ctx context.Context, seed uint64, functions []*irgen.Fun
 	if functions == nil {
 		return Failure{}, false
 	}
-	options, thorough := OptionsFor(seed), *z
-	batch, first := z.try(ctx, options, functions...)
+	setting, thorough := SettingFor(seed), *z
+	batch, first := z.try(ctx, setting, functions...)
 	if first == nil {
 		return Failure{}, false
 	}
 	kinds := []error{errOptimizer, errInvalid, errMiscompile}
 	kind := kinds[slices.IndexFunc(kinds, func(kind error) bool { return errors.Is(first, kind) })]
 	// A simpler function is tested on other inputs, so it takes more to be sure of finding the fault again.
-	if thorough.Trials *= 8; !errors.Is(kind, errInvalid) {
+	thorough.Trials *= 8
+	if !errors.Is(kind, errInvalid) {
 		thorough.Opt = ""
 	}
 	failure, functions := Failure{seed, first.Error(), batch.Before, batch.After}, slices.Clone(functions)
 	for i, f := range functions {
 		functions[i] = f.Shrink(func(simpler *irgen.Function) bool {
 			functions[i] = simpler
-			batch, fault := thorough.try(ctx, options, functions...)
+			batch, fault := thorough.try(ctx, setting, functions...)
 			if errors.Is(fault, kind) && ctx.Err() == nil {
 				failure = Failure{seed, fault.Error(), batch.Before, batch.After}
 				return true

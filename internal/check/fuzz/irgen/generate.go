@@ -40,6 +40,11 @@ type generator struct {
 	// usual flags are on most instructions that can carry them, and rare ones on a few.
 	usual, rare ir.Flags
 	hazards     bool // undef, poison and attributes may appear
+	idioms      bool // it is like everyday code, with few negations
+	promises    bool // arguments, loads and calls may have ranges
+	addresses   bool
+	exceptions  bool  // invoke and callbr may appear
+	large       int64 // a constant that is dear to make, or 0
 
 	block     int
 	arguments []id
@@ -57,6 +62,7 @@ func Generate(seed uint64, options Options) *Function {
 	}
 	g.chooseTypes()
 	g.chooseMood()
+	g.chooseContent()
 	g.left = 1 + g.IntN(cmp.Or(options.Size, defaultSize))
 	g.region(g.left, 0)
 	var result []id
@@ -66,6 +72,7 @@ func Generate(seed uint64, options Options) *Function {
 	}
 	g.useLeftovers(0)
 	g.terminate(node{op: ir.Ret, operands: result})
+	g.chooseStyle()
 	return g.Function
 }
 
@@ -93,9 +100,11 @@ func (g *generator) chooseTypes() {
 		integer = func() ir.Type { return ir.IntType(pick[uint32](g, 8, 16, 32, 32, 64)) }
 		float = func() ir.Type { return ir.FloatType(pick(g, ir.Float, ir.Double)) }
 	}
-	mains := pick(g, []ir.Type{float()}, []ir.Type{float()}, []ir.Type{integer()}, []ir.Type{integer(), ir.Bool}, []ir.Type{float(), integer()})
+	mains := pick(g, []ir.Type{float()}, []ir.Type{float()}, []ir.Type{integer()}, []ir.Type{integer()},
+		[]ir.Type{integer(), ir.Bool}, []ir.Type{float(), integer()})
+	shape := ir.Type{Lanes: lanes, Scalable: lanes > 0 && !g.Runnable && g.oneIn(10)}
 	for _, t := range append(mains, ir.Bool, integer(), float(), ir.IntType(32), ir.IntType(mains[0].Bits)) {
-		g.types = append(g.types, t.Vector(lanes))
+		g.types = append(g.types, shape.WithElement(t))
 	}
 	if g.mains = len(mains); lanes > 0 {
 		g.types = append(g.types, ir.Bool, mains[0], ir.IntType(32), mains[0].Vector(2), ir.IntType(32).Vector(2))
@@ -106,14 +115,46 @@ func (g *generator) chooseTypes() {
 }
 
 func (g *generator) chooseMood() {
-	g.usual = pick(g, 0, 0, 0, ir.NSZ, ir.NSZ|ir.NSW, ir.NSW|ir.Exact, ir.Contract, ir.NSZ|ir.Contract, ir.NNaN|ir.NInf|ir.NSZ, ir.FastMath)
+	g.usual = pick(g, 0, 0, 0, ir.NSZ, ir.NSZ|ir.NSW, ir.NSW|ir.Exact, ir.Contract, ir.NSZ|ir.Contract,
+		ir.NNaN|ir.NInf|ir.NSZ, ir.NSW|ir.Reassoc|ir.NSZ, ir.FastMath)
 	g.rare = pick(g, 0, ir.Poisoning|ir.NSZ, ir.Poisoning|ir.NSZ|ir.Contract, ^ir.Flags(0))
 	if g.Runnable {
 		g.usual, g.rare = g.usual&ir.NSZ, 0
 		return
 	}
-	if g.hazards = g.oneIn(3); g.oneIn(12) {
-		g.attributes = pick(g, "optsize", "minsize optsize", `"denormal-fp-math"="positive-zero"`, `"denormal-fp-math"="preserve-sign"`) + " "
+	g.hazards = g.oneIn(3)
+	if g.oneIn(8) {
+		g.attributes = pick(g, "optsize", "minsize optsize", `"no-builtins"`,
+			`"denormal-fp-math"="positive-zero"`, `"denormal-fp-math"="preserve-sign"`) + " "
+	}
+}
+
+// chooseContent picks what the function has besides operators at random. Options that name the types or
+// the operators rule it all out.
+func (g *generator) chooseContent() {
+	if g.Types != nil || g.Ops != nil {
+		return
+	}
+	g.idioms = g.oneIn(2)
+	if g.oneIn(6) {
+		g.large = pick[int64](g, 0x12345, -0x54321, 0x12345678, 0x5555555555555555, 0x123456789ABCDEF)
+	}
+	if !g.Runnable {
+		g.promises = g.oneIn(4)
+		g.addresses = g.oneIn(8)
+		g.exceptions = g.oneIn(12)
+	}
+}
+
+func (g *generator) chooseStyle() {
+	g.style.naming = pick(g, plainNames, plainNames, numberedNames, mixedNames)
+	g.style.debugInfo = !g.Runnable && g.oneIn(8)
+	g.style.deadBlock = !g.StraightLine && g.oneIn(8)
+	if g.oneIn(2) {
+		g.style.order = []int{0}
+		for _, b := range g.Perm(len(g.blocks) - 1) {
+			g.style.order = append(g.style.order, b+1)
+		}
 	}
 }
 
@@ -123,7 +164,7 @@ func (g *generator) emit(n node) id {
 	}
 	v := g.add(n)
 	g.blocks[g.block].body = append(g.blocks[g.block].body, v)
-	if n.typ.IsNumber() {
+	if n.typ.IsNumber() || n.typ == pointer {
 		g.scope = append(g.scope, v)
 	}
 	return v
@@ -133,15 +174,23 @@ func (g *generator) emit(n node) id {
 func (g *generator) region(count, depth int) {
 	const maxDepth = 2
 	for end := max(g.left-count, 0); g.left > end; {
-		switch g.left--; {
-		case g.StraightLine || depth == maxDepth || !g.oneIn(10):
+		g.left--
+		switch {
+		case g.StraightLine || depth == maxDepth || !g.oneIn(g.branchRarity()):
 			g.operation()
-		case g.oneIn(2):
+		case !g.oneIn(3):
 			g.branch(depth + 1)
 		default:
 			g.loop(depth + 1)
 		}
 	}
+}
+
+func (g *generator) branchRarity() int {
+	if g.idioms || g.exceptions || g.large != 0 {
+		return 5
+	}
+	return 10
 }
 
 // useLeftovers gives an effect to each value from a place in the scope on that nothing uses, and to
@@ -156,102 +205,4 @@ func (g *generator) useLeftovers(from int) {
 			g.emit(node{op: ir.Store, operands: []id{v, g.argument(pointer)}})
 		}
 	}
-}
-
-func (g *generator) newBlock() int {
-	g.blocks = append(g.blocks, block{})
-	return len(g.blocks) - 1
-}
-
-func (g *generator) terminate(n node, successors ...int) {
-	if n.op == ir.Br && len(successors) == 2 && g.oneIn(4) {
-		n.metadata = ", !prof !0"
-	}
-	g.emit(n)
-	g.blocks[g.block].successors = successors
-}
-
-func (g *generator) newPhis() []node {
-	phis := make([]node, 1+g.IntN(2))
-	for i := range phis {
-		phis[i] = node{op: ir.Phi, typ: g.mainType()}
-		if phis[i].typ.IsFloat() {
-			phis[i].flags = g.flagsFor(ir.Phi)
-		}
-	}
-	return phis
-}
-
-// feed gives a phi an input from the current block, along some number of edges.
-func (g *generator) feed(phi node, edges int) node {
-	input := g.operand(phi.typ)
-	g.used[input] = true
-	for range edges {
-		phi.operands, phi.from = append(phi.operands, input), append(phi.from, g.block)
-	}
-	return phi
-}
-
-// branch emits a diamond, a triangle, or a switch with two edges to the join.
-func (g *generator) branch(depth int) {
-	phis, join, arms := g.newPhis(), g.newBlock(), []int{g.newBlock()}
-	feedAll := func(edges int) {
-		for i := range phis {
-			phis[i] = g.feed(phis[i], edges)
-		}
-	}
-	switch selector := g.types[0]; {
-	case g.oneIn(2):
-		arms = append(arms, g.newBlock())
-		g.terminate(node{op: ir.Br, operands: []id{g.operand(ir.Bool)}}, arms...)
-	case selector.IsInt() && !selector.IsVector() && g.oneIn(2):
-		feedAll(2)
-		g.terminate(node{op: ir.Switch, operands: []id{g.operand(selector)}}, arms[0], join, join)
-	default:
-		feedAll(1)
-		g.terminate(node{op: ir.Br, operands: []id{g.operand(ir.Bool)}}, arms[0], join)
-	}
-	outer := len(g.scope)
-	for _, g.block = range arms {
-		g.region(g.IntN(3), depth)
-		feedAll(1)
-		g.useLeftovers(outer)
-		g.terminate(node{op: ir.Br}, join)
-		g.scope = g.scope[:outer]
-	}
-	g.block = join
-	for _, phi := range phis {
-		g.emit(phi)
-	}
-}
-
-// loop emits a loop that carries some values round at most a few times.
-func (g *generator) loop(depth int) {
-	counter := ir.IntType(32)
-	phis, header := g.newPhis(), g.newBlock()
-	for i := range phis {
-		phis[i] = g.feed(phis[i], 1)
-	}
-	count := g.add(node{op: ir.Phi, typ: counter, operands: []id{g.integer(counter, 0)}, from: []int{g.block}})
-	g.terminate(node{op: ir.Br}, header)
-	g.block, g.blocks[header].body = header, []id{count}
-	var carried []id
-	for _, phi := range phis {
-		carried = append(carried, g.emit(phi))
-	}
-	g.region(1+g.IntN(4), depth)
-	for _, v := range carried {
-		fed := g.feed(g.nodes[v], 1)
-		g.nodes[v] = fed
-	}
-	inner := len(g.scope)
-	next := g.emit(node{op: ir.Add, typ: counter, operands: []id{count, g.integer(counter, 1)}})
-	more := g.emit(node{op: ir.ICmp, predicate: ir.Less, typ: ir.Bool, operands: []id{next, g.integer(counter, int64(2+g.IntN(2)))}})
-	if g.scope = g.scope[:inner]; g.oneIn(3) {
-		more = g.emit(node{op: ir.And, typ: ir.Bool, operands: []id{more, g.operand(ir.Bool)}})
-	}
-	g.nodes[count].operands, g.nodes[count].from = append(g.nodes[count].operands, next), append(g.nodes[count].from, g.block)
-	exit := g.newBlock()
-	g.terminate(node{op: ir.Br, operands: []id{more}}, header, exit)
-	g.block = exit
 }

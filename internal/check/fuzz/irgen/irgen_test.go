@@ -2,6 +2,7 @@ package irgen
 
 import (
 	"bytes"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -24,8 +25,11 @@ func instructions(t *testing.T, text []byte) (all []ir.Instr) {
 	m, err := ir.Parse(diag.File{Name: "generated.ll", Text: text})
 	require.NoError(t, err)
 	var f ir.Function
+	var flow ir.Flow
 	for i := range m.Definitions {
 		require.NoError(t, m.ParseFunction(i, &f))
+		f.Flow(&flow)
+		require.NoError(t, flow.Check())
 		all = append(all, f.Instrs...)
 	}
 	return all
@@ -39,7 +43,8 @@ func TestLLVMAcceptsFunctionsAndTheirShrunkForms(t *testing.T) {
 			functions = append(functions, simpler)
 		}
 	}
-	_, err := tooltest.Need(t, "opt").Run(t.Context(), Module(functions...), "-passes=verify", "-disable-output")
+	_, err := tooltest.Need(t, "opt").Run(t.Context(), Module(functions...),
+		"-passes=verify", "-disable-output", "-disable-upgrade-debug-info")
 	assert.NoError(t, err)
 }
 
@@ -49,15 +54,21 @@ func TestEveryOperatorAndFlagAppears(t *testing.T) {
 	for _, in := range instructions(t, Module(many(5000, Options{})...)) {
 		seen[in.Op], flags[in.Op] = true, flags[in.Op]|in.Flags
 	}
-	assert.False(t, seen[ir.Unknown])
 	for op := ir.Not; op <= ir.Store; op++ {
-		if op >= ir.UAddOverflow && op <= ir.PtrToInt {
-			continue
-		}
 		assert.Equal(t, op != ir.Inverse, seen[op], "%v", op)
 		assert.Equal(t, op.Info().Flags&^ir.FastMath, flags[op]&^ir.FastMath, "%v", op)
 	}
 	assert.Equal(t, ir.FastMath, flags[ir.FMul]&flags[ir.Select]&flags[ir.Phi])
+}
+
+func TestEveryShapeOfTextAppears(t *testing.T) {
+	text := string(Module(many(1000, Options{})...))
+	for _, shape := range []string{
+		`= invoke `, `= callbr `, `<vscale x`, `#dbg_value\(!DIArgList`, `\n\d+:`, `%"`, `\ndead:`, `!range`, `!noundef`,
+		`call range\(`, `phi ptr`, `getelementptr inbounds \{`, `label %b1, label %b1\n`,
+	} {
+		assert.True(t, regexp.MustCompile(shape).MatchString(text), shape)
+	}
 }
 
 func TestOptionsNarrowTheFunctions(t *testing.T) {

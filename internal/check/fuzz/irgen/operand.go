@@ -1,6 +1,7 @@
 package irgen
 
 import (
+	"fmt"
 	"math"
 	"math/big"
 	"slices"
@@ -11,6 +12,9 @@ import (
 
 // operand returns a value of a type, favouring recent ones so that chains form, and often negates it.
 func (g *generator) operand(t ir.Type) id {
+	if t == pointer {
+		return g.base()
+	}
 	if g.oneIn(7) {
 		return g.constant(t)
 	}
@@ -21,14 +25,15 @@ func (g *generator) operand(t ir.Type) id {
 	}
 	if t.Element() == ir.Bool && g.Ops == nil && g.oneIn(2) {
 		compared := g.mainType()
-		op := map[bool]ir.Op{true: ir.FCmp, false: ir.ICmp}[compared.IsFloat()]
-		if compared.Element() != ir.Bool && compared.Lanes == t.Lanes {
-			operands := []id{g.operand(compared), g.operand(compared)}
-			return g.signed(g.emit(node{op: op, predicate: pick(g, ir.Predicates(op)...), flags: g.flagsFor(op), typ: t, operands: operands}))
+		if compared.Element() != ir.Bool && compared.WithElement(ir.Bool) == t {
+			return g.signed(g.compare(g.operand(compared), g.operand(compared)))
 		}
 	}
 	if !g.Runnable && !g.StraightLine && g.oneIn(12) {
-		return g.signed(g.emit(node{op: ir.Load, typ: t, operands: []id{g.argument(pointer)}}))
+		return g.signed(g.load(t, g.argument(pointer)))
+	}
+	if g.promises && g.oneIn(12) {
+		return g.emit(node{op: ir.Call, typ: t, text: g.resultAttributes(t)})
 	}
 	for _, v := range g.arguments {
 		if g.nodes[v].typ == t && g.oneIn(3) && g.fresh(v) {
@@ -46,19 +51,50 @@ func (g *generator) fresh(v id) bool {
 }
 
 func (g *generator) argument(t ir.Type) id {
-	n := node{op: ir.Argument, typ: t}
-	if !g.hazards && g.oneIn(2) {
-		n.text = "noundef "
-	}
-	g.arguments = append(g.arguments, g.add(n))
+	g.arguments = append(g.arguments, g.add(node{op: ir.Argument, typ: t, text: g.resultAttributes(t)}))
 	return g.arguments[len(g.arguments)-1]
 }
 
-func (g *generator) signed(v id) id {
-	if g.taken = v; g.IntN(5) < 2 {
-		return g.negated(v)
+func (g *generator) resultAttributes(t ir.Type) string {
+	text := ""
+	if !g.hazards && g.oneIn(2) {
+		text = "noundef "
 	}
-	return v
+	if low, end, ok := g.bounds(t); ok {
+		text += fmt.Sprintf("range(%v %d, %d) ", t.Element(), low, end)
+	}
+	return text
+}
+
+func (g *generator) load(t ir.Type, address id) id {
+	n := node{op: ir.Load, typ: t, operands: []id{address}}
+	if low, end, ok := g.bounds(t); ok {
+		n.metadata = fmt.Sprintf(", !range !{%v %d, %[1]v %[3]d}", t.Element(), low, end)
+	}
+	if g.promises && g.oneIn(2) {
+		n.metadata += ", !noundef !{}"
+	}
+	return g.emit(n)
+}
+
+// bounds returns a range for a value to promise, if it is to have one. Most hold the small numbers
+// that tests favour.
+func (g *generator) bounds(t ir.Type) (low, end int64, ok bool) {
+	if !g.promises || !t.IsInt() || t.Bits < 7 || g.oneIn(3) {
+		return 0, 0, false
+	}
+	least := int64(-1) << min(t.Bits-1, 63)
+	chosen := pick(g, [2]int64{0, 2}, [2]int64{0, 16}, [2]int64{0, 33}, [2]int64{-4, 4}, [2]int64{1, 0},
+		[2]int64{0, least}, [2]int64{least + 1, least}, [2]int64{least, 0}, [2]int64{1, 8})
+	return chosen[0], chosen[1], true
+}
+
+func (g *generator) signed(v id) id {
+	g.taken = v
+	if g.IntN(5) >= 2 || g.idioms && !g.oneIn(5) || g.nodes[v].typ == pointer {
+		return v
+	}
+	return g.negated(v)
 }
 
 // negated emits a negation or an inversion of v, now and then in a spelling that only resembles one.
@@ -101,6 +137,9 @@ func (g *generator) integer(t ir.Type, value int64) id {
 // literal makes a constant, in which a function with hazards has some lanes undef or poison.
 func (g *generator) literal(t ir.Type, lane func() ir.Lane) id {
 	lanes := make([]ir.Lane, sem.LaneCount(t))
+	if t.Scalable {
+		lanes = lanes[:1]
+	}
 	for i := range lanes {
 		if lanes[i] = lane(); g.hazards && g.oneIn(24/min(len(lanes), 2)/min(len(lanes), 2)) {
 			lanes[i] = ir.Lane{State: pick(g, ir.Undef, ir.Poison)}
@@ -123,6 +162,11 @@ func (g *generator) number(t ir.Type) ir.Lane {
 		return floatOf(t, float64(sign)*pick(g, math.Inf(1), math.NaN(), 0x1p-20, 0x1p-140, 1e30))
 	case t.IsFloat():
 		return floatOf(t, float64(sign)*pick(g, 0, 0, 1, 1, 2, 2, 0.5, 3, 0.1))
+	case g.large != 0 && !g.oneIn(3):
+		return bitsOf(t, pick(g, g.large, g.large, g.large, g.large+1, -g.large, ^g.large))
+	case g.idioms && g.oneIn(3):
+		power := int64(1) << g.IntN(int(min(t.Bits, 63)))
+		return bitsOf(t, pick(g, power, power-1, power-1, power+1, -power, 255, 5, 10))
 	case g.oneIn(6):
 		least := sem.SignBit(t.Bits).Big(false)
 		return ir.Splat(t, new(big.Int).Add(least, big.NewInt(pick[int64](g, 0, 0, 1, -1)))).Lane(0)

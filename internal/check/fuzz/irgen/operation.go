@@ -8,9 +8,15 @@ import (
 
 // The operators that signs move through most, which are drawn more often than the rest of the table.
 var (
-	commonFloatOps = []ir.Op{ir.FAdd, ir.FAdd, ir.FSub, ir.FSub, ir.FMul, ir.FMul, ir.FMul, ir.FDiv, ir.FMA, ir.FMulAdd, ir.FCmp, ir.Select, ir.Select}
-	commonIntOps   = []ir.Op{ir.Add, ir.Sub, ir.Sub, ir.Mul, ir.And, ir.Or, ir.Xor, ir.ICmp, ir.ICmp, ir.Select, ir.Select, ir.SMin, ir.UMax, ir.AShr, ir.SDiv}
-	commonBoolOps  = []ir.Op{ir.And, ir.Or, ir.Xor, ir.Select, ir.Select, ir.SExt, ir.ZExt}
+	commonFloatOps = []ir.Op{
+		ir.FAdd, ir.FAdd, ir.FSub, ir.FSub, ir.FMul, ir.FMul, ir.FMul, ir.FDiv, ir.FMA, ir.FMulAdd,
+		ir.FCmp, ir.Select, ir.Select,
+	}
+	commonIntOps = []ir.Op{
+		ir.Add, ir.Sub, ir.Sub, ir.Mul, ir.And, ir.Or, ir.Xor, ir.ICmp, ir.ICmp, ir.Select, ir.Select,
+		ir.SMin, ir.UMax, ir.AShr, ir.SDiv,
+	}
+	commonBoolOps = []ir.Op{ir.And, ir.Or, ir.Xor, ir.Select, ir.Select, ir.SExt, ir.ZExt}
 )
 
 func (g *generator) mainType() ir.Type { return g.types[g.IntN(g.mains)] }
@@ -19,14 +25,18 @@ func (g *generator) mainType() ir.Type { return g.types[g.IntN(g.mains)] }
 func (g *generator) operation() {
 	const attempts = 20
 	switch {
+	case g.addresses && !g.oneIn(3):
+		g.access()
 	case len(g.scope) > 0 && g.oneIn(6) && g.twin(g.nodes[pick(g, g.scope...)]):
+	case g.idioms && g.oneIn(2):
+		g.idiom()
+		g.left-- // it makes several
 	case g.hazards && g.oneIn(16):
-		t := g.mainType()
-		g.emit(node{op: ir.Freeze, typ: t, operands: []id{g.operand(t)}})
+		g.compute(ir.Freeze, g.operand(g.mainType()))
 	default:
 		for range attempts {
 			t := g.mainType()
-			if len(g.scope) > 0 && g.oneIn(2) {
+			if len(g.scope) > 0 && g.oneIn(2) && g.nodes[g.scope[len(g.scope)-1]].typ != pointer {
 				t = g.nodes[g.scope[len(g.scope)-1]].typ
 			}
 			if op := g.operator(t); g.allows(op) && g.apply(op, t) {
@@ -139,6 +149,8 @@ func (g *generator) apply(op ir.Op, t ir.Type) bool {
 func (g *generator) lastOperand(op ir.Op, types []ir.Type) id {
 	t, source := types[len(types)-1], types[1]
 	switch wild := !g.Runnable && g.oneIn(4); {
+	case op == ir.Shuffle && t.Scalable:
+		return g.integer(t, 0)
 	case op == ir.Shuffle:
 		return g.literal(t, func() ir.Lane { return bitsOf(t, int64(g.IntN(2*int(source.Lanes)))) })
 	case wild:
@@ -183,7 +195,8 @@ func (g *generator) annotate(n *node) {
 
 // twin repeats an instruction with one difference: its flags, the order or a sign of its operands, or its predicate.
 func (g *generator) twin(n node) bool {
-	if !n.op.Pure() || len(n.operands) < 2 || g.nodes[n.operands[0]].typ != g.nodes[n.operands[1]].typ ||
+	if !n.op.Pure() || len(n.operands) < 2 || g.nodes[n.operands[0]].typ == pointer ||
+		g.nodes[n.operands[0]].typ != g.nodes[n.operands[1]].typ ||
 		g.Runnable && n.op.Info().Signature == ir.IntBinary && !n.op.Is(ir.Commutative) && n.op != ir.Sub {
 		return false
 	}

@@ -32,17 +32,36 @@ func (f *Function) simpler() iter.Seq[*Function] {
 				}
 				for _, step := range f.steps(b, v) {
 					candidate := f.clone()
-					if step(candidate); !yield(candidate) {
+					step(candidate)
+					if !yield(candidate) {
 						return
 					}
 				}
 			}
 		}
-		if plain := f.clone(); f.attributes != "" {
-			plain.attributes = ""
-			yield(plain)
+		for _, step := range f.headerSteps() {
+			candidate := f.clone()
+			step(candidate)
+			if !yield(candidate) {
+				return
+			}
 		}
 	}
+}
+
+// headerSteps returns the ways to simplify the function's attributes and style.
+func (f *Function) headerSteps() (steps []func(*Function)) {
+	offer := func(applies bool, step func(*Function)) {
+		if applies {
+			steps = append(steps, step)
+		}
+	}
+	offer(f.attributes != "", func(g *Function) { g.attributes = "" })
+	offer(f.style.order != nil, func(g *Function) { g.style.order = nil })
+	offer(f.style.naming != plainNames, func(g *Function) { g.style.naming = plainNames })
+	offer(f.style.debugInfo, func(g *Function) { g.style.debugInfo = false })
+	offer(f.style.deadBlock, func(g *Function) { g.style.deadBlock = false })
+	return steps
 }
 
 // steps returns the ways to simplify one instruction.
@@ -50,17 +69,17 @@ func (f *Function) steps(b int, v id) (steps []func(*Function)) {
 	switch n := f.nodes[v]; {
 	case n.op == ir.Argument:
 		return nil
-	case n.op == ir.Store || n.op == ir.Call:
+	case n.op == ir.Store || n.op == ir.Call && n.typ.Kind == ir.Void:
 		return append(steps, func(g *Function) {
 			g.blocks[b].body = slices.DeleteFunc(g.blocks[b].body, func(u id) bool { return u == v })
 		})
 	case n.op == ir.Ret && len(n.operands) > 0:
 		return append(steps, func(g *Function) { g.nodes[v].operands = nil })
-	case len(f.blocks[b].successors) > 1 && n.typ.Kind == ir.Void:
+	case len(f.blocks[b].successors) > 1 && v == f.blocks[b].terminator():
 		for _, next := range f.blocks[b].successors {
 			steps = append(steps, func(g *Function) { g.jump(b, next) })
 		}
-	case n.typ.Kind != ir.Void:
+	case n.typ.Kind != ir.Void && n.typ.Kind != ir.Pair:
 		steps = append(steps, func(g *Function) { g.nodes[v] = node{op: ir.Argument, typ: n.typ} })
 		for _, operand := range n.operands {
 			// A phi's input dominates the phi's users only if it is not an instruction.
@@ -115,5 +134,11 @@ func (f *Function) jump(b, kept int) {
 			}
 		}
 	}
-	block.successors, f.nodes[block.body[len(block.body)-1]] = []int{kept}, node{op: ir.Br}
+	block.successors = []int{kept}
+	if last := &f.nodes[block.terminator()]; last.op == ir.Invoke {
+		*last = node{op: ir.Argument, typ: last.typ}
+		block.body = append(block.body, f.add(node{op: ir.Br}))
+	} else {
+		*last = node{op: ir.Br}
+	}
 }

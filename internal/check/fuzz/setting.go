@@ -1,0 +1,38 @@
+package fuzz
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/eqsat-go/eqsat/targets"
+)
+
+// A Setting is how a batch is optimized.
+type Setting struct {
+	Target         string // a built-in one, or "" for MadeUpTarget
+	MadeUpTarget   *targets.Target
+	LLVMVersion    int
+	IgnoreFastMath bool
+}
+
+// SettingFor returns how the function of a seed is optimized. Batches take the targets in turn, and
+// one in eight has a made-up one.
+func SettingFor(seed uint64) Setting {
+	names, batch := targets.Names(), seed/BatchSize
+	setting := Setting{Target: names[batch%uint64(len(names))], LLVMVersion: 22}
+	switch batch / uint64(len(names)) % 8 {
+	case 3:
+		setting.LLVMVersion = 23
+	case 5:
+		setting.Target, setting.MadeUpTarget = "", oddTarget(batch)
+	case 7:
+		setting.IgnoreFastMath = true
+	}
+	return setting
+}
+
+// String spells the setting as the command's flags.
+func (s Setting) String() string {
+	return fmt.Sprintf("-target %s -llvm-version %d -ignore-fast-math=%v",
+		cmp.Or(s.Target, "(made up)"), s.LLVMVersion, s.IgnoreFastMath)
+}

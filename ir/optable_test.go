@@ -43,10 +43,14 @@ func typings(op Op) iter.Seq[[]Type] {
 		pool = append(pool, lane, lane.Vector(2), scalable)
 	}
 	pool = append(pool, PairOf(IntType(32)))
-	signature := op.Info().Signature
-	if signature == Offset || signature == AddressOf {
+	if op == GetElementPtr || op == PtrToInt {
 		pool = []Type{pointerType, IntType(64)}
 	}
+	return typingsFrom(op, pool)
+}
+
+func typingsFrom(op Op, pool []Type) iter.Seq[[]Type] {
+	signature := op.Info().Signature
 	roles := signature.Roles()
 	return func(yield func([]Type) bool) {
 		var extend func([]Type) bool

@@ -4,15 +4,14 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// matchable returns a copy of f whose left side can be matched, and binds all that the rest needs.
+// matchable returns a copy of f whose left side can be matched, and binds all that the conditions need.
 // Where a proof computes a constant, real code has the result, so the rule matches a new constant
 // there and tests it.
-func (f *fold) matchable() (*fold, *diag.Error) {
+func (f *fold) matchable() *fold {
 	f = f.rewrite(func(*term) *term { return nil })
 	for range pattern.MaxTerms {
 		computed := f.firstComputed()
@@ -37,10 +36,7 @@ func (f *fold) matchable() (*fold, *diag.Error) {
 			return unbound != ""
 		})
 	}
-	if unbound := f.unbound(f.right); unbound != "" {
-		return nil, f.errorf("the target needs %s, which matching the source does not tell", unbound)
-	}
-	return f, nil
+	return f
 }
 
 // unbound returns a variable of a term that the left side lacks, or "".

@@ -220,9 +220,7 @@ func TestEveryBuiltInRuleIsReadBackAsOneFold(t *testing.T) {
 		if merged.left.String() == merged.right.String() { // LLVM's text has one spelling for (xor a -1) and (not a)
 			continue
 		}
-		matchable, fault := merged.matchable()
-		require.Nil(t, fault, rule.Name)
-		back, err := newDraft(matchable, sameTypes).rule()
+		back, err := newDraft(merged.matchable(), sameTypes).rule()
 		require.NoError(t, err, rule.Name)
 		assert.Equal(t, operators(rule.Left), operators(back.Left), "%s came back as %s", rule.Text, back.Text)
 		assert.Equal(t, operators(rule.Right), operators(back.Right), "%s came back as %s", rule.Text, back.Text)

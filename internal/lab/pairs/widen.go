@@ -22,9 +22,9 @@ type widener struct {
 // widen returns the result of the most general rule that passes. Its fault is why there is none.
 func widen(ctx context.Context, prover *prove.Prover, f *fold) (Result, error) {
 	w := widener{prover, map[string]*prove.Result{}}
-	literal, unmatchable := f.matchable()
-	if unmatchable != nil {
-		return Result{Fault: unmatchable}, nil
+	literal := f.matchable()
+	if unbound := literal.unbound(literal.right); unbound != "" {
+		return Result{Fault: f.errorf("the target needs %s, which matching the source does not tell", unbound)}, nil
 	}
 	exact, err := newDraft(literal, sameTypes).rule()
 	if fault, ok := errors.AsType[*diag.Error](err); ok {
@@ -79,15 +79,10 @@ func notes(f *fold, proof *prove.Result) (all []string) {
 
 // drafts returns the rules to try, the most general first.
 func drafts(f *fold) (all []*draft) {
-	var spellings []*fold
-	for _, spelling := range f.spellings() {
-		if matchable, fault := spelling.matchable(); fault == nil {
-			spellings = append(spellings, matchable)
-		}
-	}
+	spellings := f.spellings()
 	for tight := range sameTypes + 1 {
 		for _, spelling := range spellings {
-			all = append(all, newDraft(spelling, tight))
+			all = append(all, newDraft(spelling.matchable(), tight))
 			if tight == sameTypes { // every spelling then says the same
 				break
 			}

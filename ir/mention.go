@@ -67,27 +67,11 @@ func (d *Definition) Header() Span { return Span{d.Span.Start, d.body} }
 
 // IsNumbered reports whether a function has a number in place of a name: @0 is not @"0".
 func (m *Module) IsNumbered(d *Definition) bool {
-	s := m.nameOf(d)
-	return s.number != notNumber
-}
-
-// IsMentioned reports whether a function's name stands anywhere but in its own header.
-func (m *Module) IsMentioned(d *Definition) bool {
-	s := m.nameOf(d)
-	for end := range occurrences(m.File.Text, string(s.bytes())) {
-		if end != s.end && !nameBytes[byteAt(m.File.Text, end)] {
-			return true
-		}
-	}
-	return false
-}
-
-func (m *Module) nameOf(d *Definition) scanner {
 	s := m.scan(d.Header())
 	for s.tok != tGlobal {
 		s.skipToken()
 	}
-	return s
+	return s.number != notNumber
 }
 
 // A Variable is what the definition of a global says of the memory at its address.

@@ -27,8 +27,7 @@ func (c checker) functions(ctx context.Context, before, after *ir.Function) (Res
 // hasOnlyKnownCallers reports whether a compiler may fit a function to the calls that it sees.
 func hasOnlyKnownCallers(f *ir.Function) bool {
 	header, err := f.Module.Prototype(f.Span)
-	isLocal := err == nil && (header.Result.Has("internal") || header.Result.Has("private"))
-	return isLocal && f.Module.IsMentioned(f.Definition)
+	return err == nil && (header.Result.Has("internal") || header.Result.Has("private"))
 }
 
 func (c checker) check(ctx context.Context, before, after *ir.Function) (Result, error) {

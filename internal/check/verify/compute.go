@@ -17,7 +17,7 @@ func (r *run) compute(in *instr, operands []value) []lane {
 		}
 	}
 	if in.Op.Is(ir.MayTrap) && !in.hasSafeDivisor() {
-		r.noteHazards(in, in.Operand, args[1])
+		r.noteDivisors(in, args[1])
 	}
 	result := r.allocate(sem.LaneCount(in.Result))
 	r.steps += len(result)
@@ -38,7 +38,7 @@ func (r *run) compute(in *instr, operands []value) []lane {
 		}
 	}
 	if !in.Op.Is(ir.MayTrap) && in.mayTrap() {
-		r.noteHazards(in, in.Result, result)
+		r.hazards = append(r.hazards, hazard{in: in, after: len(r.events)})
 	}
 	return result
 }

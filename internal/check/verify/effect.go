@@ -89,10 +89,11 @@ func (r *run) branch(in *instr, lanes []lane) []lane {
 // offset computes a getelementptr that is not pure. Its scales are made up, so that equal indices give
 // equal addresses and others do not. Its flags are part of its shape.
 func (r *run) offset(in *instr, lanes []lane) []lane {
+	r.risk |= r.unknown
 	result := r.allocate(sem.LaneCount(in.Result))
 	for i := range result {
 		sum, scale, rest := uint64(0), uint64(1), lanes
-		address := lane{taint: r.unknown}
+		address := lane{taint: r.madeUpOffsets}
 		for position := range in.operands {
 			t := in.operands[position].Type
 			count := sem.LaneCount(t)
@@ -116,8 +117,8 @@ func (r *run) unknownEffect(in *instr, lanes []lane) value {
 		r.demand(lanes[1:2], false)
 		r.m.UB = r.m.UB || lanes[1].Bits.Uint64() == 0
 	}
-	if in.inlinable {
-		r.risk |= r.unknown // the other function may do the callee's work itself
+	if in.understood {
+		r.risk |= r.unknown // the other function may do its work in some other way
 	}
 	r.effects++
 	if in.Op != ir.Alloca {

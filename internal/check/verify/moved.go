@@ -1,6 +1,8 @@
 package verify
 
 import (
+	"slices"
+
 	"github.com/eqsat-go/eqsat/internal/check/sem"
 	"github.com/eqsat-go/eqsat/ir"
 )
@@ -18,23 +20,20 @@ type read struct {
 type hazard struct {
 	in    *instr
 	after int // how many events came before
-	// sizes are that value read as unsigned, and its magnitude. One stays if it is negated or extended.
+	// sizes are the divisor read as unsigned, and its magnitude. One stays if it is negated or extended.
 	sizes [2]uint64
+	// exact is set for a divisor that owes nothing to an open choice. Other hazards are known by their place.
+	exact bool
 }
 
-// noteHazards takes the lanes that decide whether an instruction traps.
-func (r *run) noteHazards(in *instr, t ir.Type, lanes []lane) {
-	for _, l := range lanes {
-		size := l.Bits
-		switch {
-		case t.IsFloat() && r.m.IsNaN(t.Kind, size):
-			size = sem.Uint(t.Bits, 0)
-		case t.IsFloat() && r.m.Negative(size):
-			size = r.m.Negate(t.Kind, size)
-		case r.m.Negative(size):
-			size = r.m.Binary(ir.Sub, sem.Uint(t.Bits, 0), size)
+func (r *run) noteDivisors(in *instr, divisors []lane) {
+	for _, l := range divisors {
+		magnitude := l.Bits
+		if r.m.Negative(magnitude) {
+			magnitude = r.m.Binary(ir.Sub, sem.Uint(magnitude.Width(), 0), magnitude)
 		}
-		r.hazards = append(r.hazards, hazard{in, len(r.events), [2]uint64{l.Bits.Uint64(), size.Uint64()}})
+		sizes := [2]uint64{l.Bits.Uint64(), magnitude.Uint64()}
+		r.hazards = append(r.hazards, hazard{in, len(r.events), sizes, l.taint&^(guessed|fragile) == 0})
 	}
 }
 
@@ -89,20 +88,23 @@ func (t *tester) movedHazard() *instr {
 	if len(t.after.hazards) == 0 || !t.before.lockstep && !t.before.finished {
 		return nil
 	}
-	clear(t.firstHazards)
-	for _, h := range t.before.hazards {
-		for _, size := range h.sizes {
-			if _, met := t.firstHazards[size]; !met {
-				t.firstHazards[size] = h.after
-			}
+	first := t.firstDivisions // by size, how many events came before the source divided by it
+	clear(first)
+	for _, h := range slices.Backward(t.before.hazards) {
+		if h.in.Op.Is(ir.MayTrap) {
+			first[h.sizes[0]], first[h.sizes[1]] = h.after, h.after
 		}
 	}
-	isMet := func(size uint64, by int) bool {
-		first, met := t.firstHazards[size]
-		return met && first <= by
-	}
 	for _, h := range t.after.hazards {
-		if t.twin[h.in.id] == ir.NoValue && !isMet(h.sizes[0], h.after) && !isMet(h.sizes[1], h.after) {
+		isMet := func(size uint64) bool {
+			after, met := first[size]
+			return met && after <= h.after
+		}
+		_, hasPlace := slices.BinarySearchFunc(t.before.hazards, h.after, func(old hazard, after int) int {
+			return old.after - after
+		})
+		isOld := h.in.Op.Is(ir.MayTrap) && slices.ContainsFunc(h.sizes[:], isMet) || !h.exact && hasPlace
+		if t.twin[h.in.id] == ir.NoValue && !isOld {
 			return h.in
 		}
 	}

@@ -120,3 +120,14 @@ func (r *run) drawAddress(d *dice, in *instr, s style) uint64 {
 	}
 	return address &^ (max(in.promise.align, 1) - 1)
 }
+
+// losesUseOfAddress reports whether the source compares or converts a pointer in a way that the target does not.
+func (p *pair) losesUseOfAddress() bool {
+	kept := p.kept()
+	for in := range p.source.reachable {
+		if (in.Op == ir.ICmp || in.Op == ir.PtrToInt) && in.operands[0].sort == pointer && !kept[in.id] {
+			return true
+		}
+	}
+	return false
+}

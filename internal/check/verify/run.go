@@ -36,6 +36,8 @@ type run struct {
 	isTarget, strict bool
 	// unknown marks what depends on effects that the two functions may not share.
 	unknown taint
+	// madeUpOffsets marks the addresses that offset computes, if a change may rest on their real values.
+	madeUpOffsets taint
 	// readsDiffer is set if the functions have different kinds of load, which may overlap in memory.
 	readsDiffer bool
 	answer      func(question) int

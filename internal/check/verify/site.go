@@ -19,11 +19,9 @@ type site struct {
 	mayNotReturn bool
 	// understood is set if a compiler may know what it does, though it is an unknown effect here.
 	understood bool
-	// inlinable is set for a call of a function that the module defines.
-	inlinable bool
-	assumes   bool   // it is a call of llvm.assume
-	align     uint64 // of a load or a store
-	stride    uint64 // for a getelementptr, what its indices' scales are made up from
+	assumes    bool   // it is a call of llvm.assume
+	align      uint64 // of a load or a store
+	stride     uint64 // for a getelementptr, what its indices' scales are made up from
 }
 
 func (p *program) describeSite(in *instr) {
@@ -118,7 +116,7 @@ func (p *program) readCall(in *instr) error {
 		func(attributes ir.AttributeSet) bool { return attributes.Has("returned") })
 	isIntrinsic := strings.HasPrefix(call.Name, "llvm.")
 	returns := has("willreturn") && has("nounwind") || isIntrinsic && !strings.HasSuffix(call.Name, "trap")
-	in.mayNotReturn, in.inlinable, in.assumes = !returns, target.defined, call.Name == "llvm.assume"
+	in.mayNotReturn, in.assumes = !returns, call.Name == "llvm.assume"
 	in.understood = isIntrinsic && !has("strictfp") || target.defined || returnsArgument ||
 		slices.ContainsFunc(describingAttributes, has) || isLibraryFunction(call.Name)
 	return nil

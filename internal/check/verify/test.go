@@ -38,7 +38,7 @@ type tester struct {
 	lastGoal int                 // how many blocks had been walked at the last one
 	forced   int                 // how many branches did not go their own way
 
-	firstHazards map[uint64]int // scratch space
+	firstDivisions map[uint64]int // scratch space
 
 	findings
 }
@@ -59,7 +59,7 @@ func newTester(p *pair, opts Options) *tester {
 		pair: p, opts: opts, strict: opts.Strict && p.aligned,
 		before: newRun(p.source), after: newRun(p.target),
 		constants: p.constants(), distances: map[ir.BlockID][]int32{},
-		answers: map[uint64]int{}, detours: map[ir.BlockID]bool{}, firstHazards: map[uint64]int{},
+		answers: map[uint64]int{}, detours: map[ir.BlockID]bool{}, firstDivisions: map[uint64]int{},
 	}
 	t.forgetFindings()
 	t.markRegroupable()
@@ -69,6 +69,9 @@ func newTester(p *pair, opts Options) *tester {
 		t.before.unknown, t.after.unknown = guessed, guessed
 		t.before.readsDiffer = !maps.Equal(p.source.loadShapes(), p.target.loadShapes())
 		t.after.readsDiffer = t.before.readsDiffer
+	}
+	if !p.aligned || !t.strict && p.losesUseOfAddress() {
+		t.before.madeUpOffsets, t.after.madeUpOffsets = guessed, guessed
 	}
 	t.before.answer = func(q question) int { return t.answers[q.key] }
 	t.after.answer = func(q question) int {

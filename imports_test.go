@@ -23,8 +23,9 @@ var mayImport = map[string]string{
 	"egraph":                   "",
 	"internal/engine/workload": "egraph",
 
-	"extract":             "egraph",
-	"internal/engine/gym": "extract",
+	"extract/internal/maxsat": "",
+	"extract":                 "egraph extract/internal/maxsat",
+	"internal/engine/gym":     "extract",
 
 	"ir": "",
 

@@ -30,7 +30,7 @@ type ascent struct {
 func (a *ascent) start(g *graph, s *shifter) {
 	a.bound, a.reduced = s.base, zeroed(a.reduced, len(g.nodes))
 	for n := range g.nodes {
-		a.reduced[n] = g.nodes[n].cost - s.due[g.nodes[n].item]
+		a.reduced[n] = g.nodes[n].whole - s.due[g.nodes[n].item]
 	}
 	for c := 0; c < g.classes() && g.negative; c++ {
 		reduced := a.reduced[g.first[c]:g.first[c+1]]

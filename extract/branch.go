@@ -26,7 +26,7 @@ func (s *Solver) branch(steps int) bool {
 	b.taken = zeroed(b.taken, g.groups)
 	b.agenda, b.levels, b.bound = b.agenda[:0], b.levels[:0], s.ascent.bound
 	b.require(g.roots)
-	for end, from := s.steps-steps, int32(0); s.steps > end; {
+	for end, from := max(s.floor, s.steps-steps), int32(0); s.steps > end; {
 		if len(b.levels) == len(b.agenda) {
 			s.offer(b.choice)
 		} else if n := s.candidate(b.agenda[len(b.levels)], from); n != absent {
@@ -100,18 +100,19 @@ type walker struct {
 
 // closesCycle reports whether the operands of n lead, through choice, to the class of n.
 func (w *walker) closesCycle(g *graph, choice []int32, n int32) (closes bool, steps int) {
-	if !g.cyclic {
+	target := g.nodes[n].class
+	if !g.cyclic || g.run[target] == absent {
 		return false, 0
 	}
 	if len(w.seen) < len(choice) {
 		w.seen = zeroed(w.seen, len(choice))
 	}
-	target, found := g.nodes[n].class, false
+	found := false
 	w.queue = append(w.queue[:0], n)
 	for i := 0; i < len(w.queue) && !found; i++ {
 		for _, c := range g.operands(w.queue[i]) {
 			found = found || c == target
-			if !w.seen[c] && choice[c] != absent {
+			if !w.seen[c] && choice[c] != absent && g.run[c] == g.run[target] {
 				w.seen[c] = true
 				w.queue = append(w.queue, choice[c])
 			}

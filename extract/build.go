@@ -38,7 +38,7 @@ func (b *builder) build() bool {
 	p, g := b.problem, b.graph
 	*g = graph{
 		first: append(g.first[:0], 0), nodes: g.nodes[:0], edges: g.edges[:0], roots: g.roots[:0],
-		groups: p.groups, negative: p.negative, firstUser: g.firstUser, users: g.users,
+		groups: p.groups, negative: p.negative, firstUser: g.firstUser, users: g.users, run: g.run,
 	}
 	b.place = filled(b.place, len(p.newest), unplaced)
 	b.settled = filled(b.settled, len(p.newest), None)
@@ -57,6 +57,9 @@ func (b *builder) build() bool {
 	}
 	if g.looped {
 		b.closeLoops()
+	}
+	if g.cyclic {
+		g.findRuns()
 	}
 	return true
 }
@@ -146,7 +149,7 @@ func (b *builder) addNode(n Node) {
 		mid = len(g.edges)
 	}
 	g.nodes = append(g.nodes, node{
-		cost: from.cost, source: n, class: int32(g.classes()), group: from.group,
+		cost: from.cost, whole: b.whole(from.cost), source: n, class: int32(g.classes()), group: from.group,
 		lo: int32(lo), mid: int32(mid), hi: int32(len(g.edges)), started: b.started[n],
 	})
 }

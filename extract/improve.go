@@ -26,7 +26,7 @@ func (s *Solver) descendFrom(price func(n int) float64) {
 // from the best choice, and the rest from what the lower bound suggests.
 func (s *Solver) anneal(steps int) {
 	g, a := &s.graph, &s.annealer
-	for end := s.steps - steps; s.steps > end && !s.proved(); {
+	for end := s.steps - steps; s.steps > end && !s.over(); {
 		if s.found && a.intN(3) == 0 {
 			s.restart(s.priceFromBest)
 		} else {
@@ -35,7 +35,7 @@ func (s *Solver) anneal(steps int) {
 				return s.ascent.reduced[n] + float64(noise*a.uniform()*math.Abs(g.nodes[n].cost))
 			})
 		}
-		a.cool(&s.deriver, min(maxStages, (s.steps-end)/(passesPerStage*g.size())))
+		a.cool(&s.deriver, min(maxStages, steps/(passesPerStage*g.size())), s.steps-s.floor)
 		s.harvest()
 	}
 }

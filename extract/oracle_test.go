@@ -2,6 +2,7 @@ package extract_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"pgregory.net/rapid"
@@ -157,4 +158,24 @@ func (s *spec) addPairs(t *rapid.T, class *rapid.Generator[extract.Class]) {
 				specNode{Class: first + sign, Operands: []extract.Class{other[sign]}, Cost: 1})
 		}
 	}
+}
+
+// tangle returns a problem that is too wide to solve soon: its nodes take operands from anywhere.
+func tangle(seed uint64, classes int, cyclic bool) *spec {
+	random := rand.New(rand.NewPCG(seed, 0))
+	s := &spec{Classes: classes, Roots: []extract.Class{0, 1, 2, 3, 4, 5, 6, 7}}
+	for c := range classes {
+		for k := range 4 {
+			n := specNode{Class: extract.Class(c), Cost: float64(10 + random.IntN(20))}
+			for i := 0; i < 3 && c < classes*9/10; i++ {
+				lowest := c + 1
+				if cyclic && k == 0 {
+					lowest = 0
+				}
+				n.Operands = append(n.Operands, extract.Class(lowest+random.IntN(min(classes/4, classes-lowest))))
+			}
+			s.Nodes = append(s.Nodes, n)
+		}
+	}
+	return s
 }

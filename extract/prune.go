@@ -1,32 +1,42 @@
 package extract
 
+// maxBypasses bounds how often prepare builds the graph again for the sake of bypassPairs.
+const maxBypasses = 4
+
 // prepare builds the graph from the nodes not dropped so far, such that every
 // class has a finite term, and sets the first bound. It reports whether the roots survive.
 func (s *Solver) prepare() bool {
 	g := &s.graph
-	for {
+	for builds := 0; ; builds++ {
 		if !s.builder.build() {
 			s.prove(infinity)
 			return false
 		}
 		s.steps -= 4 * g.size()
-		bypassed := g.cyclic && s.steps > 0 && s.builder.bypassPairs()
-		if changed := bypassed || (g.cyclic || g.hollow) && s.dropInfinite(); !changed {
+		bypassed := g.cyclic && builds < maxBypasses && s.builder.bypassPairs()
+		changed := bypassed || (g.cyclic || g.hollow) && s.dropInfinite()
+		if !changed {
 			break
 		}
 	}
-	if s.effort == Exact && g.classes() > fewClasses && !g.cyclic {
-		s.steps -= s.arranger.arrange(g)
-	}
-	allowance := 8 * g.size()
-	if s.effort == Exact {
-		allowance = max(allowance, s.steps/8)
-	}
-	s.steps -= s.shifter.shift(g, allowance)
-	s.sweeper.prepare(g, &s.shifter)
-	s.ascent.start(g, &s.shifter)
-	s.prove(s.ascent.bound)
+	s.survey()
 	return true
+}
+
+// survey starts every method afresh on a graph that is new or renumbered.
+func (s *Solver) survey() {
+	s.steps -= s.shifter.shift(&s.graph)
+	s.ascent.start(&s.graph, &s.shifter)
+	s.prove(s.ascent.bound)
+	s.encoder.stage, s.sweeper.ready = unencoded, false
+}
+
+// arrange puts the classes in the order that suits a sweep.
+func (s *Solver) arrange() {
+	if g := &s.graph; g.classes() > fewClasses && !g.cyclic {
+		s.steps -= s.arranger.arrange(g)
+		s.survey()
+	}
 }
 
 // dropInfinite drops the classes that have no finite term, and reports whether there were any.
@@ -55,13 +65,14 @@ func (s *Solver) dropDear() int {
 	return count
 }
 
-// tighten raises the bound and shrinks the graph by turns, while that pays.
-func (s *Solver) tighten() {
+// tighten raises the bound and shrinks the graph by turns, while that pays and for about so many steps.
+func (s *Solver) tighten(steps int) {
 	g := &s.graph
-	for s.steps > 0 && !s.proved() {
-		s.steps -= s.ascent.raise(g, s.shifter.required, min(s.steps/8, 64*g.size()))
+	for end := s.steps - steps; s.steps > end && !s.over(); {
+		s.steps -= s.ascent.raise(g, s.shifter.required, 64*g.size())
 		if s.prove(s.ascent.bound) || s.dropDear() <= len(g.nodes)/16 || !s.prepare() {
 			return
 		}
+		s.arrange()
 	}
 }

@@ -1,9 +1,15 @@
 package extract
 
+// The schedule never looks at the budget, which only says where it stops. So a
+// larger budget does all that a smaller one does, and cannot end worse.
+// Shares are in passes over the graph.
 const (
-	firstWidth = 16 // of the first sweep, which settles most small problems
-	growth     = 4  // of each round's share of the budget
-	minority   = 8  // the methods that are not leading get this part of a share
+	firstCoreShare = 24  // settles most problems, and runs on any budget
+	coreShare      = 256 // before any other exact method is tried
+	firstShare     = 256 // of the rounds, each of which takes twice as long as the last
+	minority       = 8   // the methods that are not leading get this part of a round
+
+	firstWidth = 16 // of a sweep
 )
 
 // quick makes a good choice in a few passes.
@@ -11,9 +17,21 @@ func (s *Solver) quick() {
 	if s.started {
 		s.descendFromStart()
 	}
-	if s.greedy(); !s.found { // groups may defeat it
+	s.greedy()
+	if !s.found { // groups may defeat it
 		s.sweep(firstWidth)
 	}
+}
+
+// begin runs the methods that take only a few passes, and reports whether the search is over.
+func (s *Solver) begin() bool {
+	if s.effort == Exact && s.seekCores(firstCoreShare*s.graph.size()) {
+		return true
+	}
+	if !s.proved() {
+		s.quick()
+	}
+	return s.effort == Fast
 }
 
 // A race says which methods deserve the budget: those that have gained most so far.
@@ -23,52 +41,55 @@ type race struct {
 	swept, annealed float64 // what each has taken off the cost
 }
 
-// search tries the methods that may settle a problem at once. Failing those, it
-// takes turns among the others, with ever larger shares of the budget.
+// search takes turns among the methods, with ever larger shares, until the budget is spent.
 func (s *Solver) search() {
-	g, before := &s.graph, s.steps
+	g := &s.graph
+	share := firstShare * g.size()
+	if s.seekCores(coreShare*g.size()) || s.over() {
+		return
+	}
+	s.arrange()
 	if !g.cyclic && s.sweep(firstWidth) {
 		return
 	}
-	share := max(before-s.steps, 8*g.size())
-	r := race{sweepsLead: !g.cyclic && s.sweeper.words <= maxWords}
-	if s.started {
-		s.descendFromStart()
-	}
-	if !r.sweepsLead || s.limit == infinity {
-		s.greedy()
-	}
-	if s.tighten(); s.proved() || s.eliminate(s.steps) {
+	s.tighten(share)
+	if s.over() {
 		return
 	}
-	for s.steps > 0 && !s.proved() {
-		if share *= growth; 3*share > s.steps {
-			share = s.steps
-		}
+	s.sweeper.prepare(g, &s.shifter)
+	r := race{sweepsLead: !g.cyclic && s.sweeper.words <= maxWords}
+	for ; !s.over(); share *= 2 {
 		s.round(&r, share)
 	}
 }
 
-// round spends about share steps.
+// round spends about twice share steps: once on cores, and once on the other methods.
 func (s *Solver) round(r *race, share int) {
-	end, limit, allowance := s.steps-share, s.limit, share/minority
+	before, allowance := s.limit, share/minority
 	if r.sweepsLead {
 		allowance = share - allowance
 	}
-	if s.sweep(allowance / s.sweeper.pace) {
+	if s.seekCores(share) || s.over() {
 		return
 	}
-	r.swept, limit = r.swept+gain(limit, s.limit), s.limit
-	if (s.graph.looped || s.sweeper.words > maxWords) && s.branch(min(share/minority, s.steps)) {
+	limit := s.limit
+	s.sweeper.prepare(&s.graph, &s.shifter)
+	if s.sweep(allowance/s.sweeper.pace) || s.over() {
+		return
+	}
+	r.swept += gain(limit, s.limit)
+	limit = s.limit
+	if s.graph.negative && s.branch(share/minority) {
 		s.prove(infinity)
 		return
 	}
-	s.anneal(max(1, min(share-allowance, s.steps-end)))
-	if r.annealed += gain(limit, s.limit); r.swept != r.annealed {
+	s.anneal(share - allowance)
+	r.annealed += gain(limit, s.limit)
+	if r.swept != r.annealed {
 		r.sweepsLead = r.swept > r.annealed
 	}
-	if s.limit < limit {
-		s.tighten()
+	if s.limit < before {
+		s.tighten(share)
 	}
 }
 

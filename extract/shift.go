@@ -1,7 +1,5 @@
 package extract
 
-import "math/bits"
-
 // A shifter finds what every choice has to pay, so that the searches can look past it.
 //
 // It sorts the nodes into items, and finds the items of which every choice holds
@@ -12,31 +10,30 @@ type shifter struct {
 	base     float64   // the sum of due
 	due      []float64 // by item: its least cost if it is required, or else 0
 	required []bool    // by item
+	last     []int32   // by item: the head of its list of nodes
+	earlier  []int32   // by node: the next in that list
 
-	twin    []int32  // by class: the item that it shares with its twins, or absent
-	bit     []uint64 // by item: its bit in the current batch
-	batch   []int32
-	implied []uint64 // by class: the items of the batch that any way to compute it holds
+	twin []int32 // by class: the item that it shares with its twins, or absent
+	batch
 }
 
-// shift gives each node its item, and returns the steps it took. It tests no more items after allowance steps.
-func (s *shifter) shift(g *graph, allowance int) (steps int) {
-	items := s.itemize(g)
-	s.required, s.bit = zeroed(s.required, items), zeroed(s.bit, items)
-	s.due = filled(s.due, items, infinity)
-	for n := range g.nodes {
-		if node := &g.nodes[n]; node.cost < s.due[node.item] {
-			s.due[node.item] = node.cost
-		}
-	}
+// shiftShare is how many passes over the graph the search for required items may take.
+const shiftShare = 32
+
+// shift gives each node its item, and returns the steps it took.
+func (s *shifter) shift(g *graph) (steps int) {
+	s.itemize(g)
 	for _, root := range g.roots {
 		s.required[root] = g.soleItem(root) == root
 	}
-	for item := int32(items) - 1; item >= 0 && steps < allowance; {
-		for s.batch = s.batch[:0]; item >= 0 && len(s.batch) < 64; item-- {
+	s.batch.reset(g)
+	// From the roots down, so that each batch finds required items just above it.
+	for n := int32(len(g.nodes)) - 1; n >= 0 && steps < shiftShare*g.size(); {
+		for ; n >= 0 && len(s.items) < batchSize; n-- {
+			item := g.nodes[n].item
 			// That a class is required is of little use if it may cost nothing.
-			if least := s.due[item]; least < infinity && !s.required[item] && (least != 0 || int(item) >= g.classes()) {
-				s.batch = append(s.batch, item)
+			if s.last[item] == n && !s.required[item] && (s.due[item] != 0 || int(item) >= g.classes()) {
+				s.items = append(s.items, item)
 			}
 		}
 		steps += s.testBatch(g)
@@ -51,18 +48,21 @@ func (s *shifter) shift(g *graph, allowance int) (steps int) {
 	return steps + g.size()
 }
 
-// itemize numbers the classes' own items first, then the groups, then the twins, and counts them.
-func (s *shifter) itemize(g *graph) int {
-	items := int32(g.classes() + g.groups)
+// itemize numbers the classes' own items first, then the groups, then the twins.
+func (s *shifter) itemize(g *graph) {
+	items := g.classes() + g.groups
 	s.twin = filled(s.twin, g.classes(), absent)
 	for c := range int32(g.classes()) {
 		if a, b, ok := g.twinsBelow(c); ok && s.twin[a] == absent && s.twin[b] == absent {
-			s.twin[a], s.twin[b] = items, items
+			s.twin[a], s.twin[b] = int32(items), int32(items)
 			items++
 		}
 	}
+	s.required, s.due = zeroed(s.required, items), filled(s.due, items, infinity)
+	s.last, s.earlier = filled(s.last, items, absent), zeroed(s.earlier, len(g.nodes))
 	for n := range g.nodes {
-		switch node := &g.nodes[n]; {
+		node := &g.nodes[n]
+		switch {
 		case node.group != absent:
 			node.item = int32(g.classes()) + int32(node.group)
 		case s.twin[node.class] != absent:
@@ -70,8 +70,11 @@ func (s *shifter) itemize(g *graph) int {
 		default:
 			node.item = node.class
 		}
+		s.earlier[n], s.last[node.item] = s.last[node.item], int32(n)
+		if node.whole < s.due[node.item] {
+			s.due[node.item] = node.whole
+		}
 	}
-	return int(items)
 }
 
 // twinsBelow recognizes a class that is either a copy of one class or a function of another.
@@ -93,39 +96,4 @@ func (g *graph) soleItem(c int32) int32 {
 		}
 	}
 	return item
-}
-
-// testBatch marks the items of the batch that the roots imply. A class implies
-// what all its nodes do, and a node its own item and what any class it uses does.
-// Every pass is sound; a second one carries the facts round loops.
-func (s *shifter) testBatch(g *graph) (steps int) {
-	for i, item := range s.batch {
-		s.bit[item] = 1 << i
-	}
-	s.implied = zeroed(s.implied, g.classes())
-	for pass := 0; len(s.batch) > 0 && (pass == 0 || pass == 1 && g.looped); pass++ {
-		for c := range s.implied {
-			all := ^uint64(0)
-			for n := g.first[c]; n < g.first[c+1] && all != 0; n++ {
-				some := s.bit[g.nodes[n].item]
-				for _, used := range g.uses(n) {
-					some |= s.implied[used]
-				}
-				all &= some
-				steps++
-			}
-			s.implied[c] = all
-		}
-	}
-	var found uint64
-	for _, root := range g.roots {
-		found |= s.implied[root]
-	}
-	for ; found != 0; found &= found - 1 {
-		s.required[s.batch[bits.TrailingZeros64(found)]] = true
-	}
-	for _, item := range s.batch {
-		s.bit[item] = 0
-	}
-	return steps
 }

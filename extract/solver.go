@@ -58,7 +58,8 @@ type Result struct {
 type Solver struct {
 	problem *Problem
 	effort  Effort
-	grain   float64
+	floor   int // a method stops when steps fall to this
+	cutoff  float64
 	steps   int  // left to spend
 	started bool // the caller gave nodes to start from
 	graph   graph
@@ -71,16 +72,16 @@ type Solver struct {
 	limit float64 // only cheaper choices are of interest: the cutoff, or cost without what only breaks ties
 	bound float64 // no choice of interest costs less
 
-	builder    builder
-	tracer     tracer
-	deriver    deriver
-	arranger   arranger
-	eliminator eliminator
-	shifter    shifter
-	ascent     ascent
-	sweeper    sweeper
-	annealer   annealer
-	brancher   brancher
+	builder  builder
+	tracer   tracer
+	deriver  deriver
+	arranger arranger
+	shifter  shifter
+	ascent   ascent
+	sweeper  sweeper
+	annealer annealer
+	encoder  encoder
+	brancher brancher
 }
 
 // Solve finds the cheapest valid choice for p that it can. It does not change p.
@@ -97,9 +98,8 @@ func (s *Solver) Solve(p *Problem, opts Options) Result {
 	case !s.prepare():
 		r.Blocked = s.builder.blocked
 	case s.proved():
-	case opts.Effort == Fast:
-		s.quick()
-	default:
+	case !s.begin():
+		s.floor = 0
 		s.search()
 	}
 	r.Bound, r.Optimal, r.Steps = s.bound, s.proved(), opts.Steps-s.steps
@@ -118,13 +118,17 @@ func (s *Solver) reset(p *Problem, opts Options) {
 	if opts.HasCutoff {
 		s.limit = opts.Cutoff
 	}
-	s.cost, s.grain, s.started = infinity, opts.Grain, len(opts.Start) > 0
+	s.cutoff = s.limit
+	s.cost, s.floor, s.started = infinity, math.MinInt, len(opts.Start) > 0
 	s.annealer.random.Seed(1, 1)
 	s.builder.reset(p)
+	s.builder.grain = opts.Grain
 	s.builder.graph = &s.graph
 }
 
 func (s *Solver) proved() bool { return !s.wanted(s.bound) }
+
+func (s *Solver) over() bool { return s.steps <= s.floor || s.proved() }
 
 // prove records a bound, and reports whether the search is over.
 func (s *Solver) prove(bound float64) bool {
@@ -160,10 +164,7 @@ func (s *Solver) offerTrial() {
 		return
 	}
 	s.found, s.cost = true, cost
-	if s.grain > 0 {
-		cost = math.Floor(cost/s.grain) * s.grain
-	}
-	s.limit = min(s.limit, cost)
+	s.limit = min(s.limit, s.builder.whole(cost))
 	s.order = append(s.order[:0], s.tracer.order...)
 	s.best = filled(s.best, len(s.trial), None)
 	for _, c := range s.order {

@@ -120,6 +120,23 @@ func TestNoResultIsDearerThanItsStart(t *testing.T) {
 	})
 }
 
+func TestALargerBudgetIsNeverWorse(t *testing.T) {
+	var solver extract.Solver
+	for seed := range uint64(6) {
+		s := tangle(seed, 150, seed%2 == 0)
+		p, last := s.problem(), extract.Result{Cost: math.Inf(1), Bound: math.Inf(-1)}
+		var first float64
+		for steps := 1000; steps < 3_000_000; steps += steps / 2 {
+			r := solver.Solve(p, extract.Options{Steps: steps})
+			requireValid(t, s, r)
+			require.LessOrEqual(t, r.Cost, last.Cost)
+			require.GreaterOrEqual(t, r.Bound, last.Bound)
+			first, last = max(first, r.Cost), r
+		}
+		require.Less(t, last.Cost, first, "the problem must be hard enough for the budget to matter")
+	}
+}
+
 // Left alone, the first method to finish would hide the faults of the others.
 func TestEachMethodAgreesWithBruteForce(t *testing.T) {
 	var solver extract.Solver
@@ -130,7 +147,7 @@ func TestEachMethodAgreesWithBruteForce(t *testing.T) {
 			cost, bound := solver.RunAlone(p, method)
 			require.LessOrEqual(t, bound, want+tolerance, name)
 			require.GreaterOrEqual(t, cost, want-tolerance, name)
-			if name == "branch" || (name == "wide sweep" || name == "eliminate") && !solver.Relaxed() {
+			if name == "branch" || name == "cores" && !slices.ContainsFunc(s.Nodes, func(n specNode) bool { return n.Cost < 0 }) || name == "wide sweep" && !solver.Relaxed() {
 				require.LessOrEqual(t, cost, want+tolerance, name)
 			}
 		}
@@ -229,8 +246,7 @@ func TestFindsPlantedSigns(t *testing.T) {
 }
 
 func TestAUsedSolverRepeatsItselfWithoutAllocating(t *testing.T) {
-	s, _ := signs(1, 60, 2, 0.1)
-	p, opts := s.problem(), extract.Options{Steps: 300_000}
+	p, opts := tangle(1, 150, true).problem(), extract.Options{Steps: 3_000_000}
 	want := new(extract.Solver).Solve(p, opts)
 	require.False(t, want.Optimal, "the problem must take every method")
 

@@ -17,9 +17,10 @@ type sweeper struct {
 	expired    bitset // the bits that the current decision is the last to use
 	trail      []decision
 	choice     []int32
-	widest     int // of the sweeps of this graph so far
-	pace       int // the steps that a sweep takes for each unit of width
-	fanOut     int // the most states that one decision makes of one
+	ready      bool // for the current graph
+	widest     int  // of the sweeps of this graph so far
+	pace       int  // the steps that a sweep takes for each unit of width
+	fanOut     int  // the most states that one decision makes of one
 }
 
 type decision struct{ node, earlier int32 }
@@ -35,6 +36,7 @@ const (
 // layer, and reports whether the search is over.
 func (s *Solver) sweep(width int) bool {
 	g, w := &s.graph, &s.sweeper
+	w.prepare(g, &s.shifter)
 	width = min(width, maxLayer/w.fanOut/w.words, max(maxTrail/(g.classes()+1), firstWidth))
 	if w.words > maxWords || width <= w.widest {
 		return false
@@ -66,9 +68,11 @@ func (s *Solver) decideAll(width int) (lost float64) {
 	w.from.commit(state{bound: s.ascent.bound, trail: absent}, w.expired)
 	lost = infinity
 	for c := int32(s.graph.classes()) - 1; c >= 0 && len(w.from.states) > 0; c-- {
-		if s.decide(c); s.steps < 0 {
-			width = min(width, 4) // out of steps: finish as cheaply as is likely to succeed
+		if s.steps <= s.floor {
+			w.from.reset(0)
+			return -infinity
 		}
+		s.decide(c)
 		if len(w.next.states) > width+width/2 {
 			s.steps -= len(w.next.states)
 			lost = min(lost, w.next.narrow(width))
@@ -174,6 +178,10 @@ func (w *sweeper) record() {
 }
 
 func (w *sweeper) prepare(g *graph, sh *shifter) {
+	if w.ready {
+		return
+	}
+	w.ready = true
 	w.layOut(g, sh.required)
 	w.from.words, w.from.cyclic = w.words, g.cyclic
 	w.next.words, w.next.cyclic = w.words, g.cyclic

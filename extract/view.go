@@ -1,12 +1,15 @@
 package extract
 
+import "math"
+
 // A view is a problem and what the solver has learnt about it, which outlasts any one graph.
 type view struct {
 	problem *Problem
-	dropped []bool // by node: it is in no choice of interest
-	started []bool // by node: it is in Options.Start
-	barren  []bool // by class: likewise
-	bypass  []Node // by node: the node that its one operand must take, or None; see bypassPairs
+	grain   float64 // see Options
+	dropped []bool  // by node: it is in no choice of interest
+	started []bool  // by node: it is in Options.Start
+	barren  []bool  // by class: likewise
+	bypass  []Node  // by node: the node that its one operand must take, or None; see bypassPairs
 }
 
 func (v *view) reset(p *Problem) {
@@ -28,4 +31,12 @@ func (v *view) operands(n Node) []Class {
 		n = v.bypass[n]
 	}
 	return v.problem.Operands(n)
+}
+
+// whole returns a cost without what only breaks ties.
+func (v *view) whole(cost float64) float64 {
+	if v.grain > 0 {
+		return math.Floor(cost/v.grain) * v.grain
+	}
+	return cost
 }

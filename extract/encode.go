@@ -1,0 +1,160 @@
+package extract
+
+import "github.com/eqsat-go/eqsat/extract/internal/maxsat"
+
+// An encoder states a graph as a MaxSAT problem, with a variable for each class and each node.
+// It lets a class have several true nodes, since leaving out all but one costs nothing.
+type encoder struct {
+	maxsat.Solver
+	stage   stage
+	classes int32
+	vars    []maxsat.Var
+	choice  []int32
+}
+
+// A stage says which part of the costs the encoder holds.
+type stage uint8
+
+const (
+	unencoded  stage = iota
+	wholeCosts       // without what only breaks ties, which would split the cores into many small ones
+	allCosts
+)
+
+func (e *encoder) class(c int32) maxsat.Var { return maxsat.Var(1 + c) }
+func (e *encoder) node(n int32) maxsat.Var  { return maxsat.Var(1 + e.classes + n) }
+
+func (e *encoder) encode(g *graph, sh *shifter) {
+	e.classes, e.stage = int32(g.classes()), wholeCosts
+	e.Reset(g.classes()+len(g.nodes), sh.base)
+	e.Steps += g.size()
+	for c := range e.classes {
+		e.encodeClass(g, sh, c)
+	}
+	for _, root := range g.roots {
+		e.Require(e.class(root))
+	}
+	if g.cyclic {
+		e.forbidCycles(g)
+	}
+	firstTwins := e.classes + int32(g.groups)
+	for item := e.classes; int(item) < len(sh.due); item++ {
+		members := e.members(g, sh, item)
+		if item < firstTwins {
+			e.AtMostOne(members)
+		} else {
+			e.WeighExcess(members, sh.due[item])
+		}
+		if sh.required[item] {
+			e.Hint(members)
+		}
+	}
+	for n := range g.nodes {
+		node := &g.nodes[n]
+		e.Weigh(e.node(int32(n)), node.whole-sh.due[node.item])
+	}
+}
+
+func (e *encoder) encodeClass(g *graph, sh *shifter, c int32) {
+	e.Choose(e.class(c), e.node(g.first[c]), e.node(g.first[c+1]))
+	if sh.required[c] {
+		e.Require(e.class(c))
+	}
+	for n := g.first[c]; n < g.first[c+1]; n++ {
+		e.Imply(e.node(n), e.class(c))
+		for _, used := range g.uses(n) {
+			e.Imply(e.node(n), e.class(used))
+		}
+		if g.nodes[n].started {
+			e.Prefer(e.node(n))
+		}
+	}
+}
+
+// members returns the variables of an item's nodes. A class stands
+// in for all its nodes, since it is known to be true before they are.
+func (e *encoder) members(g *graph, sh *shifter, item int32) []maxsat.Var {
+	e.vars = e.vars[:0]
+	for n := sh.last[item]; n != absent; n = sh.earlier[n] {
+		if c := g.nodes[n].class; n == g.first[c+1]-1 && g.soleItem(c) == item {
+			e.vars, n = append(e.vars, e.class(c)), g.first[c]
+		} else {
+			e.vars = append(e.vars, e.node(n))
+		}
+	}
+	return e.vars
+}
+
+// forbidCycles tells the solver of the operands that may lie on a cycle.
+func (e *encoder) forbidCycles(g *graph) {
+	for c := range e.classes {
+		if g.run[c] == absent {
+			continue
+		}
+		e.Acyclic(e.class(c))
+		for n := g.first[c]; n < g.first[c+1]; n++ {
+			for _, operand := range g.operands(n) {
+				if g.run[operand] == g.run[c] {
+					e.Operand(e.node(n), e.class(operand))
+				}
+			}
+		}
+	}
+}
+
+// weighTies adds what only breaks ties, and reports whether there is any.
+func (e *encoder) weighTies(g *graph) (some bool) {
+	e.stage = allCosts
+	for n := range g.nodes {
+		tie := g.nodes[n].cost - g.nodes[n].whole
+		e.Weigh(e.node(int32(n)), tie)
+		some = some || tie > 0
+	}
+	return some
+}
+
+// decode returns the choice that the solver has found.
+func (e *encoder) decode() []int32 {
+	e.choice = filled(e.choice, int(e.classes), absent)
+	for c := range e.classes {
+		if e.True(e.class(c)) {
+			e.choice[c] = int32(e.Chosen(e.class(c)) - e.node(0))
+		}
+	}
+	return e.choice
+}
+
+// drift is the relative error that splitting weights among cores may leave in the bound.
+const drift = 0x1p-40
+
+// seekCores goes on with the MaxSAT search for about so many steps. It
+// reports whether that is over, which means that even ties are settled.
+func (s *Solver) seekCores(steps int) bool {
+	g, e := &s.graph, &s.encoder
+	if g.negative { // a node would want to be true, needed or not
+		return false
+	}
+	if e.stage == unencoded {
+		e.encode(g, &s.shifter)
+	}
+	for end := max(s.floor, s.steps-steps); s.steps > end; {
+		outcome := e.Solve(min(s.cutoff, s.cost)*(1-rounding), s.steps-end)
+		s.steps, e.Steps = s.steps-e.Steps, 0
+		s.prove(e.Bound)
+		if outcome == maxsat.Refuted {
+			return s.prove(infinity)
+		}
+		if outcome != maxsat.Satisfied {
+			break
+		}
+		s.offer(e.decode())
+		more := e.Tighten()
+		if e.stage == wholeCosts && (!more || s.proved()) {
+			more = e.weighTies(g) || more
+		}
+		if !more { // the bound is the choice's cost, summed in another order
+			return s.prove(e.Bound * (1 + drift))
+		}
+	}
+	return false
+}

@@ -88,6 +88,20 @@ func (a *annealer) swap(n int32) int32 {
 	return old
 }
 
+// discard lets go of classes that only keep each other in use, through needs.
+func (a *annealer) discard(classes []int32) {
+	for _, c := range classes {
+		a.refs[c]++ // so that count does not release it too
+	}
+	for _, c := range classes {
+		a.pay(a.choice[c], -1)
+		a.count(a.graph.uses(a.choice[c]), -1)
+	}
+	for _, c := range classes {
+		a.refs[c]--
+	}
+}
+
 // try keeps a change to node n if it makes no cycle and costs less than tolerance more.
 func (a *annealer) try(n int32, tolerance float64) {
 	cost, excess := a.cost, a.excess

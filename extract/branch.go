@@ -101,7 +101,7 @@ type walker struct {
 // closesCycle reports whether the operands of n lead, through choice, to the class of n.
 func (w *walker) closesCycle(g *graph, choice []int32, n int32) (closes bool, steps int) {
 	target := g.nodes[n].class
-	if !g.cyclic || g.run[target] == absent {
+	if !g.onCycle(target) {
 		return false, 0
 	}
 	if len(w.seen) < len(choice) {
@@ -112,7 +112,7 @@ func (w *walker) closesCycle(g *graph, choice []int32, n int32) (closes bool, st
 	for i := 0; i < len(w.queue) && !found; i++ {
 		for _, c := range g.operands(w.queue[i]) {
 			found = found || c == target
-			if !w.seen[c] && choice[c] != absent && g.run[c] == g.run[target] {
+			if !w.seen[c] && choice[c] != absent && g.together(c, target) {
 				w.seen[c] = true
 				w.queue = append(w.queue, choice[c])
 			}

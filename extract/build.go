@@ -27,6 +27,7 @@ type builder struct {
 	blocked Class   // the root that made build fail
 
 	sorter sorter
+	finder componentFinder
 	loops  int     // classes that are looping
 	mark   []int32 // by edge value, offset to be positive: the last stamp that it got
 	stamp  int32
@@ -38,7 +39,7 @@ func (b *builder) build() bool {
 	p, g := b.problem, b.graph
 	*g = graph{
 		first: append(g.first[:0], 0), nodes: g.nodes[:0], edges: g.edges[:0], roots: g.roots[:0],
-		groups: p.groups, negative: p.negative, firstUser: g.firstUser, users: g.users, run: g.run,
+		groups: p.groups, negative: p.negative, firstUser: g.firstUser, users: g.users, component: g.component,
 	}
 	b.place = filled(b.place, len(p.newest), unplaced)
 	b.settled = filled(b.settled, len(p.newest), None)
@@ -59,7 +60,7 @@ func (b *builder) build() bool {
 		b.closeLoops()
 	}
 	if g.cyclic {
-		g.findRuns()
+		g.cyclic = b.finder.find(g)
 	}
 	return true
 }
@@ -180,15 +181,35 @@ func (b *builder) addEdge(c Class) bool {
 	return true
 }
 
+// sortNodes orders the nodes of a class by cost, then by edges, then as they were added. They come newest first.
+func (b *builder) sortNodes(nodes []node) {
+	slices.Reverse(nodes)
+	if len(nodes) > fewNodes {
+		slices.SortFunc(nodes, func(x, y node) int {
+			return cmp.Or(cmp.Compare(x.cost, y.cost), int((x.hi-x.lo)-(y.hi-y.lo)), int(x.source-y.source))
+		})
+		return
+	}
+	for i := 1; i < len(nodes); i++ {
+		n, k := nodes[i], i
+		for ; k > 0 && n.precedes(&nodes[k-1]); k-- {
+			nodes[k] = nodes[k-1]
+		}
+		nodes[k] = n
+	}
+}
+
+// fewNodes are sorted faster by insertion than through calls of a comparison.
+const fewNodes = 64
+
+func (n *node) precedes(m *node) bool {
+	return n.cost < m.cost || n.cost == m.cost && n.hi-n.lo < m.hi-m.lo
+}
+
 // undominated sorts the nodes of a class, moves those that no other dominates
 // to the front, and counts them.
 func (b *builder) undominated(nodes []node) int {
-	slices.SortFunc(nodes, func(x, y node) int {
-		if x.cost != y.cost {
-			return cmp.Compare(x.cost, y.cost)
-		}
-		return cmp.Or(int((x.hi-x.lo)-(y.hi-y.lo)), int(x.source-y.source))
-	})
+	b.sortNodes(nodes)
 	b.rivals = b.rivals[:0]
 next:
 	for _, n := range nodes {

@@ -65,9 +65,6 @@ func (e *encoder) encodeClass(g *graph, sh *shifter, c int32) {
 		for _, used := range g.uses(n) {
 			e.Imply(e.node(n), e.class(used))
 		}
-		if g.nodes[n].started {
-			e.Prefer(e.node(n))
-		}
 	}
 }
 
@@ -88,13 +85,13 @@ func (e *encoder) members(g *graph, sh *shifter, item int32) []maxsat.Var {
 // forbidCycles tells the solver of the operands that may lie on a cycle.
 func (e *encoder) forbidCycles(g *graph) {
 	for c := range e.classes {
-		if g.run[c] == absent {
+		if !g.onCycle(c) {
 			continue
 		}
 		e.Acyclic(e.class(c))
 		for n := g.first[c]; n < g.first[c+1]; n++ {
 			for _, operand := range g.operands(n) {
-				if g.run[operand] == g.run[c] {
+				if g.together(c, operand) {
 					e.Operand(e.node(n), e.class(operand))
 				}
 			}

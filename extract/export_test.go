@@ -5,6 +5,7 @@ var Methods = map[string]func(*Solver){
 	"narrow sweep": func(s *Solver) { s.sweep(1) },
 	"wide sweep":   func(s *Solver) { s.sweep(1 << 12) },
 	"cores":        func(s *Solver) { s.seekCores(s.steps) },
+	"patch":        func(s *Solver) { s.greedy(); s.patch(s.steps) },
 	"branch":       func(s *Solver) { s.branch(s.steps) },
 	"anneal":       func(s *Solver) { s.anneal(200 * s.graph.size()) },
 	"tighten":      func(s *Solver) { s.greedy(); s.tighten(s.steps) },

@@ -12,10 +12,10 @@ type graph struct {
 
 	negative bool // some node may cost less than nothing, so an extra class can be a gain
 	looped   bool // some edge leads to a class that does not come earlier
-	cyclic   bool // and there may be a cycle of operands
+	cyclic   bool // and there is a cycle of operands
 	hollow   bool // some class has no node
 
-	run []int32 // by class, if cyclic: the first class of the run that holds its cycles, or absent
+	component []int32 // by class, if cyclic: a class that names its strongly connected component, or absent
 
 	indexed   bool    // the next two are up to date
 	firstUser []int32 // by class, and one more: where its users start
@@ -69,27 +69,6 @@ func (g *graph) indexUsers() {
 			if g.users[g.firstUser[c]] = n; e >= node.mid {
 				g.users[g.firstUser[c]] = ^n
 			}
-		}
-	}
-}
-
-// findRuns fills in run. A cycle has an edge to a later class, and stays within the classes that such edges span.
-func (g *graph) findRuns() {
-	g.run = filled(g.run, g.classes(), absent)
-	first, last := int32(absent), int32(absent)
-	for c := range int32(g.classes()) {
-		if c > last {
-			first = c
-		}
-		for n := g.first[c]; n < g.first[c+1]; n++ {
-			for _, operand := range g.operands(n) {
-				if operand > max(c, last) && g.hasOperands(operand) {
-					last = operand
-				}
-			}
-		}
-		if c <= last {
-			g.run[c] = first
 		}
 	}
 }

@@ -9,7 +9,8 @@ const (
 	firstShare     = 256 // of the rounds, each of which takes twice as long as the last
 	minority       = 8   // the methods that are not leading get this part of a round
 
-	firstWidth = 16 // of a sweep
+	firstWidth = 16     // of a sweep
+	manyNodes  = 30_000 // cores take more than linear time, so windows go first in a larger graph
 )
 
 // quick makes a good choice in a few passes.
@@ -45,6 +46,9 @@ type race struct {
 func (s *Solver) search() {
 	g := &s.graph
 	share := firstShare * g.size()
+	if len(g.nodes) > manyNodes {
+		s.patch(share)
+	}
 	if s.seekCores(coreShare*g.size()) || s.over() {
 		return
 	}
@@ -70,6 +74,10 @@ func (s *Solver) round(r *race, share int) {
 		allowance = share - allowance
 	}
 	if s.seekCores(share) || s.over() {
+		return
+	}
+	s.patch(share / 2)
+	if s.over() {
 		return
 	}
 	limit := s.limit

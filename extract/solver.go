@@ -81,6 +81,7 @@ type Solver struct {
 	sweeper  sweeper
 	annealer annealer
 	encoder  encoder
+	patcher  patcher
 	brancher brancher
 }
 
@@ -90,9 +91,6 @@ func (s *Solver) Solve(p *Problem, opts Options) Result {
 		opts.Steps = DefaultSteps
 	}
 	s.reset(p, opts)
-	if len(opts.Start) > 0 {
-		s.offerStart(opts.Start)
-	}
 	r := Result{Cost: infinity, Blocked: absent}
 	switch {
 	case !s.prepare():
@@ -124,6 +122,10 @@ func (s *Solver) reset(p *Problem, opts Options) {
 	s.builder.reset(p)
 	s.builder.grain = opts.Grain
 	s.builder.graph = &s.graph
+	s.patcher.nodes = min(firstWindow, len(p.nodes)/4+1)
+	if len(opts.Start) > 0 {
+		s.offerStart(opts.Start)
+	}
 }
 
 func (s *Solver) proved() bool { return !s.wanted(s.bound) }

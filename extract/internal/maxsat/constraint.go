@@ -28,6 +28,7 @@ type counter struct {
 	members          span
 	count, threshold int32
 	output           Var
+	anchor           Var     // see listSofts
 	price            float64 // of each true member after the first; 0 once the next counter has been made
 }
 

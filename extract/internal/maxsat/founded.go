@@ -24,6 +24,7 @@ type support struct {
 
 	users  int32 // the head of the list of options that have this operand
 	source Var
+	rank   int32 // above those of the operands of its source
 	cyclic bool
 	inSet  bool
 }
@@ -75,12 +76,31 @@ func (s *Solver) withdraw(option Var) {
 	}
 }
 
-func (f *founder) unsource(option Var) {
-	owner := f.supports[option].owner
-	if owner != never && f.supports[owner].source == option {
-		f.supports[owner].source = never
-		f.lost = append(f.lost, owner)
+// unsource replaces an option as a source, with one that rests on lower ranks if there is one.
+func (s *Solver) unsource(option Var) {
+	owner := s.supports[option].owner
+	if owner == never || s.supports[owner].source != option {
+		return
 	}
+	source := never
+	for other := s.choices[owner].lo; other < s.choices[owner].hi; other++ {
+		if !s.holds[other.no()] && s.supports[other].missing == 0 && s.rankOf(other) <= s.supports[owner].rank {
+			source = s.better(source, other)
+		}
+	}
+	s.Steps += int(s.choices[owner].hi-s.choices[owner].lo) / 2
+	s.supports[owner].source = source
+	if source == never {
+		s.lost = append(s.lost, owner)
+	}
+}
+
+// rankOf returns the least rank that a variable with this option as its source may have.
+func (s *Solver) rankOf(option Var) (rank int32) {
+	for i := s.supports[option].operands; i != 0; i = s.links[i].next {
+		rank = max(rank, s.supports[s.links[i].item].rank+1)
+	}
+	return rank
 }
 
 func (s *Solver) needsSource(v Var) bool { return s.supports[v].source == never && !s.holds[v.no()] }
@@ -109,7 +129,7 @@ func (s *Solver) resource() {
 }
 
 func (s *Solver) setSource(v, source Var) {
-	s.supports[v].source = source
+	s.supports[v].source, s.supports[v].rank = source, max(int32(v), s.rankOf(source))
 	for i := s.supports[v].users; i != 0; i = s.links[i].next {
 		option := Var(s.links[i].item)
 		user := &s.supports[option]

@@ -46,17 +46,13 @@ func (s *Solver) decide() bool {
 	return ok
 }
 
-// hottestLiteral picks the open variable that was last in a conflict.
+// hottestLiteral makes false the open variable that was last in a conflict.
 func (s *Solver) hottestLiteral() (literal, bool) {
 	for ; s.hottest > 0; s.hottest-- {
 		v := s.recent[s.hottest]
-		if s.vars[v].recency != s.hottest || !s.open(v) {
-			continue
+		if s.vars[v].recency == s.hottest && s.open(v) {
+			return v.no(), true
 		}
-		if s.vars[v].preferred {
-			return v.yes(), true
-		}
-		return v.no(), true
 	}
 	return 0, false
 }
@@ -76,12 +72,9 @@ func (s *Solver) nextOption() (literal, bool) {
 	return 0, false
 }
 
-// better ranks a true option above a preferred one, and that above any other that is not false.
+// better returns whichever of two options is true, or else the first that is not false.
 func (s *Solver) better(best, v Var) Var {
-	switch {
-	case s.holds[v.no()] || s.True(best):
-		return best
-	case best == never, s.True(v), s.vars[v].preferred && !s.vars[best].preferred:
+	if best == never && !s.holds[v.no()] || s.True(v) && !s.True(best) {
 		return v
 	}
 	return best

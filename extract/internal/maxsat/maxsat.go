@@ -35,9 +35,9 @@ type variable struct {
 	place     int32 // in the trail
 	reason    reason
 	counters  int32 // the head of the list of counters that it is a member of
+	followers int32 // the head of the list of outputs that have it as their anchor
 	recency   int32 // its place in Solver.recent, or 0
 	seen      bool
-	preferred bool
 }
 
 const (
@@ -121,9 +121,6 @@ func (s *Solver) AtMostOne(vars []Var) {
 	}
 }
 
-// Prefer has the search try to make v true, where it has a choice.
-func (s *Solver) Prefer(v Var) { s.vars[v].preferred = true }
-
 // True reports whether v is true in the assignment just found.
 func (s *Solver) True(v Var) bool { return s.holds[v.yes()] }
 
@@ -155,6 +152,9 @@ const (
 // The limit may only fall from one call to the next.
 func (s *Solver) Solve(limit float64, end int) Outcome {
 	s.limit = limit
+	if !s.listed {
+		s.listSofts()
+	}
 	for s.Bound < limit {
 		switch {
 		case s.Steps >= end:

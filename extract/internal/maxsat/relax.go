@@ -6,8 +6,9 @@ package maxsat
 // waiting cores and the counters that are not made yet would add.
 type relaxer struct {
 	weights  []float64 // by variable
-	softs    []Var     // those that were given a weight, in the order that they are assumed false
+	softs    []Var     // those that have a weight, in the order that they are assumed false
 	nextSoft int
+	listed   bool // softs is up to date
 	assumed  []assumption
 	limit    float64
 
@@ -29,18 +30,13 @@ type excess struct {
 
 func (r *relaxer) reset(vars int) {
 	r.weights, r.softs, r.assumed, r.waiting = zeroed(r.weights, vars), r.softs[:0], r.assumed[:0], r.waiting[:0]
-	r.nextSoft, r.firstOutput = 0, Var(vars)
+	r.listed, r.firstOutput = false, Var(vars)
 }
 
 func (r *relaxer) counterOf(output Var) int32 { return r.firstCounter + int32(output-r.firstOutput) }
 
-// Weigh adds to what it costs for v to be true. The order of the calls is that in which cores are sought.
-func (s *Solver) Weigh(v Var, weight float64) {
-	if weight > 0 {
-		s.weights[v] += weight
-		s.softs = append(s.softs, v)
-	}
-}
+// Weigh adds to what it costs for v to be true. Between searches, it must follow Tighten.
+func (s *Solver) Weigh(v Var, weight float64) { s.weights[v] += weight }
 
 // WeighExcess says what each true variable after the first costs. It must follow all calls of AtMostOne.
 func (s *Solver) WeighExcess(vars []Var, price float64) {
@@ -58,14 +54,55 @@ func (s *Solver) count(e excess) {
 	if output == s.firstOutput {
 		s.firstCounter = int32(len(s.counters))
 	}
-	s.addCounter(e.members, e.threshold, output).price = e.price
+	c := s.addCounter(e.members, e.threshold, output)
+	c.price = e.price
+	for _, member := range s.membersOf(e.members) {
+		c.anchor = max(c.anchor, s.anchorOf(member))
+	}
+	s.prepend(&s.vars[c.anchor].followers, int32(output))
 	s.Weigh(output, e.price)
+}
+
+// anchorOf returns the caller's variable that stands for v in the order of the assumptions.
+func (s *Solver) anchorOf(v Var) Var {
+	switch {
+	case v >= s.firstOutput:
+		return s.counters[s.counterOf(v)].anchor
+	case int(v) < len(s.choices):
+		return max(v, s.choices[v].hi-1)
+	}
+	return v
+}
+
+// listSofts orders the assumptions by variable, each output just after its members. The members of a
+// core are then mostly assumed close together, and little is undone to give one of them up.
+func (s *Solver) listSofts() {
+	s.softs, s.nextSoft, s.listed = s.softs[:0], 0, true
+	for v := range s.firstOutput {
+		s.list(v)
+		for i := s.vars[v].followers; i != 0; i = s.links[i].next {
+			s.list(Var(s.links[i].item))
+		}
+	}
+	s.Steps += len(s.vars) / 4
+}
+
+func (s *Solver) list(v Var) {
+	switch {
+	case s.weights[v] == 0 || s.holds[v.no()]:
+	case s.tooHeavy(v):
+		s.facts = append(s.facts, v.no())
+	default:
+		s.softs = append(s.softs, v)
+	}
 }
 
 // Tighten makes the next assignment meet more assumptions. It reports false if
 // there are no more, which means that the last assignment weighed just Bound.
 func (s *Solver) Tighten() bool {
 	s.backjump(assumptionLevel)
+	s.retractBefore(0)
+	s.level, s.listed = factLevel, false
 	for _, e := range s.waiting {
 		s.count(e)
 	}

@@ -1,0 +1,69 @@
+package extract
+
+// A patcher improves the best choice one window at a time: a large-neighbourhood search.
+type patcher struct {
+	window
+	solver  *Solver // for the windows
+	nodes   int     // in the next window
+	covered []bool  // by class: it was near the middle of a window in this pass
+}
+
+const (
+	firstWindow = 512 // nodes
+	leastWindow = 64
+	windowShare = 96 // the passes over a window that its search may take
+	easyShare   = 24 // windows grow while they take fewer than these
+)
+
+// patch makes one pass over the graph, with a window around each node that costs more than is due.
+// It starts no window after so many steps.
+func (s *Solver) patch(steps int) {
+	g, a, p := &s.graph, &s.annealer, &s.patcher
+	if !s.found || g.negative {
+		return
+	}
+	end := max(s.floor, s.steps-steps)
+	s.restart(s.priceFromBest)
+	a.refresh(&s.deriver, 0)
+	p.reset(g)
+	p.covered = zeroed(p.covered, g.classes())
+	for i, offset := 0, a.intN(g.classes()); i < g.classes() && s.steps > end; i++ {
+		c := int32((i + offset) % g.classes())
+		node := &g.nodes[a.choice[c]]
+		if a.refs[c] > 0 && !p.covered[c] && node.whole > s.shifter.due[node.item] {
+			s.steps -= p.patch(a, c, s.builder.grain)
+		}
+	}
+	a.remember()
+	s.harvest()
+}
+
+// patch solves the window around seed, and returns the steps it took. The next window
+// is larger if this one was easy, and smaller if not.
+func (p *patcher) patch(a *annealer, seed int32, grain float64) (steps int) {
+	p.state(a, seed, p.nodes)
+	for _, c := range p.classes[:(p.open+1)/2] {
+		p.covered[c] = true
+	}
+	if p.solver == nil {
+		p.solver = new(Solver)
+	}
+	s := p.solver
+	s.reset(&p.problem, Options{Grain: grain, Start: p.start})
+	s.cutoff = s.limit // ties are not worth a search unless something is gained
+	if s.prepare() && !s.proved() {
+		s.seekCores(windowShare * s.graph.size())
+	}
+	if s.found {
+		p.apply(a, s.best, s.order)
+	}
+	switch {
+	case !s.proved():
+		p.nodes = max(p.nodes/2, leastWindow)
+	case -s.steps < easyShare*s.graph.size():
+		p.nodes = min(p.nodes+p.nodes/8, len(a.graph.nodes))
+	default:
+		p.nodes = max(p.nodes-p.nodes/8, leastWindow)
+	}
+	return 2*(len(p.problem.nodes)+len(p.problem.operands)) - s.steps
+}

@@ -149,15 +149,11 @@ func (s *scorer) scoreFile(ctx context.Context, file subject) (row corpusRow, er
 func compareBytes(file subject, before, after machine.Module) (row corpusRow) {
 	for _, name := range slices.Sorted(maps.Keys(before)) {
 		old, size := before[name].Bytes, after[name].Bytes
-		row.bytes += old
 		if size > old {
 			row.losses = append(row.losses, fmt.Sprintf("larger %+d %s %s\n", size-old, file.path, name))
 		}
 	}
-	row.bytesSaved = row.bytes
-	for _, code := range after { // the outliner may have made other functions
-		row.bytesSaved -= code.Bytes
-	}
+	row.bytes, row.bytesSaved = before.Bytes(), before.Bytes()-after.Bytes()
 	return row
 }
 

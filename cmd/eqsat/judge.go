@@ -12,23 +12,32 @@ import (
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// judge compiles some results for one module, and makes the first hold the best version of each function.
-func (o *optimizer) judge(ctx context.Context, module source, results []*eqsat.Result) (outcome, error) {
+// judge compiles the candidates for a module, and returns the best version of each function.
+func (o *optimizer) judge(ctx context.Context, module source, first *eqsat.Result) (outcome, error) {
+	results, err := o.candidates(ctx, module, first)
+	if err != nil {
+		return outcome{}, err
+	}
 	verdicts, err := o.verdicts(ctx, module, results)
 	if err != nil {
 		return outcome{}, err
 	}
-	results[0].Mix(func(i int) *eqsat.Result {
+	uncounted := llccheck.Sum(verdicts).Uncounted
+	if uncounted > 0 && (o.stats || !o.quiet) {
+		printNote(fmt.Sprintf("functions left as they were, because llc emits no code under their names: %d", uncounted))
+	}
+	return outcome{mix(results, verdicts), verdicts}, nil
+}
+
+func mix(results []*eqsat.Result, verdicts []llccheck.Verdict) *eqsat.Result {
+	mixed := *results[0]
+	mixed.Mix(func(i int) *eqsat.Result {
 		if verdicts[i].Outcome != llccheck.Kept {
 			return nil
 		}
 		return results[verdicts[i].Candidate]
 	})
-	uncounted := llccheck.Sum(verdicts).Uncounted
-	if uncounted > 0 && (o.stats || !o.quiet) {
-		printNote(fmt.Sprintf("functions left as they were, because llc emits no code under their names: %d", uncounted))
-	}
-	return outcome{results[0], verdicts}, nil
+	return &mixed
 }
 
 func (o *optimizer) verdicts(ctx context.Context, module source, results []*eqsat.Result) ([]llccheck.Verdict, error) {
@@ -41,7 +50,10 @@ func (o *optimizer) verdicts(ctx context.Context, module source, results []*eqsa
 		candidates = append(candidates, candidateOf(result))
 	}
 	options := o.options
-	judge := llccheck.Judge{Generator: module.generator, AllBytes: o.countsBytes, Threads: options.Threads}
+	judge := llccheck.Judge{
+		Generator: module.generator, NoSlower: o.searchLLC > 0, AllBytes: o.countsBytes, Threads: options.Threads,
+		Mix: func(verdicts []llccheck.Verdict) []byte { return mix(results, verdicts).Bytes() },
+	}
 	if judge.Generator != nil {
 		return judge.Choose(ctx, input, candidates)
 	}
@@ -57,7 +69,7 @@ func (o *optimizer) verdicts(ctx context.Context, module source, results []*eqsa
 		return err
 	})
 	if errors.Is(err, llvmtool.ErrMissing) {
-		return nil, fmt.Errorf("-check-llc needs %w", err)
+		return nil, fmt.Errorf("-check-llc and -search-llc need %w", err)
 	}
 	return verdicts, err
 }

@@ -20,6 +20,7 @@ type optimizer struct {
 	engine      *engineFlags
 	stats       bool
 	checkLLC    bool
+	searchLLC   int
 	bisectLimit int
 	quiet       bool // leave out the optimizer's notices, except with -stats
 	countsBytes bool // have the code generator count them even where they decide nothing
@@ -32,11 +33,18 @@ func addOptimizerFlags(flags flagSet) *optimizer {
 	flags.IntVar(&o.bisectLimit, "bisect-limit", -1, "make only the first `n` changes, and list them; -1 lists them all")
 	flags.BoolVar(&o.optionFlags.Verify, "verify", false, "check each changed function independently, and fail if one is wrong")
 	flags.BoolVar(&o.checkLLC, "check-llc", false, "compile both versions, and keep a function's changes only if llc's code is no longer")
+	flags.IntVar(&o.searchLLC, "search-llc", 0, "compile up to `n` versions of each function, and keep the shortest that is no slower")
 	return o
 }
 
 // load reads the files that the parsed flags name.
 func (o *optimizer) load() (err error) {
+	if o.searchLLC < 0 || o.searchLLC > maxCandidates {
+		return usagef("-search-llc takes a number from 0 to %d", maxCandidates)
+	}
+	if err := o.flags.atMostOne("search-llc", "bisect-limit"); err != nil {
+		return err
+	}
 	delayCollection()
 	if o.optionFlags.Greedy, err = o.engine.load(); err != nil {
 		return err
@@ -81,8 +89,8 @@ func (o *optimizer) run(ctx context.Context, module source) (outcome, error) {
 		printBisection(os.Stderr, result)
 	}
 	done := outcome{Result: result}
-	if o.checkLLC {
-		done, err = o.judge(ctx, module, []*eqsat.Result{result})
+	if o.checkLLC || o.searchLLC > 0 {
+		done, err = o.judge(ctx, module, result)
 	}
 	if err == nil && o.stats {
 		err = printStats(os.Stderr, module.label, done)

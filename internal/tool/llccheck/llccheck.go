@@ -26,6 +26,8 @@ type Candidate struct {
 // A Judge compiles candidates and compares their code.
 type Judge struct {
 	Generator machine.Generator
+	// Mix returns the text of the module with the functions that some verdicts keep.
+	Mix func([]Verdict) []byte
 	// Triple and CPU are what the generator compiles for, where the module does not decide.
 	Triple, CPU string
 	// NoSlower also refuses code that may be slower than the input's, except under minsize.
@@ -41,6 +43,7 @@ type trial struct {
 	Judge
 	module     *ir.Module
 	candidates []Candidate
+	withBytes  bool
 	before     machine.Module
 	after      []machine.Module          // by candidate
 	timers     map[string]*machine.Timer // by CPU
@@ -53,11 +56,17 @@ func (j Judge) Choose(ctx context.Context, module *ir.Module, candidates []Candi
 	if !t.changesAny(func(*ir.Attributes) bool { return true }) {
 		return verdicts, nil
 	}
+	t.withBytes = t.AllBytes || t.changesAny(wantsSize)
 	if err := t.compileAll(ctx); err != nil {
 		return nil, err
 	}
 	for i := range verdicts {
 		verdicts[i] = t.judge(ctx, i)
+	}
+	if isOutlined(t.before) || slices.ContainsFunc(t.after, isOutlined) {
+		if err := t.confirmTogether(ctx, verdicts); err != nil {
+			return nil, err
+		}
 	}
 	return verdicts, context.Cause(ctx)
 }
@@ -77,19 +86,18 @@ func (t *trial) changesAny(test func(*ir.Attributes) bool) bool {
 }
 
 func (t *trial) compileAll(ctx context.Context) error {
-	withBytes := t.AllBytes || t.changesAny(wantsSize)
 	t.after = make([]machine.Module, len(t.candidates))
 	var inputErr error
 	var group errgroup.Group
 	group.SetLimit(cmp.Or(t.Threads, runtime.GOMAXPROCS(0)))
 	group.Go(func() error {
-		t.before, inputErr = t.compile(ctx, t.module.File.Text, withBytes)
+		t.before, inputErr = t.compile(ctx, t.module.File.Text)
 		return nil // it comes before any other, whichever was first
 	})
 	for i, candidate := range t.candidates {
 		if slices.Contains(candidate.Changed, true) {
 			group.Go(func() (err error) {
-				t.after[i], err = t.compile(ctx, candidate.Text, withBytes)
+				t.after[i], err = t.compile(ctx, candidate.Text)
 				return err
 			})
 		}
@@ -104,10 +112,10 @@ func (t *trial) compileAll(ctx context.Context) error {
 	return nil
 }
 
-func (t *trial) compile(ctx context.Context, text []byte, withBytes bool) (machine.Module, error) {
+func (t *trial) compile(ctx context.Context, text []byte) (machine.Module, error) {
 	ctx, cancel := llvmtool.WithPatience(ctx, 2*len(text))
 	defer cancel()
-	return machine.Measure(ctx, t.Generator, text, withBytes)
+	return machine.Measure(ctx, t.Generator, text, t.withBytes)
 }
 
 // judge tries a function's candidates from the shortest up, so that few loops have to be timed.
@@ -115,7 +123,7 @@ func (t *trial) judge(ctx context.Context, index int) Verdict {
 	var verdicts []Verdict
 	for c, candidate := range t.candidates {
 		if candidate.Changed[index] {
-			verdicts = append(verdicts, t.bySize(index, c))
+			verdicts = append(verdicts, t.bySize(index, c, t.after[c]))
 		}
 	}
 	if len(verdicts) == 0 {
@@ -123,7 +131,7 @@ func (t *trial) judge(ctx context.Context, index int) Verdict {
 	}
 	slices.SortStableFunc(verdicts, func(a, b Verdict) int { return cmp.Compare(a.growth(), b.growth()) })
 	for i, v := range verdicts {
-		if v.Outcome != Kept {
+		if !v.isKept() {
 			continue
 		}
 		if !t.isSlower(ctx, index, v.Candidate) {
@@ -134,10 +142,10 @@ func (t *trial) judge(ctx context.Context, index int) Verdict {
 	return verdicts[0]
 }
 
-func (t *trial) bySize(index, candidate int) Verdict {
+func (t *trial) bySize(index, candidate int, code machine.Module) Verdict {
 	definition := &t.module.Definitions[index]
 	before, wasCounted := t.before.Function(definition.Name)
-	after, isCounted := t.after[candidate].Function(definition.Name)
+	after, isCounted := code.Function(definition.Name)
 	v := Verdict{
 		Outcome: Kept, Candidate: candidate, Before: sizeOf(before), After: sizeOf(after),
 		ByBytes: wantsSize(definition.Attributes) && before.Bytes > 0 && after.Bytes > 0,

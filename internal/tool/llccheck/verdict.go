@@ -31,6 +31,8 @@ type Verdict struct {
 	ByBytes       bool // bytes decided, and not instructions
 }
 
+func (v Verdict) isKept() bool { return v.Outcome == Kept }
+
 // growth is the change in the measure that decides.
 func (v Verdict) growth() int {
 	if v.ByBytes {

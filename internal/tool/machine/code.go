@@ -31,6 +31,14 @@ func (m Module) Function(name string) (code Code, found bool) {
 	return code, found
 }
 
+// Bytes returns the size of all the functions.
+func (m Module) Bytes() (total int) {
+	for _, code := range m {
+		total += code.Bytes
+	}
+	return total
+}
+
 func unescaped(name string) string { return strings.TrimPrefix(name, "\x01") }
 
 // A Generator is one of LLVM's code generators, such as llc or clang's.

@@ -32,14 +32,18 @@ func slowOperations(code Code) map[string]bool {
 		switch {
 		case strings.Contains(mnemonic, "div") || strings.HasPrefix(mnemonic, "rem") || strings.HasPrefix(mnemonic, "mod"):
 			found[mnemonic] = true
-		case isDirectCall(mnemonic, operands):
+		case callsByName(mnemonic, operands):
 			found[operands] = true
 		}
 	}
 	return found
 }
 
-func isDirectCall(mnemonic, operands string) bool {
+// callsByName takes a jump to a symbol for the tail call that it is.
+func callsByName(mnemonic, operands string) bool {
+	if mnemonic == "jmp" || mnemonic == "b" {
+		return !strings.HasPrefix(strings.TrimPrefix(operands, "."), "L") && !strings.HasPrefix(operands, "*")
+	}
 	throughRegister := mnemonic == "blr" || mnemonic == "jalr" || mnemonic == "bctrl" || strings.HasPrefix(operands, "*")
 	return isCall(mnemonic) && !throughRegister
 }

@@ -35,7 +35,7 @@ var mayImport = map[string]string{
 	"internal/tool/llvmtool":          "",
 	"internal/tool/llvmtool/tooltest": "internal/tool/llvmtool",
 	"internal/check/verify":           "ir internal/check/axiom internal/check/sem internal/tool/llvmtool",
-	"internal/check/fuzz/irgen":       "ir internal/check/sem",
+	"internal/check/fuzz/irgen":       "ir internal/check/instance internal/check/sem internal/opt/pattern",
 	"internal/check/fuzz":             "ir targets internal/check/fuzz/irgen internal/tool/llvmtool internal/check/verify",
 
 	"internal/opt/facts":   "ir",

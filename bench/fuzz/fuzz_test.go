@@ -18,6 +18,7 @@ import (
 
 func TestOptimizerOnRandomFunctions(t *testing.T) {
 	z, functions := fuzz.Fuzzer{Trials: *trials, Optimize: optimize}, 0
+	z.Generate.Patterns = builtinPatterns()
 	var tally verify.Tally
 	for batch := range uint64(8 * len(targets.Names())) { // every target with every setting
 		result, err := z.Run(t.Context(), batch*fuzz.BatchSize, 40)

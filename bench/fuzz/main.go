@@ -18,9 +18,11 @@ import (
 	"github.com/eqsat-go/eqsat"
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/check/fuzz"
+	"github.com/eqsat-go/eqsat/internal/check/fuzz/irgen"
 	"github.com/eqsat-go/eqsat/internal/check/verify"
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/rules"
 )
 
 var (
@@ -40,7 +42,7 @@ func main() {
 		log.Fatal(err)
 	}
 	fuzzer := &fuzz.Fuzzer{Trials: *trials, Opt: opt, Optimize: optimize}
-	fuzzer.Generate.Size, fuzzer.Generate.Runnable = *size, *folder != ""
+	fuzzer.Generate = irgen.Options{Size: *size, Runnable: *folder != "", Patterns: builtinPatterns()}
 	var c campaign
 	for next := *seed; c.done() < *count && err == nil; {
 		next, err = c.round(fuzzer, next)
@@ -52,6 +54,16 @@ func main() {
 	if c.failures > 0 {
 		os.Exit(1)
 	}
+}
+
+// builtinPatterns returns what the built-in rules match, so that a new rule is fuzzed without more ado.
+func builtinPatterns() (patterns []irgen.Pattern) {
+	for _, rule := range rules.Builtin() {
+		for _, direction := range rule.Directions() {
+			patterns = append(patterns, irgen.Pattern{Term: direction.From, Scope: &rule.Scope})
+		}
+	}
+	return patterns
 }
 
 func optimize(ctx context.Context, module []byte, setting fuzz.Setting) ([]byte, error) {

@@ -9,7 +9,10 @@ import (
 // dataLayout is that of a module with addresses, which must say how large their elements are.
 const dataLayout = `target datalayout = "e-p:64:64-i64:64-i128:128-n32:64"`
 
-var indexType = ir.IntType(64)
+var (
+	indexType = ir.IntType(64)
+	elements  = []string{"i8", "i8", "i16", "i32", "i32", "double", "[3 x i32]"}
+)
 
 // access emits a load, a store or some other use of an address.
 func (g *generator) access() {
@@ -50,7 +53,7 @@ func (g *generator) address() id {
 		n.element = "{ i32, i16, i64 }"
 		n.operands = append(n.operands, g.index(), g.integer(ir.IntType(32), g.Int64N(3)))
 	default:
-		n.element = pick(g, "i8", "i8", "i16", "i32", "i32", "double", "[3 x i32]")
+		n.element = pick(g, elements...)
 		n.operands = append(n.operands, g.index())
 	}
 	return g.emit(n)

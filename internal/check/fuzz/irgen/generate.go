@@ -18,6 +18,8 @@ type Options struct {
 	Types []ir.Type
 	// Ops are the pure operators to use besides not, neg and fneg. The default is the whole table.
 	Ops []ir.Op
+	// Patterns, if any, are mixed into half of the functions that are not Runnable.
+	Patterns []Pattern
 	// Forbid has flags that are never set.
 	Forbid ir.Flags
 	// StraightLine leaves out branches and loops.
@@ -41,6 +43,7 @@ type generator struct {
 	usual, rare ir.Flags
 	hazards     bool // undef, poison and attributes may appear
 	idioms      bool // it is like everyday code, with few negations
+	patterns    bool
 	promises    bool // arguments, loads and calls may have ranges
 	addresses   bool
 	exceptions  bool  // invoke and callbr may appear
@@ -140,6 +143,7 @@ func (g *generator) chooseContent() {
 		g.large = pick[int64](g, 0x12345, -0x54321, 0x12345678, 0x5555555555555555, 0x123456789ABCDEF)
 	}
 	if !g.Runnable {
+		g.patterns = g.Patterns != nil && g.oneIn(2)
 		g.promises = g.oneIn(4)
 		g.addresses = g.oneIn(8)
 		g.exceptions = g.oneIn(12)

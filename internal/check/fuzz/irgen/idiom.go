@@ -29,7 +29,7 @@ func (g *generator) compute(op ir.Op, operands ...id) id {
 
 // computeWith emits a binary operator on x and y, or on x and a safe operand if y could make it poison.
 func (g *generator) computeWith(op ir.Op, x, y id) id {
-	if op.Is(ir.MayTrap) || op == ir.Shl || op == ir.LShr || op == ir.AShr {
+	if hasDelicateOperand(op) {
 		t := g.nodes[x].typ
 		y = g.lastOperand(op, []ir.Type{t, t, t})
 	}
@@ -123,21 +123,23 @@ func (g *generator) choice(t ir.Type) {
 	}
 }
 
-// knownBits emits a value of which some bits or bounds are known, and a user that may not need them all.
-func (g *generator) knownBits(t ir.Type) {
-	bounded := func() id {
-		if g.oneIn(4) {
-			return g.resize(g.operand(g.otherWidth(t)), t)
-		}
-		if g.oneIn(6) {
-			return g.compute(pick(g, ir.CtLZ, ir.CtTZ, ir.CtPop), g.operand(t))
-		}
-		op := pick(g, ir.And, ir.And, ir.Or, ir.Shl, ir.LShr, ir.AShr, ir.URem, ir.UMin, ir.SMax)
-		return g.computeWith(op, g.operand(t), g.constant(t))
+// bounded emits a value of which some bits or bounds are known.
+func (g *generator) bounded(t ir.Type) id {
+	if g.oneIn(4) {
+		return g.resize(g.operand(g.otherWidth(t)), t)
 	}
-	x, y := bounded(), g.constant(t)
+	if g.oneIn(6) {
+		return g.compute(pick(g, ir.CtLZ, ir.CtTZ, ir.CtPop), g.operand(t))
+	}
+	op := pick(g, ir.And, ir.And, ir.Or, ir.Shl, ir.LShr, ir.AShr, ir.URem, ir.UMin, ir.SMax)
+	return g.computeWith(op, g.operand(t), g.constant(t))
+}
+
+// knownBits emits a bounded value, and a user that may not need all its bits.
+func (g *generator) knownBits(t ir.Type) {
+	x, y := g.bounded(t), g.constant(t)
 	if g.oneIn(2) {
-		y = bounded()
+		y = g.bounded(t)
 	}
 	if g.hazards && g.oneIn(4) {
 		x = g.compute(ir.Freeze, x)

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool/tooltest"
 	"github.com/eqsat-go/eqsat/ir"
 )
@@ -68,6 +69,30 @@ func TestEveryShapeOfTextAppears(t *testing.T) {
 		`call range\(`, `phi ptr`, `getelementptr inbounds \{`, `label %b1, label %b1\n`,
 	} {
 		assert.True(t, regexp.MustCompile(shape).MatchString(text), shape)
+	}
+}
+
+func TestInstancesOfPatternsAreValidAndMostlyMatch(t *testing.T) {
+	opt := tooltest.Need(t, "opt")
+	for text, want := range map[string]string{
+		"(ashr.exact (sub.nsw 77 x) #k)":                        `= sub (nuw )?nsw i\d+ 77, `,
+		"(select (icmp.P=sle a 77) (zext b) c)":                 `= icmp (samesign )?sle i\d+ \S+, 77`,
+		"(ptrtoint (getelementptr.inbounds p (add i #k) 24))":   `getelementptr inbounds (nuw )?\[24 x i8\]`,
+		"(shuffle (shuffle (bitreverse x) y #m) z #m)":          `bitreverse.v`,
+		"(extractvalue (smul.with.overflow (fshl a b 77) b) 1)": `fshl.*77\)`,
+	} {
+		var scope pattern.Scope
+		var functions []*Function
+		for line := range pattern.Lines(diag.File{Text: []byte(text)}) {
+			term, err := line.Term(&scope)
+			require.NoError(t, err)
+			scope.Close(term)
+			functions = many(200, Options{Patterns: []Pattern{{term, &scope}}})
+		}
+		module := Module(functions...)
+		assert.Greater(t, len(regexp.MustCompile(want).FindAll(module, -1)), 40, text)
+		_, err := opt.Run(t.Context(), module, "-passes=verify", "-disable-output")
+		assert.NoError(t, err, text)
 	}
 }
 

@@ -25,6 +25,8 @@ func (g *generator) mainType() ir.Type { return g.types[g.IntN(g.mains)] }
 func (g *generator) operation() {
 	const attempts = 20
 	switch {
+	case g.patterns && g.oneIn(2) && g.instantiate(pick(g, g.Patterns...)):
+		g.left-- // it makes several
 	case g.addresses && !g.oneIn(3):
 		g.access()
 	case len(g.scope) > 0 && g.oneIn(6) && g.twin(g.nodes[pick(g, g.scope...)]):
@@ -143,6 +145,11 @@ func (g *generator) apply(op ir.Op, t ir.Type) bool {
 	g.annotate(&n)
 	g.emit(n)
 	return true
+}
+
+// hasDelicateOperand reports whether most values of op's last operand give poison or undefined behaviour.
+func hasDelicateOperand(op ir.Op) bool {
+	return op.Is(ir.MayTrap) || slices.Contains([]ir.Op{ir.Shl, ir.LShr, ir.AShr, ir.Extract, ir.Insert}, op)
 }
 
 // lastOperand keeps most shifts, divisors and indices in range, and all of a runnable function's.

@@ -1,9 +1,6 @@
 package extract
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // What a class of the problem becomes, if not a class of the graph.
 const (
@@ -13,18 +10,16 @@ const (
 	costless         // it costs nothing and constrains nothing
 )
 
-// maxRivals bounds the nodes that each node is tested against, which keeps huge classes linear.
-const maxRivals = 64
-
 // A builder makes a graph from a problem. On the way it leaves out what cannot
 // matter: unreachable classes, unusable and dominated nodes, and classes that
 // are costless or only another name for their operand.
 type builder struct {
 	view
-	graph   *graph
-	place   []int32 // by class of the problem: its class in the graph, or a constant above
-	settled []Node  // by class of the problem: its node, if the graph leaves it out
-	blocked Class   // the root that made build fail
+	graph     *graph
+	place     []int32 // by class of the problem: its class in the graph, or a constant above
+	settled   []Node  // by class of the problem: its node, if the graph leaves it out
+	dominator []Node  // by node of the problem: 1 + the node of the graph that makes it needless, or 0
+	blocked   Class   // the root that made build fail
 
 	sorter sorter
 	finder componentFinder
@@ -43,6 +38,7 @@ func (b *builder) build() bool {
 	}
 	b.place = filled(b.place, len(p.newest), unplaced)
 	b.settled = filled(b.settled, len(p.newest), None)
+	b.dominator = zeroed(b.dominator, len(p.nodes))
 	b.mark, b.stamp, b.loops = zeroed(b.mark, 2*len(p.newest)), 0, 0
 	for _, c := range b.sorter.sort(&b.view) {
 		b.addClass(c)
@@ -151,7 +147,7 @@ func (b *builder) addNode(n Node) {
 	}
 	g.nodes = append(g.nodes, node{
 		cost: from.cost, whole: b.whole(from.cost), source: n, class: int32(g.classes()), group: from.group,
-		lo: int32(lo), mid: int32(mid), hi: int32(len(g.edges)), started: b.started[n],
+		lo: int32(lo), mid: int32(mid), hi: int32(len(g.edges)),
 	})
 }
 
@@ -179,72 +175,4 @@ func (b *builder) addEdge(c Class) bool {
 		b.graph.edges = append(b.graph.edges, to)
 	}
 	return true
-}
-
-// sortNodes orders the nodes of a class by cost, then by edges, then as they were added. They come newest first.
-func (b *builder) sortNodes(nodes []node) {
-	slices.Reverse(nodes)
-	if len(nodes) > fewNodes {
-		slices.SortFunc(nodes, func(x, y node) int {
-			return cmp.Or(cmp.Compare(x.cost, y.cost), int((x.hi-x.lo)-(y.hi-y.lo)), int(x.source-y.source))
-		})
-		return
-	}
-	for i := 1; i < len(nodes); i++ {
-		n, k := nodes[i], i
-		for ; k > 0 && n.precedes(&nodes[k-1]); k-- {
-			nodes[k] = nodes[k-1]
-		}
-		nodes[k] = n
-	}
-}
-
-// fewNodes are sorted faster by insertion than through calls of a comparison.
-const fewNodes = 64
-
-func (n *node) precedes(m *node) bool {
-	return n.cost < m.cost || n.cost == m.cost && n.hi-n.lo < m.hi-m.lo
-}
-
-// undominated sorts the nodes of a class, moves those that no other dominates
-// to the front, and counts them.
-func (b *builder) undominated(nodes []node) int {
-	b.sortNodes(nodes)
-	b.rivals = b.rivals[:0]
-next:
-	for _, n := range nodes {
-		var summary uint64
-		for _, c := range b.graph.edges[n.lo:n.hi] {
-			summary |= 1 << (c & 63)
-		}
-		for i, rival := range b.rivals[:min(len(b.rivals), maxRivals)] {
-			if rival&^summary == 0 && b.dominates(&nodes[i], &n) {
-				nodes[i].started = nodes[i].started || n.started
-				continue next
-			}
-		}
-		nodes[len(b.rivals)] = n
-		b.rivals = append(b.rivals, summary)
-	}
-	return len(b.rivals)
-}
-
-// dominates reports whether x, which costs no more than y, can replace it in any choice at no loss.
-func (b *builder) dominates(x, y *node) bool {
-	g := b.graph
-	if x.group != absent && x.group != y.group || g.negative && x.hi-x.lo != y.hi-y.lo {
-		return false
-	}
-	return b.subset(g.edges[x.lo:x.mid], g.edges[y.lo:y.mid]) && b.subset(g.edges[x.mid:x.hi], g.edges[y.lo:y.hi])
-}
-
-func (b *builder) subset(some, all []int32) bool {
-	if len(some) == 0 {
-		return true
-	}
-	b.stamp++
-	for _, c := range all {
-		b.mark[int(c)+len(b.place)] = b.stamp
-	}
-	return !slices.ContainsFunc(some, func(c int32) bool { return b.mark[int(c)+len(b.place)] != b.stamp })
 }

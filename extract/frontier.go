@@ -7,6 +7,7 @@ package extract
 // A bit is reused once nothing later refers to it, so a state is as small as
 // the graph is narrow.
 type frontier struct {
+	slots int // bits in a state
 	words   int     // in a state
 	slot    []int32 // by item: its bit, or absent
 	top     []int32 // by item: the first class whose decision refers to it
@@ -82,7 +83,7 @@ func (f *frontier) assignSlots(classes, items int) {
 			f.spare = append(f.spare, f.slot[item])
 		}
 	}
-	f.words = int(slots)/64 + 1
+	f.slots, f.words = int(slots), int(slots)/64+1
 }
 
 // A bitset is the bits of one state.

@@ -30,7 +30,6 @@ type node struct {
 	group       Group
 	item        int32 // see shifter
 	lo, mid, hi int32 // edges[lo:mid] are operands, edges[mid:hi] needs; none repeats
-	started     bool  // it is in Options.Start, or dominates a node that is
 }
 
 func (g *graph) classes() int { return len(g.first) - 1 }

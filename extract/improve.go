@@ -9,13 +9,13 @@ const (
 
 // greedy offers the cheapest trees, improved by descent.
 func (s *Solver) greedy() {
-	s.descendFrom(func(n int) float64 { return max(0, s.graph.nodes[n].cost) })
+	s.restart(func(n int) float64 { return max(0, s.graph.nodes[n].cost) })
+	s.descend()
 }
 
-// descendFrom offers the cheapest trees at the given prices, improved by descent.
-func (s *Solver) descendFrom(price func(n int) float64) {
+// descend makes the changes to the annealer's choice that gain at once, and offers it.
+func (s *Solver) descend() {
 	g, a := &s.graph, &s.annealer
-	s.restart(price)
 	a.descend(8 * g.size())
 	a.refresh(&s.deriver, 0)
 	a.descend(8 * g.size())
@@ -28,7 +28,7 @@ func (s *Solver) anneal(steps int) {
 	g, a := &s.graph, &s.annealer
 	for end := s.steps - steps; s.steps > end && !s.over(); {
 		if s.found && a.intN(3) == 0 {
-			s.restart(s.priceFromBest)
+			s.restartFrom(s.best)
 		} else {
 			noise := math.Ldexp(1, -a.intN(8))
 			s.restart(func(n int) float64 {
@@ -38,15 +38,6 @@ func (s *Solver) anneal(steps int) {
 		a.cool(&s.deriver, min(maxStages, steps/(passesPerStage*g.size())), s.steps-s.floor)
 		s.harvest()
 	}
-}
-
-// priceFromBest makes the nodes of the best choice, and only those, free.
-func (s *Solver) priceFromBest(n int) float64 {
-	node := &s.graph.nodes[n]
-	if s.best[s.problem.nodes[node.source].class] == node.source {
-		return 0
-	}
-	return max(0x1p-900, node.cost)
 }
 
 // restart gives the annealer the cheapest trees at the given prices.

@@ -3,9 +3,8 @@ package extract
 // A patcher improves the best choice one window at a time: a large-neighbourhood search.
 type patcher struct {
 	window
-	solver  *Solver // for the windows
-	nodes   int     // in the next window
-	covered []bool  // by class: it was near the middle of a window in this pass
+	nodes   int    // in the next window
+	covered []bool // by class: it was near the middle of a window in this pass
 }
 
 const (
@@ -23,7 +22,7 @@ func (s *Solver) patch(steps int) {
 		return
 	}
 	end := max(s.floor, s.steps-steps)
-	s.restart(s.priceFromBest)
+	s.restartFrom(s.best)
 	a.refresh(&s.deriver, 0)
 	p.reset(g)
 	p.covered = zeroed(p.covered, g.classes())
@@ -31,7 +30,7 @@ func (s *Solver) patch(steps int) {
 		c := int32((i + offset) % g.classes())
 		node := &g.nodes[a.choice[c]]
 		if a.refs[c] > 0 && !p.covered[c] && node.whole > s.shifter.due[node.item] {
-			s.steps -= p.patch(a, c, s.builder.grain)
+			s.steps -= p.patch(a, s.innerSolver(), c, s.builder.grain)
 		}
 	}
 	a.remember()
@@ -40,20 +39,14 @@ func (s *Solver) patch(steps int) {
 
 // patch solves the window around seed, and returns the steps it took. The next window
 // is larger if this one was easy, and smaller if not.
-func (p *patcher) patch(a *annealer, seed int32, grain float64) (steps int) {
+func (p *patcher) patch(a *annealer, s *Solver, seed int32, grain float64) (steps int) {
 	p.state(a, seed, p.nodes)
 	for _, c := range p.classes[:(p.open+1)/2] {
 		p.covered[c] = true
 	}
-	if p.solver == nil {
-		p.solver = new(Solver)
-	}
-	s := p.solver
 	s.reset(&p.problem, Options{Grain: grain, Start: p.start})
 	s.cutoff = s.limit // ties are not worth a search unless something is gained
-	if s.prepare() && !s.proved() {
-		s.seekCores(windowShare * s.graph.size())
-	}
+	s.settle(windowShare)
 	if s.found {
 		p.apply(a, s.best, s.order)
 	}

@@ -9,14 +9,38 @@ const (
 	firstShare     = 256 // of the rounds, each of which takes twice as long as the last
 	minority       = 8   // the methods that are not leading get this part of a round
 
-	firstWidth = 16     // of a sweep
-	manyNodes  = 30_000 // cores take more than linear time, so windows go first in a larger graph
+	firstWidth = 16 // of a sweep
 )
+
+// The search for cores takes more than linear time, so in a large graph other methods go first.
+const (
+	someNodes = 4_000  // a sweep, if its states have few bits
+	manyNodes = 30_000 // a sweep, and windows
+	fewSlots  = 16
+)
+
+// begin runs the methods that take only a few passes, and reports whether the search is over.
+func (s *Solver) begin() bool {
+	g := &s.graph
+	if s.effort == Exact {
+		share := firstCoreShare
+		if len(g.nodes) > manyNodes {
+			share /= 3
+		}
+		if len(g.nodes) > someNodes && s.sweepIfNarrow(fewSlots) || s.seekCores(share*g.size()) {
+			return true
+		}
+	}
+	if !s.proved() {
+		s.quick()
+	}
+	return s.effort == Fast
+}
 
 // quick makes a good choice in a few passes.
 func (s *Solver) quick() {
-	if s.started {
-		s.descendFromStart()
+	if len(s.start) > 0 {
+		s.improveStart()
 	}
 	s.greedy()
 	if !s.found { // groups may defeat it
@@ -24,15 +48,13 @@ func (s *Solver) quick() {
 	}
 }
 
-// begin runs the methods that take only a few passes, and reports whether the search is over.
-func (s *Solver) begin() bool {
-	if s.effort == Exact && s.seekCores(firstCoreShare*s.graph.size()) {
-		return true
+// sweepIfNarrow sweeps if there is no cycle and a state has at most so many bits. It reports whether the search is over.
+func (s *Solver) sweepIfNarrow(slots int) bool {
+	if s.graph.cyclic {
+		return false
 	}
-	if !s.proved() {
-		s.quick()
-	}
-	return s.effort == Fast
+	s.sweeper.prepare(&s.graph, &s.shifter)
+	return s.sweeper.slots <= slots && s.sweep(firstWidth)
 }
 
 // A race says which methods deserve the budget: those that have gained most so far.
@@ -46,15 +68,16 @@ type race struct {
 func (s *Solver) search() {
 	g := &s.graph
 	share := firstShare * g.size()
-	if len(g.nodes) > manyNodes {
-		s.patch(share)
-	}
-	if s.seekCores(coreShare*g.size()) || s.over() {
+	large := len(g.nodes) > manyNodes
+	if !large && s.seekCores(coreShare*g.size()) || s.over() {
 		return
 	}
 	s.arrange()
-	if !g.cyclic && s.sweep(firstWidth) {
+	if s.sweepIfNarrow(2*64) || s.over() {
 		return
+	}
+	if large {
+		s.patch(share)
 	}
 	s.tighten(share)
 	if s.over() {

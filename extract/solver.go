@@ -18,19 +18,18 @@ const DefaultSteps = 150_000_000
 // Options adjust one call of Solve. The zero value asks for exact search within DefaultSteps.
 type Options struct {
 	Effort Effort
-	// Steps is the budget of the search. A step takes under 10 ns. The few
-	// passes that prepare the problem and make a first choice run in any case.
+	// Steps is the budget of the search; a larger one never gives a worse result. A step takes
+	// about 10 ns. The passes that prepare the problem and make a first choice run in any case.
 	Steps int
 	// With HasCutoff, only choices that cost less than Cutoff are of interest.
 	Cutoff    float64
 	HasCutoff bool
 	// Grain, if positive, says that what a sum of costs has beyond a multiple of it
-	// only breaks ties. The search prefers the cheaper of such choices where it
-	// meets both, but does not look for it, and Optimal says nothing of it.
+	// only breaks ties. The search settles those last, and Optimal says nothing of them.
 	Grain float64
-	// Start lists the nodes of the caller's own program. The search improves on them, even
-	// while they cost more than Cutoff. They may leave classes out, or give several nodes for
-	// one. If the cheapest of each class make a valid choice, the result is no dearer than that.
+	// Start lists the nodes of the caller's own program, which may leave classes out or have
+	// several nodes for one. On any budget, the search looks for the cheapest choice among them
+	// and improves on it, even while it costs more than Cutoff.
 	Start []Node
 }
 
@@ -58,19 +57,22 @@ type Result struct {
 type Solver struct {
 	problem *Problem
 	effort  Effort
-	floor   int // a method stops when steps fall to this
+	start   []Node
 	cutoff  float64
-	steps   int  // left to spend
-	started bool // the caller gave nodes to start from
+	steps   int // left to spend
+	floor   int // a method breaks off when steps fall to this
 	graph   graph
 
 	found bool
 	best  []Node  // by class of the problem
 	order []Class // of best
-	trial []Node  // a candidate for best
 	cost  float64 // of best, which may be above the cutoff
 	limit float64 // only cheaper choices are of interest: the cutoff, or cost without what only breaks ties
 	bound float64 // no choice of interest costs less
+
+	trial    []Node  // a candidate for best
+	favoured []bool  // by node of the problem: see restartFrom
+	inner    *Solver // for parts of the problem
 
 	builder  builder
 	tracer   tracer
@@ -111,20 +113,32 @@ func (s *Solver) Solve(p *Problem, opts Options) Result {
 }
 
 func (s *Solver) reset(p *Problem, opts Options) {
-	s.problem, s.effort, s.steps, s.found = p, opts.Effort, opts.Steps, false
-	s.limit, s.bound = infinity, -infinity
+	s.problem, s.effort, s.start = p, opts.Effort, opts.Start
+	s.steps, s.floor, s.cutoff = opts.Steps, math.MinInt, infinity
 	if opts.HasCutoff {
-		s.limit = opts.Cutoff
+		s.cutoff = opts.Cutoff
 	}
-	s.cutoff = s.limit
-	s.cost, s.floor, s.started = infinity, math.MinInt, len(opts.Start) > 0
+	s.found, s.cost, s.limit, s.bound = false, infinity, s.cutoff, -infinity
 	s.annealer.random.Seed(1, 1)
-	s.builder.reset(p)
-	s.builder.grain = opts.Grain
+	s.builder.reset(p, opts.Grain)
 	s.builder.graph = &s.graph
 	s.patcher.nodes = min(firstWindow, len(p.nodes)/4+1)
-	if len(opts.Start) > 0 {
-		s.offerStart(opts.Start)
+	if len(s.start) > 0 {
+		s.offerStart()
+	}
+}
+
+func (s *Solver) innerSolver() *Solver {
+	if s.inner == nil {
+		s.inner = new(Solver)
+	}
+	return s.inner
+}
+
+// settle is the whole search of an inner solver: cores alone, for so many passes.
+func (s *Solver) settle(share int) {
+	if s.prepare() && !s.proved() {
+		s.seekCores(share * s.graph.size())
 	}
 }
 

@@ -7,16 +7,21 @@ type view struct {
 	problem *Problem
 	grain   float64 // see Options
 	dropped []bool  // by node: it is in no choice of interest
-	started []bool  // by node: it is in Options.Start
 	barren  []bool  // by class: likewise
 	bypass  []Node  // by node: the node that its one operand must take, or None; see bypassPairs
 }
 
-func (v *view) reset(p *Problem) {
-	v.problem = p
+func (v *view) reset(p *Problem, grain float64) {
+	v.problem, v.grain = p, grain
 	v.dropped, v.barren = zeroed(v.dropped, len(p.nodes)), zeroed(v.barren, len(p.newest))
-	v.started = zeroed(v.started, len(p.nodes))
 	v.bypass = filled(v.bypass, len(p.nodes), None)
+}
+
+func (v *view) keepOnly(nodes []Node) {
+	v.dropped = filled(v.dropped, len(v.dropped), true)
+	for _, n := range nodes {
+		v.dropped[n] = false
+	}
 }
 
 func (v *view) dropClass(c Class) {

@@ -5,6 +5,8 @@ type constraints struct {
 	heads    []head // by literal
 	links    []link
 	clauses  []literal // end to end; each has a header, and then its literals with the two watched first
+	given    int32     // the length of clauses before the first search
+	room     int       // for those learnt since
 	counters []counter
 	members  []Var // of all counters and cores, end to end
 }
@@ -34,7 +36,7 @@ type counter struct {
 
 func (c *constraints) reset(vars int) {
 	c.heads, c.links, c.clauses = zeroed(c.heads, 2*vars), zeroed(c.links, 1), zeroed(c.clauses, 1)
-	c.counters, c.members = c.counters[:0], c.members[:0]
+	c.counters, c.members, c.given = c.counters[:0], c.members[:0], 0
 }
 
 func (c *constraints) prepend(list *int32, item int32) {

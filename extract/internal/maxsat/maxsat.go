@@ -152,6 +152,9 @@ const (
 // The limit may only fall from one call to the next.
 func (s *Solver) Solve(limit float64, end int) Outcome {
 	s.limit = limit
+	if s.given == 0 {
+		s.given, s.room = int32(len(s.clauses)), max(firstRoom, len(s.clauses))
+	}
 	if !s.listed {
 		s.listSofts()
 	}
@@ -161,6 +164,8 @@ func (s *Solver) Solve(limit float64, end int) Outcome {
 			return Paused
 		case !s.propagate():
 			s.resolveConflict()
+		case s.crowded():
+			s.forget()
 		case s.nextSoft < len(s.softs):
 			s.assume()
 		case !s.decide():

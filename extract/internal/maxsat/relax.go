@@ -100,9 +100,8 @@ func (s *Solver) list(v Var) {
 // Tighten makes the next assignment meet more assumptions. It reports false if
 // there are no more, which means that the last assignment weighed just Bound.
 func (s *Solver) Tighten() bool {
-	s.backjump(assumptionLevel)
-	s.retractBefore(0)
-	s.level, s.listed = factLevel, false
+	s.retractAll()
+	s.listed = false
 	for _, e := range s.waiting {
 		s.count(e)
 	}
@@ -194,6 +193,12 @@ func (s *Solver) extend(v Var) {
 		s.waiting = append(s.waiting, excess{c.members, c.threshold + 1, c.price})
 		c.price = 0
 	}
+}
+
+// retractAll undoes everything but the facts.
+func (s *Solver) retractAll() {
+	s.backjump(assumptionLevel)
+	s.retractBefore(0)
 }
 
 // retractBefore undoes the last assumption that is not after a place in the trail, and all that follows.

@@ -22,6 +22,8 @@ var mayImport = map[string]string{
 
 	"egraph":                   "",
 	"internal/engine/workload": "egraph",
+	"examples/calculus":        "egraph",
+	"examples/lambda":          "egraph",
 
 	"extract/internal/maxsat": "",
 	"extract":                 "egraph extract/internal/maxsat",

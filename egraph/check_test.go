@@ -48,10 +48,30 @@ func (g *Graph) checkClasses() error {
 		if len(members) == 0 || slices.ContainsFunc(members, func(n NodeID) bool { return g.ClassOf(n) != class }) {
 			return fmt.Errorf("class %d lists the nodes %v", class, members)
 		}
+		shown := slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(members), g.Subsumed)))
+		if visible := slices.Sorted(g.Visible(class)); !slices.Equal(visible, shown) {
+			return fmt.Errorf("class %d shows the nodes %v, and not %v", class, visible, shown)
+		}
+		if err := g.checkRing(NodeID(class)); err != nil {
+			return err
+		}
 		classes, nodes = classes+1, nodes+len(members)
 	}
 	if classes != g.NumClasses() || nodes != g.NumNodes() {
 		return fmt.Errorf("%d classes list %d nodes, but %d and %d are counted", classes, nodes, g.NumClasses(), g.NumNodes())
+	}
+	return nil
+}
+
+// checkRing checks that walking the visible nodes of a class takes no time for the others.
+func (g *Graph) checkRing(anchor NodeID) error {
+	if len(g.visible) == 0 {
+		return nil
+	}
+	for n := g.visible[anchor].next; n != anchor; n = g.visible[n].next {
+		if !g.shown(n) {
+			return fmt.Errorf("hidden node %d is on the ring of class %d", n, anchor)
+		}
 	}
 	return nil
 }

@@ -117,6 +117,36 @@ func TestReplayRefusesWrongSteps(t *testing.T) {
 	}
 }
 
+func TestEveryStepHasAReason(t *testing.T) {
+	var s egraph.Symbols
+	id := func(g *egraph.Graph, text string) egraph.ID { return g.AddTerm(s.MustParse(text)) }
+	nameless := &egraph.Analysis[bool]{
+		Make: func(g *egraph.Graph, n egraph.NodeID) bool { return g.Op(n) == s.Op("d") },
+		Join: func(a, b bool) bool { return a || b },
+		Modify: func(g *egraph.Graph, class egraph.ID, isD bool) {
+			if isD {
+				g.Union(class, id(g, "e"))
+			}
+		},
+	}
+	g := egraph.New()
+	g.EnableExplanations()
+	nameless.Attach(g)
+	g.Union(id(g, "a"), id(g, "b"))
+	g.UnionBecause(id(g, "b"), id(g, "c"), "axiom")
+	own := egraph.Rule{Name: "unused", LHS: s.MustParse("e"), Apply: func(g *egraph.Graph, m *egraph.Match) {
+		g.UnionBecause(m.Root, id(g, "f"), "lemma")
+	}}
+	new(egraph.Runner).Run(t.Context(), g, egraph.MustCompile(s.MustRule("", "c", "d"), own))
+	steps, err := g.Explain(s.MustParse("a"), s.MustParse("f"))
+	require.NoError(t, err)
+	var reasons []string
+	for _, step := range steps {
+		reasons = append(reasons, step.Rule)
+	}
+	assert.Equal(t, []string{egraph.Given, "axiom", "(rule 0)", egraph.ByAnalysis, "lemma"}, reasons)
+}
+
 func TestExplainErrors(t *testing.T) {
 	var s egraph.Symbols
 	a, b, g := s.MustParse("a"), s.MustParse("b"), egraph.New()

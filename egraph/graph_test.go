@@ -3,12 +3,14 @@ package egraph_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"math"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
 	"github.com/eqsat-go/eqsat/egraph"
 )
@@ -77,7 +79,7 @@ func TestParseErrors(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"a", "(+ ?x (* 2\t?x))", "(f)", "((", "(f ?a ?b ?a) c"} {
+	for _, seed := range []string{"a", "(+ ?x (* 2\t?x))", "(f)", "((", "(f ?a ?b ?a) c", `(f[?] "a b"[3] "c" a[0] "d)`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -85,6 +87,24 @@ func FuzzParse(f *testing.F) {
 		if term, err := s.Parse(text); err == nil {
 			assert.True(t, term.Equal(s.MustParse(s.Format(term))))
 		}
+	})
+}
+
+func TestEveryTermParsesBackAsItPrints(t *testing.T) {
+	pieces := rapid.SampledFrom([]string{"a", "7", `"`, " ", "(", ")", "?", "[", "]", "[7]", "[0]", "[?]", `\`, "\n", "\xff"})
+	rapid.Check(t, func(t *rapid.T) {
+		var s egraph.Symbols
+		s.Literal("a", func(word string) (uint32, bool) { return 7, word == "7" }, func(data uint32) string { return fmt.Sprint(data) })
+		draw := func(operands ...egraph.Term) egraph.Term {
+			op := s.Op(strings.Join(rapid.SliceOfN(pieces, 0, 4).Draw(t, "name"), ""))
+			if chance(t, 5) {
+				return egraph.Any(op, operands...)
+			}
+			return egraph.Node(op, rapid.SampledFrom([]uint32{0, 7, math.MaxUint32}).Draw(t, "payload"), operands...)
+		}
+		term := draw(draw(), egraph.Var(0), draw(draw()), draw())
+		text := s.Format(term)
+		require.True(t, term.Equal(s.MustParse(text)), text)
 	})
 }
 

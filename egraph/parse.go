@@ -158,7 +158,8 @@ func (p *parser) condition(r *Rule) error {
 	if p.next() != "(" {
 		return p.errorf("expected a condition, as in: if (!= ?x ?y)")
 	}
-	open, name := p.start, p.next()
+	open := p.start
+	name := p.next()
 	c, known := p.symbols.condition(name)
 	if !known {
 		return p.errorf("unknown condition %q", name)

@@ -64,16 +64,21 @@ type problem struct {
 
 func drawProblem(t *rapid.T) problem {
 	p := problem{commutative: rapid.SliceOfN(rapid.SampledFrom([]egraph.Op{2, 3, 4}), 0, 2).Draw(t, "commutative")}
-	if chance(t, 2) {
-		p.padding = 1000
-	}
 	for range rapid.IntRange(2, 5).Draw(t, "terms") {
 		p.terms = append(p.terms, drawNode(t, 3, drawLeaf))
 	}
 	for i := range rapid.IntRange(2, 7).Draw(t, "rules") {
 		p.rules = append(p.rules, drawRule(t, fmt.Sprint("rule", i)))
 	}
+	if chance(t, 2) && !slices.ContainsFunc(p.rules, matchesEveryClass) {
+		p.padding = 1000
+	}
 	return p
+}
+
+func matchesEveryClass(rule egraph.Rule) bool {
+	_, bare := rule.LHS.Variable()
+	return bare
 }
 
 func drawRule(t *rapid.T, name string) egraph.Rule {
@@ -86,6 +91,12 @@ func drawRule(t *rapid.T, name string) egraph.Rule {
 	rule := egraph.Rule{Name: name, LHS: drawNode(t, rapid.IntRange(1, 3).Draw(t, "depth"), newVariable), Naive: chance(t, 20)}
 	if chance(t, 5) {
 		rule.LHS = egraph.Any(rule.LHS.Op, rule.LHS.Operands...)
+	} else if chance(t, 25) {
+		clear(bound)
+		rule.LHS = newVariable(t)
+	}
+	if chance(t, 6) {
+		rule.If = func(*egraph.Graph, *egraph.Match) bool { return true }
 	}
 	if chance(t, 8) {
 		v, _ := newVariable(t).Variable()

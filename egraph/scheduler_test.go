@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
 	"github.com/eqsat-go/eqsat/egraph"
 )
@@ -40,6 +41,23 @@ func TestDeferringLosesNoMatch(t *testing.T) {
 		require.NoError(t, g.Check())
 		require.Equal(t, [2]int{31, 185}, [2]int{g.NumClasses(), g.NumNodes()}, "seed %d", seed)
 	}
+}
+
+func TestDeferringReachesTheSameGraphOnRandomRules(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		p := drawProblem(t)
+		rules, plain, slow := egraph.MustCompile(p.rules...), p.graph(), p.graph()
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		scheduler := script{
+			decide: func(*egraph.Graph, *egraph.Match) egraph.Decision { return egraph.Decision(random.IntN(2)) },
+			resume: func(*egraph.Graph, int) bool { return true },
+		}
+		a := (&egraph.Runner{Limits: smallRun}).Run(t.Context(), plain, rules)
+		b := (&egraph.Runner{Limits: smallRun, Scheduler: scheduler}).Run(t.Context(), slow, rules)
+		if a.Stop == egraph.Saturated && b.Stop == egraph.Saturated {
+			require.Equal(t, [2]int{plain.NumClasses(), plain.NumNodes()}, [2]int{slow.NumClasses(), slow.NumNodes()})
+		}
+	})
 }
 
 func TestAMatchHeldBackIsNotSaturation(t *testing.T) {

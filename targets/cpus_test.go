@@ -150,6 +150,8 @@ func (s *survey) featuresOf(subtargets []subtarget) [][]string {
 	return has
 }
 
+const heading = "; LLVM 22's features and CPUs, as far as they bear on prices. TestCPUTablesHoldToLLVM writes this.\n"
+
 // table returns the lines that give what each feature and CPU implies, without what follows in turn.
 func (s *survey) table() []byte {
 	var subtargets []subtarget
@@ -170,7 +172,6 @@ func (s *survey) table() []byte {
 	for i, cpu := range s.cpus {
 		ofCPU[cpu] = has[len(s.features)+i]
 	}
-	const heading = "; LLVM 22's features and CPUs, as far as they bear on prices. TestCPUTablesHoldToLLVM writes this.\n"
 	return slices.Concat([]byte(heading), tableLines("implies", implied, implied), tableLines("cpus", ofCPU, implied))
 }
 
@@ -180,7 +181,8 @@ func tableLines(directive string, features, implied map[string][]string) (text [
 	groups := map[string][]string{}
 	for _, name := range slices.Sorted(maps.Keys(features)) {
 		direct := slices.DeleteFunc(slices.Clone(features[name]), func(feature string) bool {
-			return slices.ContainsFunc(features[name], func(other string) bool { return slices.Contains(implied[other], feature) })
+			impliesIt := func(other string) bool { return slices.Contains(implied[other], feature) }
+			return slices.ContainsFunc(features[name], impliesIt)
 		})
 		key := strings.Join(direct, " ")
 		groups[key] = append(groups[key], name)

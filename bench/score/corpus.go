@@ -105,7 +105,8 @@ func (s *scorer) scoreCorpus(ctx context.Context, root string) error {
 	fmt.Fprintf(table, "%s\t%v\n", s.part, total)
 	if s.part == whole {
 		held := inPart(paths, heldOut)
-		fmt.Fprintf(table, "%s\t%v\n", heldOut, sum(func(file subject) bool { return slices.Contains(held, file.path) }))
+		isHeld := func(file subject) bool { return slices.Contains(held, file.path) }
+		fmt.Fprintf(table, "%s\t%v\n", heldOut, sum(isHeld))
 	}
 	return s.finish(table, total.losses)
 }

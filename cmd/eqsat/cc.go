@@ -45,7 +45,7 @@ func runCC(ctx context.Context, args []string) error {
 	flags := newFlags("cc [flags] COMPILER [arguments]", aboutCC)
 	c := &compilation{optimizer: addOptimizerFlags(flags), start: time.Now()}
 	flags.StringVar(&c.reportFolder, "report", "", "record each file in this `folder`, for eqsat report")
-	flags.BoolVar(&c.wantsRemarks, "remarks", false, "write optimization remarks beside each object, as NAME"+remarksSuffix)
+	flags.BoolVar(&c.wantsRemarks, "remarks", false, "write remarks beside each object, as NAME"+remarksSuffix)
 	if err := flags.Parse(append(strings.Fields(os.Getenv("EQSAT_CC_FLAGS")), args...)); err != nil {
 		return flags.explain(err)
 	}

@@ -24,7 +24,7 @@ func (o *optimizer) judge(ctx context.Context, module source, first *eqsat.Resul
 	}
 	uncounted := llccheck.Sum(verdicts).Uncounted
 	if uncounted > 0 && (o.stats || !o.quiet) {
-		printNote(fmt.Sprintf("functions left as they were, because llc emits no code under their names: %d", uncounted))
+		printNote(fmt.Sprintf("functions left as they were, since llc has no code by their names: %d", uncounted))
 	}
 	return outcome{mix(results, verdicts), verdicts}, nil
 }

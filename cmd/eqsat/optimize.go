@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -18,7 +19,7 @@ opt and llc. The module may be text or bitcode. Flags may come before or after F
 func runOptimize(ctx context.Context, args []string) error {
 	flags := newFlags("optimize [flags] [FILE]", aboutOptimize)
 	optimizer, output := addOptimizerFlags(flags), addModuleOutputFlags(flags)
-	remarksPath := flags.String("pass-remarks-output", "", "write optimization remarks to `file`, in LLVM's YAML format")
+	remarksPath := flags.String("pass-remarks-output", "", "write optimization remarks to `file`, in LLVM's YAML")
 	operands, err := flags.parse(args, 0, 1)
 	if err != nil {
 		return err
@@ -38,7 +39,7 @@ func runOptimize(ctx context.Context, args []string) error {
 	if err == nil && *remarksPath != "" {
 		err = writeRemarks(ctx, *remarksPath, done)
 	}
-	if err != nil {
+	if err := cmp.Or(err, checkModulePath(output.path, input.Name)); err != nil {
 		return err
 	}
 	return output.write(ctx, input, done.Result, optimizer.release(module, done.Result))
@@ -52,7 +53,8 @@ type moduleOutput struct {
 
 func addModuleOutputFlags(flags flagSet) *moduleOutput {
 	o := new(moduleOutput)
-	flags.StringVar(&o.path, "o", "-", "write the module to `file`: as text to *.ll, as bitcode to *.bc, and otherwise as it came")
+	flags.StringVar(&o.path, "o", "-",
+		"write the module to `file`: as text to *.ll, as bitcode to *.bc, and otherwise as it came")
 	flags.BoolVar(&o.text, "S", false, "write text")
 	flags.BoolVar(&o.bitcode, "emit-bitcode", false, "write bitcode")
 	flags.BoolVar(&o.force, "f", false, "write bitcode even to a terminal")
@@ -71,9 +73,6 @@ func (o *moduleOutput) wantsBitcode(input moduleFile) bool {
 }
 
 func (o *moduleOutput) write(ctx context.Context, in moduleFile, result *eqsat.Result, release llvmtool.Release) error {
-	if err := checkModulePath(o.path); err != nil {
-		return err
-	}
 	switch {
 	case !o.wantsBitcode(in):
 		return streamOutput(ctx, o.path, result.Print)

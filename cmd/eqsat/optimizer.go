@@ -30,10 +30,14 @@ type optimizer struct {
 func addOptimizerFlags(flags flagSet) *optimizer {
 	o := &optimizer{flags: flags, optionFlags: addOptionFlags(flags), engine: addEngineFlags(flags)}
 	flags.BoolVar(&o.stats, "stats", false, "print what was done to standard error")
-	flags.IntVar(&o.bisectLimit, "bisect-limit", -1, "make only the first `n` changes, and list them; -1 lists them all")
-	flags.BoolVar(&o.optionFlags.Verify, "verify", false, "check each changed function independently, and fail if one is wrong")
-	flags.BoolVar(&o.checkLLC, "check-llc", false, "compile both versions, and keep a function's changes only if llc's code is no longer")
-	flags.IntVar(&o.searchLLC, "search-llc", 0, "compile up to `n` versions of each function, and keep the shortest that is no slower")
+	flags.IntVar(&o.bisectLimit, "bisect-limit", -1,
+		"make only the first `n` changes, and list them; -1 lists them all")
+	flags.BoolVar(&o.optionFlags.Verify, "verify", false,
+		"check each changed function independently, and fail if one is wrong")
+	flags.BoolVar(&o.checkLLC, "check-llc", false,
+		"compile both versions, and keep a function's changes only if llc's code is no longer")
+	flags.IntVar(&o.searchLLC, "search-llc", 0,
+		"compile up to `n` versions of each function, and keep the shortest that is no slower")
 	return o
 }
 

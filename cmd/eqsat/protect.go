@@ -123,13 +123,19 @@ func checkReportPath(path string) error {
 	return refuseToReplace(path, what)
 }
 
-// checkModulePath is like checkReportPath, but lets IR replace IR, even the input.
-func checkModulePath(path string) error {
+// checkModulePath is like checkReportPath, but lets a module replace IR, and the input that it came from.
+func checkModulePath(path, input string) error {
 	what, head := occupant(path)
-	if what != anOutput && kindOf(path, head) == llvmIR {
+	if what != anOutput && (kindOf(path, head) == llvmIR || sameFile(path, input)) {
 		return nil
 	}
 	return refuseToReplace(path, what)
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 // checkExportPath is like checkReportPath, but lets a rule's export replace an earlier one. That
@@ -147,6 +153,6 @@ func refuseToReplace(path, what string) error {
 	if what == "" {
 		return nil
 	}
-	return usagef("will not overwrite %s, which is %s\nhelp: name another file for the output, or delete this one first",
-		path, what)
+	const help = "help: name another file for the output, or delete this one first"
+	return usagef("will not overwrite %s, which is %s\n%s", path, what, help)
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/eqsat-go/eqsat/internal/tool/account"
 )
 
-const aboutReport = `Sums up the records that eqsat cc -report DIR wrote during a build: what changed, what that saved and
-cost, and which files went straight to the compiler, and why.`
+const aboutReport = `Sums up the records that eqsat cc -report DIR wrote during a build: what changed,
+what that saved and cost, and which files went straight to the compiler, and why.`
 
 func runReport(_ context.Context, args []string) error {
 	flags := newFlags("report [flags] DIR", aboutReport)

@@ -28,9 +28,11 @@ func TestEveryCommandFailsOnAFailedWrite(t *testing.T) {
 	lines := []string{
 		"help", "optimize -h", "version", "targets", "targets aarch64", "report " + folder, "report -json " + folder,
 		"optimize negate.ll", "optimize -o /dev/null -pass-remarks-output - negate.ll",
-		"explain negate.ll", "explain -json negate.ll", "explain -alive negate.ll", "explain -why-not negate.ll negate.ll",
+		"explain negate.ll", "explain -json negate.ll", "explain -alive negate.ll",
+		"explain -why-not negate.ll negate.ll",
 		"compare -no-llvm negate.ll", "scan -no-llvm negate.ll", "verify -no-solver negate.ll negate.ll",
-		"rules list", "rules graph", "rules graph -dot", "rules prove -no-z3 tutorial/shift.rules", "rules ablate negate.ll",
+		"rules list", "rules graph", "rules graph -dot", "rules prove -no-z3 tutorial/shift.rules",
+		"rules ablate negate.ll",
 		"saturate sums.eqs", "saturate -json " + graph + " sums.eqs >/dev/null && eqsat extract " + graph,
 	}
 	for _, line := range lines {

@@ -29,7 +29,8 @@ func resolveCPU(machine Machine, target *targets.Target) (Machine, error) {
 func withHostFeatures(machine Machine, target *targets.Target) (Machine, error) {
 	host := hostcpu.Architecture()
 	if len(target.Architectures) > 0 && !slices.Contains(target.Architectures, host) {
-		return machine, fmt.Errorf("-mcpu=native names this %s machine, but the code is for %s", host, target.Architectures[0])
+		const format = "-mcpu=native names this %s machine, but the code is for %s"
+		return machine, fmt.Errorf(format, host, target.Architectures[0])
 	}
 	features, err := hostcpu.Features()
 	machine.CPU = ""

@@ -113,7 +113,8 @@ func (m *Models) features(attributes *ir.Attributes) []string {
 	if m.named.Name == "" {
 		lists = []string{cmp.Or(attributes.CPU, m.machine.CPU), attributes.Features}
 	}
-	features := strings.FieldsFunc(strings.Join(append(lists, m.machine.Attributes), ","), func(r rune) bool { return r == ',' })
+	lists = append(lists, m.machine.Attributes)
+	features := strings.FieldsFunc(strings.Join(lists, ","), func(r rune) bool { return r == ',' })
 	if len(features) == 0 {
 		features = append(features, m.target.Machines[0].Features...)
 	}

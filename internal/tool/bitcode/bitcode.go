@@ -22,7 +22,8 @@ func Disassemble(ctx context.Context, code []byte) ([]byte, error) {
 func Assemble(ctx context.Context, text []byte, release llvmtool.Release) ([]byte, error) {
 	code, err := convert(ctx, "writing", "llvm-as", release, text)
 	if err == nil && release.Binding && Release(code) > release.Major {
-		return nil, fmt.Errorf("writing bitcode for LLVM %d needs llvm-as-%[1]d: %w", release.Major, llvmtool.ErrMissing)
+		const format = "writing bitcode for LLVM %d needs llvm-as-%[1]d: %w"
+		return nil, fmt.Errorf(format, release.Major, llvmtool.ErrMissing)
 	}
 	return code, err
 }

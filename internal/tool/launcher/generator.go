@@ -33,11 +33,11 @@ func (g Generator) try(ctx context.Context, action string, module []byte) ([]byt
 }
 
 // run gives a module to the code generator. If that fails, the error is a [*codegenError].
-func (g Generator) run(ctx context.Context, flags []string, output string, module []byte) (stdout, stderr []byte, err error) {
+func (g Generator) run(ctx context.Context, flags []string, to string, text []byte) (stdout, stderr []byte, err error) {
 	var printed, messages bytes.Buffer
 	err = llvmtool.Tool(flags[0]).Call(ctx, llvmtool.Call{
-		Args:  slices.Concat(flags[1:], []string{"-o", output, "-x", "ir", "-"}),
-		Stdin: bytes.NewReader(module), Stdout: &printed, Stderr: &messages,
+		Args:  slices.Concat(flags[1:], []string{"-o", to, "-x", "ir", "-"}),
+		Stdin: bytes.NewReader(text), Stdout: &printed, Stderr: &messages,
 	})
 	if err != nil {
 		const format = "on the rewritten IR of %s, %v\n%s"

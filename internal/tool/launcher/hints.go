@@ -36,7 +36,9 @@ var (
 	// driverFlags begin the flags that bypass the driver, or make it record the very programs that it runs.
 	driverFlags = []string{"-cc1", "-###", "-MJ", "-gen-cdb-fragment-path", "-fproc-stat-report"}
 
-	colorFlags = []string{"-fcolor-diagnostics", "-fno-color-diagnostics", "-fdiagnostics-color", "-fno-diagnostics-color"}
+	colorFlags = []string{
+		"-fcolor-diagnostics", "-fno-color-diagnostics", "-fdiagnostics-color", "-fno-diagnostics-color",
+	}
 	// namingFlags have as their value a file that is not compiled, whatever its extension.
 	namingFlags      = []string{"-o", "-include", "-imacros", "-MF", "-MT", "-MQ"}
 	sourceExtensions = strings.Fields(".c .i .cc .cp .cpp .cxx .c++ .ii .m .mm .mi .mii .ll .bc .cppm .cu .hip .cl")

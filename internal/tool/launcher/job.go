@@ -43,7 +43,9 @@ var (
 	}
 
 	// sourceFlags, each with a value, name files that the first half writes and the second would overwrite.
-	sourceFlags = []string{"-dependency-file", "-serialize-diagnostic-file", "-diagnostic-log-file", "-header-include-file"}
+	sourceFlags = []string{
+		"-dependency-file", "-serialize-diagnostic-file", "-diagnostic-log-file", "-header-include-file",
+	}
 
 	// recordFlags have the driver's command line as their value.
 	recordFlags = []string{"-record-command-line", "-dwarf-debug-flags"}

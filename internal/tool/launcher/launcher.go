@@ -189,7 +189,8 @@ func (s *session) generate(ctx context.Context, j job) error {
 	if err != nil {
 		return stepFailed
 	}
-	module := Module{File: diag.File{Name: "the IR of " + j.input(), Text: text}, Source: j.input(), Generator: Generator{j}}
+	file := diag.File{Name: "the IR of " + j.input(), Text: text}
+	module := Module{File: file, Source: j.input(), Generator: Generator{j}}
 	if !strings.HasPrefix(j.output(), s.scratch) {
 		module.Output = j.output()
 	}

@@ -98,7 +98,7 @@ func TestSplittingChangesNothingByItself(t *testing.T) {
 		{name: "saved diagnostics", args: "-O2 -Wall --serialize-diagnostics out/x.dia -c main.c -o out/x.o", rewrites: 1},
 		{name: "a shortcut that turns out wrong", args: "-O2 --write-dependencies -c main.c -o out/x.o", rewrites: 1},
 		{name: "clang-cl's runtime library", args: "--driver-mode=cl -Brepro -O2 -MD -c main.c -o out/x.obj", rewrites: 1},
-		{name: "clang-cl's own spelling", args: "--driver-mode=cl /Brepro /O2 /MT /showIncludes /c main.c /Foout/", rewrites: 1},
+		{name: "clang-cl's spelling", args: "--driver-mode=cl /Brepro /O2 /showIncludes /c main.c /Foout/", rewrites: 1},
 		{name: "visibility on AIX", args: "-O2 --target=powerpc64-ibm-aix -S hidden.c", rewrites: 1},
 
 		{name: "an error in the source", args: "-O2 -MD -c bad.c -o out/stale.o"},

@@ -15,10 +15,10 @@ import (
 // from the output's, runs more than one program or one that does not split, or gives the next word
 // to another program.
 var plannedFlags = []string{
-	"@", "--output", "-Wp,-M", "-gsplit-dwarf", "-gcodeview", "--coverage", "-coverage", "-ftest-coverage", "-fprofile-arcs",
-	"-fstack-usage", "-ftime-trace", "-fsave-optimization-record", "-frecord-", "-grecord-", "-save-", "--save-",
-	"-fno-integrated-as", "-no-integrated-as", "-fembed-", "-fsjlj-", "-fwasm-exceptions", "-mthread-model",
-	"-Xpreprocessor", "-Xassembler", "-Xlinker",
+	"@", "--output", "-Wp,-M", "-gsplit-dwarf", "-gcodeview", "--coverage", "-coverage", "-ftest-coverage",
+	"-fprofile-arcs", "-fstack-usage", "-ftime-trace", "-fsave-optimization-record", "-frecord-", "-grecord-",
+	"-save-", "--save-", "-fno-integrated-as", "-no-integrated-as", "-fembed-", "-fsjlj-", "-fwasm-exceptions",
+	"-mthread-model", "-Xpreprocessor", "-Xassembler", "-Xlinker",
 }
 
 // takeShortcut handles the usual command of a build system, one source to a named object, without

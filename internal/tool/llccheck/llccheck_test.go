@@ -98,7 +98,8 @@ func TestOutlinedFunctionsAreJudgedTogether(t *testing.T) {
 				return module("minsize", forms...)
 			}}
 			candidate := Candidate{module("minsize", "two", "two", "one"), []bool{true, true, false}}
-			verdicts, err := judge.Choose(t.Context(), parse(t, module("minsize", "three", "three", "one")), []Candidate{candidate})
+			input := parse(t, module("minsize", "three", "three", "one"))
+			verdicts, err := judge.Choose(t.Context(), input, []Candidate{candidate})
 			require.NoError(t, err)
 			for i, v := range verdicts {
 				assert.Equal(t, want[i], v.Outcome, i)

@@ -50,7 +50,7 @@ define void @"\01plain"() {
 
 func TestEveryObjectFormatIsRead(t *testing.T) {
 	llc := tooltest.Need(t, "llc")
-	for _, triple := range []string{"x86_64-linux-gnu", "x86_64-apple-macos", "x86_64-windows-msvc", "arm64-apple-macos"} {
+	for _, triple := range []string{"x86_64-linux-gnu", "x86_64-apple-macos", "x86_64-windows", "arm64-apple-macos"} {
 		t.Run(triple, func(t *testing.T) {
 			module, err := Measure(t.Context(), Compiler{llc, []string{"-mtriple=" + triple}}, []byte(counter), true)
 			require.NoError(t, err)

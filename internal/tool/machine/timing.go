@@ -30,7 +30,7 @@ func slowOperations(code Code) map[string]bool {
 	for _, instruction := range code.Instructions {
 		mnemonic, operands, _ := strings.Cut(instruction, " ")
 		switch {
-		case strings.Contains(mnemonic, "div") || strings.HasPrefix(mnemonic, "rem") || strings.HasPrefix(mnemonic, "mod"):
+		case divides(mnemonic):
 			found[mnemonic] = true
 		case callsByName(mnemonic, operands):
 			found[operands] = true
@@ -39,13 +39,17 @@ func slowOperations(code Code) map[string]bool {
 	return found
 }
 
+func divides(mnemonic string) bool {
+	return strings.Contains(mnemonic, "div") || strings.HasPrefix(mnemonic, "rem") || strings.HasPrefix(mnemonic, "mod")
+}
+
 // callsByName takes a jump to a symbol for the tail call that it is.
 func callsByName(mnemonic, operands string) bool {
 	if mnemonic == "jmp" || mnemonic == "b" {
 		return !strings.HasPrefix(strings.TrimPrefix(operands, "."), "L") && !strings.HasPrefix(operands, "*")
 	}
-	throughRegister := mnemonic == "blr" || mnemonic == "jalr" || mnemonic == "bctrl" || strings.HasPrefix(operands, "*")
-	return isCall(mnemonic) && !throughRegister
+	indirect := slices.Contains([]string{"blr", "jalr", "bctrl"}, mnemonic) || strings.HasPrefix(operands, "*")
+	return isCall(mnemonic) && !indirect
 }
 
 // standIns are the processors that time code which is meant for any of a family, by architecture and CPU.

@@ -78,11 +78,14 @@ func about(f Function) (all []remark) {
 		}})
 	}
 	if f.Unsaturated {
-		all = append(all, remark{"Analysis", "NotSaturated", []argument{words("the rules were stopped at their budget")}})
+		all = append(all, remark{"Analysis", "NotSaturated", []argument{
+			words("the rules were stopped at their budget"),
+		}})
 	}
 	if f.Unproved {
 		all = append(all, remark{"Analysis", "NotProvedOptimal", []argument{
-			words("the search was stopped at its budget; no form that it had costs less than "), number("Bound", f.Bound),
+			words("the search was stopped at its budget; no form that it had costs less than "),
+			number("Bound", f.Bound),
 		}})
 	}
 	return all

@@ -27,6 +27,10 @@ type Program struct {
 // ErrNoTerm says that a root has no finite term, or that no choice beats the cutoff.
 var ErrNoTerm = errors.New("extract: no term")
 
+func noFiniteTerm(root Class) error {
+	return fmt.Errorf("%w for class %d is finite and free of barred nodes", ErrNoTerm, root)
+}
+
 // Cheapest extracts the roots of a rebuilt e-graph together, and pays once for
 // each node that they use. It passes over subsumed nodes.
 func Cheapest(g *egraph.Graph, cost CostFunc, opts Options, roots ...egraph.ID) (Program, error) {
@@ -36,7 +40,7 @@ func Cheapest(g *egraph.Graph, cost CostFunc, opts Options, roots ...egraph.ID) 
 	}
 	r := new(Solver).Solve(p, opts)
 	if r.Blocked != absent {
-		return Program{}, fmt.Errorf("%w for class %d is finite and free of barred nodes", ErrNoTerm, r.Blocked)
+		return Program{}, noFiniteTerm(r.Blocked)
 	}
 	if !r.Found {
 		return Program{}, fmt.Errorf("%w was found below the cutoff", ErrNoTerm)

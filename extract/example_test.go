@@ -3,6 +3,7 @@ package extract_test
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/extract"
@@ -30,6 +31,49 @@ func ExampleCheapest() {
 	// Output:
 	// (* a (+ b (+ c c)))
 	// cost 6 optimal true
+}
+
+// The three smallest ways to write one term.
+func ExampleCheapestTrees() {
+	var syms egraph.Symbols
+	rules := egraph.MustCompile(syms.MustRule("times-one", "(* ?x 1)", "?x"))
+	g := egraph.New()
+	root := g.AddTerm(syms.MustParse("(neg (* a 1))"))
+	new(egraph.Runner).Run(context.Background(), g, rules)
+
+	trees, err := extract.CheapestTrees(g, extract.TreeSize, 3, root)
+	if err != nil {
+		panic(err)
+	}
+	for _, tree := range trees[0] {
+		fmt.Println(tree.Cost, syms.Format(tree.Term))
+	}
+	// Output:
+	// 2 (neg a)
+	// 4 (neg (* a 1))
+	// 6 (neg (* (* a 1) 1))
+}
+
+// A cost may be any rising function of the operands' costs. Depth prefers a balanced sum.
+func ExampleTreeCostFunc() {
+	var syms egraph.Symbols
+	rules := egraph.MustCompile(syms.MustRule("associate", "(+ (+ ?a ?b) ?c)", "(+ ?a (+ ?b ?c))"))
+	g := egraph.New()
+	root := g.AddTerm(syms.MustParse("(+ (+ (+ a b) c) d)"))
+	new(egraph.Runner).Run(context.Background(), g, rules)
+
+	depth := func(_ *egraph.Graph, _ egraph.NodeID, operands []float64) float64 {
+		if len(operands) == 0 {
+			return 0
+		}
+		return 1 + slices.Max(operands)
+	}
+	trees, err := extract.CheapestTrees(g, depth, 1, root)
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(trees[0][0].Cost, syms.Format(trees[0][0].Term))
+	// Output: 2 (+ (+ a b) (+ c d))
 }
 
 // Each root is cheapest alone, but together they do better to share.

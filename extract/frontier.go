@@ -7,7 +7,7 @@ package extract
 // A bit is reused once nothing later refers to it, so a state is as small as
 // the graph is narrow.
 type frontier struct {
-	slots int // bits in a state
+	slots   int     // bits in a state
 	words   int     // in a state
 	slot    []int32 // by item: its bit, or absent
 	top     []int32 // by item: the first class whose decision refers to it

@@ -3,6 +3,7 @@ package gym
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,10 +15,10 @@ import (
 
 // The table holds the optima that an ILP solver proved. bench/gym runs its larger files too.
 func TestExtractionMeetsProvedOptima(t *testing.T) {
-	const dir = "../../../../shared/engine/gym/"
-	table, err := os.ReadFile(dir + "best.tsv")
+	dir := filepath.Join(os.Getenv("EQSAT_DATA"), "engine", "gym")
+	table, err := os.ReadFile(filepath.Join(dir, "best.tsv"))
 	if err != nil {
-		t.Skip("the shared e-graphs are not beside the repository:", err)
+		t.Skip("EQSAT_DATA names no folder with extraction-gym's e-graphs:", err)
 	}
 	_, rows, _ := strings.Cut(string(table), "\n")
 	for row := range strings.Lines(rows) {
@@ -30,12 +31,13 @@ func TestExtractionMeetsProvedOptima(t *testing.T) {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
-			text, err := os.ReadFile(dir + name)
+			text, err := os.ReadFile(filepath.Join(dir, name))
 			require.NoError(t, err)
 			g, err := Parse(diag.File{Name: name, Text: text})
 			require.NoError(t, err)
 			r := new(extract.Solver).Solve(&g.Problem, extract.Options{Steps: 10_000_000})
 			require.InEpsilon(t, optimum, r.Cost, 1e-9)
+			require.LessOrEqual(t, r.Bound, optimum*(1+1e-9))
 		})
 	}
 }

@@ -110,7 +110,8 @@ func (a *Attributes) set(key, value string) {
 	case strings.HasPrefix(key, "no-builtin-"):
 		a.noBuiltin.addCallersOf([]byte(key[len("no-builtin-"):]))
 	case strings.HasPrefix(key, "denormal-fp-math"):
-		a.UnevenDenormals = a.UnevenDenormals || strings.Contains(value, "positive") || strings.Contains(value, "dynamic")
+		isUneven := strings.Contains(value, "positive") || strings.Contains(value, "dynamic")
+		a.UnevenDenormals = a.UnevenDenormals || isUneven
 		a.FlushesDenormals = a.FlushesDenormals || a.UnevenDenormals || strings.Contains(value, "preserve")
 	}
 }

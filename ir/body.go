@@ -54,7 +54,8 @@ func (p *parser) header() {
 	for p.next(); p.tok != tGlobal && !p.startsType(); {
 		p.skipToken()
 	}
-	if f.Result = unknownType; p.tok != tGlobal {
+	f.Result = unknownType
+	if p.tok != tGlobal {
 		f.Result = p.parseType()
 	}
 	p.expect(tGlobal, "the function's name")
@@ -164,7 +165,8 @@ func (p *parser) instruction() bool {
 	case name == noSymbol && in.Type.Kind != Void:
 		name = p.implicitSymbol()
 	}
-	if in.symbol = name; name != noSymbol {
+	in.symbol = name
+	if name != noSymbol {
 		p.define(name, valueMeaning(v), start)
 	}
 	ends := opcode.ends || !isKnown && (p.tok == tLabel || p.tok == tCloseBrace)

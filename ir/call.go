@@ -11,7 +11,8 @@ func (p *parser) call() (isDebug bool) {
 	for p.flags(); p.tok == tWord || p.tok == tAttribute || p.tok == tString; p.flags() {
 		p.attributes()
 	}
-	if in.Type = unknownType; p.tok != tGlobal {
+	in.Type = unknownType
+	if p.tok != tGlobal {
 		in.Type = p.parseType()
 	}
 	op := Unknown
@@ -96,7 +97,8 @@ func (s *scanner) attribute() effect {
 	if s.tok != tString {
 		w = s.word
 	}
-	switch s.next(); {
+	s.next()
+	switch {
 	case s.tok == tOpenParen:
 		s.skipGroup()
 	case s.accept(tEquals), s.tok == tInt && (w.text == "align" || w.text == "cc"):
@@ -153,10 +155,13 @@ func intrinsicNamed(name []byte) Op {
 	}
 }
 
-var mangledKinds = [...]string{Int: "i", Half: "f", BFloat: "bf", Float: "f", Double: "f", X86FP80: "f", FP128: "f", PPCFP128: "ppcf", Float8: "f"}
+var mangledKinds = [...]string{
+	Int: "i", Half: "f", BFloat: "bf", Float: "f", Double: "f", X86FP80: "f", FP128: "f", PPCFP128: "ppcf", Float8: "f",
+}
 
 func isMangledType(text []byte) bool {
-	if text = bytes.TrimPrefix(text, []byte("nx")); byteAt(text, 0) == 'v' {
+	text = bytes.TrimPrefix(text, []byte("nx"))
+	if byteAt(text, 0) == 'v' {
 		text = text[digitBytes.skip(text, 1):]
 	}
 	return slices.ContainsFunc(mangledKinds[Int:], func(kind string) bool {

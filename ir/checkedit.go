@@ -84,7 +84,8 @@ func (r *renderer) checkRepeatedEdges(phi ValueID, inputs []Ref) {
 
 // canonicalText spells equal literals alike.
 func (r *renderer) canonicalText(ref Ref) string {
-	if ref = r.resolve(ref); ref.kind == operandRef {
+	ref = r.resolve(ref)
+	if ref.kind == operandRef {
 		if c, ok := r.f.Constant(ref.operand); ok {
 			ref = ConstantRef(c)
 		}

@@ -25,7 +25,8 @@ func (w *Flow) findDominators() {
 		v.next, vs[v.semi].bucket = vs[v.semi].bucket, n
 		v.ancestor = v.parent
 		for u := vs[v.parent].bucket; u >= 0; u = vs[u].next {
-			if vs[u].idom = w.leastAbove(u); vs[vs[u].idom].semi == vs[u].semi {
+			vs[u].idom = w.leastAbove(u)
+			if vs[vs[u].idom].semi == vs[u].semi {
 				vs[u].idom = v.parent
 			}
 		}
@@ -63,7 +64,8 @@ func (w *Flow) leastAbove(n int32) int32 {
 func (w *Flow) numberTree() {
 	for _, b := range slices.Backward(w.Order) {
 		facts := &w.blocks[b]
-		if facts.size++; facts.idom != NoBlock {
+		facts.size++
+		if facts.idom != NoBlock {
 			w.blocks[facts.idom].size += facts.size
 		}
 	}

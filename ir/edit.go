@@ -162,7 +162,8 @@ func (e *Edit) resolve(ref Ref) Ref {
 	isRemoved := func(r Ref) bool { return r.kind == valueRef && e.changes[r.index].removed }
 	end := ref
 	for steps := 0; isRemoved(end); steps++ {
-		if end = e.changes[end.index].replacement; steps > len(e.changes) {
+		end = e.changes[end.index].replacement
+		if steps > len(e.changes) {
 			end = Ref{}
 		}
 	}

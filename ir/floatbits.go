@@ -47,7 +47,8 @@ func decodeFloat(bits *big.Int, kind Kind) (exactFloat, bool) {
 	top := int(new(big.Int).Rsh(bits, uint(l.exponentShift())).Int64())
 	most := 1<<l.exponent - 1
 	biased := top & most
-	x := exactFloat{negative: top > most, finite: biased != most, significand: lowBits(bits, l.fraction), exponent: -l.fraction}
+	x := exactFloat{negative: top > most, finite: biased != most}
+	x.significand, x.exponent = lowBits(bits, l.fraction), -l.fraction
 	if x.finite {
 		x.exponent += max(biased, 1) - l.bias()
 		if biased != 0 {
@@ -70,7 +71,8 @@ func (x exactFloat) encode(kind Kind) *big.Int {
 	most := 1<<l.exponent - 1
 	biased, unit := most, -l.fraction // unit is the exponent of the fraction's last bit
 	if x.finite {
-		if biased = max(0, x.exponent+x.significand.BitLen()-1+l.bias()); x.significand.Sign() == 0 {
+		biased = max(0, x.exponent+x.significand.BitLen()-1+l.bias())
+		if x.significand.Sign() == 0 {
 			biased = 0
 		}
 		unit += max(biased, 1) - l.bias()
@@ -85,7 +87,8 @@ func (x exactFloat) encode(kind Kind) *big.Int {
 	default:
 		bits.Lsh(x.significand, uint(shift))
 	}
-	if bits = lowBits(bits, l.fraction); l.explicit && biased != 0 {
+	bits = lowBits(bits, l.fraction)
+	if l.explicit && biased != 0 {
 		bits.SetBit(bits, l.fraction, 1)
 	}
 	if x.negative {

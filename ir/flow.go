@@ -148,7 +148,8 @@ func (w *Flow) findLoops() {
 		}
 		for len(w.stack) > 0 {
 			b := w.outermost(w.stack[len(w.stack)-1])
-			if w.stack = w.stack[:len(w.stack)-1]; b != header && w.Reachable(b) {
+			w.stack = w.stack[:len(w.stack)-1]
+			if b != header && w.Reachable(b) {
 				w.blocks[b].loop, w.blocks[b].outermost = header, header
 				w.stack = append(w.stack, w.Predecessors(b)...)
 			}

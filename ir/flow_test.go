@@ -38,7 +38,8 @@ func TestFlowAgreesWithGonum(t *testing.T) {
 		for from := range edges {
 			for range 1 + random.IntN(3) {
 				to := 1 + random.IntN(len(edges)-1)
-				if edges[from] = append(edges[from], to); to != from { // gonum refuses an edge to itself
+				edges[from] = append(edges[from], to)
+				if to != from { // gonum refuses an edge to itself
 					forward.SetEdge(simple.Edge{F: simple.Node(from), T: simple.Node(to)})
 					backward.SetEdge(simple.Edge{F: simple.Node(to), T: simple.Node(from)})
 				}

@@ -10,7 +10,8 @@ import (
 // Format spells a pure operator as an instruction, without the name of its result.
 // It leaves out the flags that op cannot carry. Any LLVM that has op and the flags can read it.
 func Format(op Op, predicate Predicate, flags Flags, result Type, operandTypes []Type, operandTexts []string) string {
-	return dialect{typeText: Type.String}.format(Def{Op: op, Predicate: predicate, Flags: flags, Type: result}, operandTypes, operandTexts)
+	def := Def{Op: op, Predicate: predicate, Flags: flags, Type: result}
+	return dialect{typeText: Type.String}.format(def, operandTypes, operandTexts)
 }
 
 // Declaration returns the line that declares the intrinsic that [Format] calls, or "" if op is not one.
@@ -25,7 +26,8 @@ func Declaration(op Op, result Type, operandTypes []Type) string {
 	if op.Info().Flags&operandFlags != 0 {
 		parameters = append(parameters, "i1 immarg")
 	}
-	return fmt.Sprintf("declare %v @%s(%s)", result, intrinsicName(op, result, operandTypes), strings.Join(parameters, ", "))
+	name := intrinsicName(op, result, operandTypes)
+	return fmt.Sprintf("declare %v @%s(%s)", result, name, strings.Join(parameters, ", "))
 }
 
 func intrinsicName(op Op, result Type, operands []Type) string {
@@ -66,7 +68,8 @@ func allowedFlags(op Op, flags Flags, result Type) Flags {
 
 // flagWords spells the flags that are words, each after a space.
 func flagWords(op Op, flags Flags) string {
-	if flags &^= operandFlags; flags == 0 {
+	flags &^= operandFlags
+	if flags == 0 {
 		return ""
 	}
 	return " " + strings.Join(op.FlagNames(flags), " ")
@@ -82,7 +85,8 @@ func (d dialect) format(def Def, types []Type, texts []string) string {
 		if info.Flags&operandFlags != 0 {
 			typed = append(typed, "i1 "+strconv.FormatBool(flags&operandFlags != 0))
 		}
-		return fmt.Sprintf("call%s %v @%s(%s)", flagWords(def.Op, flags), def.Type, intrinsicName(def.Op, def.Type, types), strings.Join(typed, ", "))
+		name := intrinsicName(def.Op, def.Type, types)
+		return fmt.Sprintf("call%s %v @%s(%s)", flagWords(def.Op, flags), def.Type, name, strings.Join(typed, ", "))
 	}
 	head := info.Spelling + flagWords(def.Op, flags) + " "
 	switch {

@@ -68,7 +68,8 @@ func (r *reader) variable() {
 	r.next()
 	r.skipType()
 	if isAlias {
-		if r.comma(); r.tok != tOpcode {
+		r.comma()
+		if r.tok != tOpcode {
 			r.skipType()
 		}
 	}
@@ -107,7 +108,8 @@ func (r *reader) function() {
 		r.truncated(r.start, "the body of "+string(r.m.bytes(name)))
 	}
 	name.Start++
-	def := Definition{Name: string(unquote(r.m.bytes(name), &r.buffer)), Span: Span{uint32(start), uint32(end)}, body: uint32(r.start)}
+	def := Definition{Span: Span{uint32(start), uint32(end)}, body: uint32(r.start)}
+	def.Name = string(unquote(r.m.bytes(name), &r.buffer))
 	r.m.Definitions, r.m.globalText[n] = append(r.m.Definitions, def), def.Span
 	r.end = end
 	r.next()

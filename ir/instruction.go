@@ -74,7 +74,8 @@ func (p *parser) operator() {
 	case castSyntax:
 		from := p.typedOperand()
 		p.expectWord("to")
-		if in.Type = p.parseType(); in.Op == BitCast && from.Lanes != in.Type.Lanes {
+		in.Type = p.parseType()
+		if in.Op == BitCast && from.Lanes != in.Type.Lanes {
 			in.Op = Recast
 		}
 	default:
@@ -113,11 +114,14 @@ func (p *parser) binary() int {
 		idiom = 0
 	}
 	p.comma()
-	if p.operand(t); in.Op == Xor && p.isFilled(t, true) {
+	p.operand(t)
+	if in.Op == Xor && p.isFilled(t, true) {
 		idiom = 1
 	}
-	if in.Type = t; in.Op == ICmp || in.Op == FCmp {
-		if in.Type = t.WithElement(Bool); t.Kind == Opaque {
+	in.Type = t
+	if in.Op == ICmp || in.Op == FCmp {
+		in.Type = t.WithElement(Bool)
+		if t.Kind == Opaque {
 			in.Type = unknownType
 		}
 	}
@@ -202,7 +206,8 @@ func (p *parser) phi() {
 		in.Op = Unknown
 		p.next()
 	}
-	if in.Type = unknownType; in.Op == Phi || p.startsType() {
+	in.Type = unknownType
+	if in.Op == Phi || p.startsType() {
 		in.Type = p.parseType()
 	}
 	for more := p.tok == tOpenSquare; more; more = p.continuesList() {
@@ -274,46 +279,4 @@ func (p *parser) atMemoryWord() bool {
 	}
 	_, isType := p.m.types[ahead.unquoted()]
 	return isType
-}
-
-func (p *parser) successor() {
-	p.expectWord("label")
-	p.label(true)
-}
-
-func (p *parser) branch() {
-	if !p.is("label") {
-		if start := p.start; p.typedOperand() != Bool {
-			p.failAt(start, "the condition of a branch must have type i1")
-		}
-		p.comma()
-		p.successor()
-		p.comma()
-	}
-	p.successor()
-}
-
-func (p *parser) multiway() {
-	t := p.typedOperand()
-	p.comma()
-	p.successor()
-	p.expect(tOpenSquare, "'['")
-	for !p.accept(tCloseSquare) {
-		if start := p.start; p.typedOperand() != t {
-			p.failAt(start, "expected a case of type %s", p.f.TypeText(t))
-		}
-		p.comma()
-		p.successor()
-	}
-}
-
-func (p *parser) leave() {
-	start, want := p.start, p.f.Result
-	t := p.parseType()
-	if t != want && want != unknownType && (t.IsNumber() || want.IsNumber() || t.Kind == Void || want.Kind == Void) {
-		p.failAt(start, "the function returns %s, not %s", p.f.TypeText(want), p.f.TypeText(t))
-	}
-	if t.Kind != Void {
-		p.operand(t)
-	}
 }

@@ -50,7 +50,8 @@ func (t *interner) intern(key []byte) (n int32, added bool) {
 		t.grow()
 	}
 	slot := t.slot(key)
-	if added = *slot == 0; added {
+	added = *slot == 0
+	if added {
 		t.keys = append(t.keys, key...)
 		t.ends = append(t.ends, uint32(len(t.keys)))
 		*slot = int32(len(t.ends))

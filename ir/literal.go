@@ -24,7 +24,8 @@ func (f *Function) Constant(use Operand) (c Constant, ok bool) {
 	}
 	lanes := make([]Lane, len(p.lanes))
 	for i, lane := range p.lanes {
-		if lanes[i], ok = parseLane(f.Module.bytes(lane.span), use.Type.Element()); !ok {
+		lanes[i], ok = parseLane(f.Module.bytes(lane.span), use.Type.Element())
+		if !ok {
 			return Constant{}, false
 		}
 	}

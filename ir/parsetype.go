@@ -39,7 +39,8 @@ func (p *parser) spelling(span, mention Span) uint32 {
 }
 
 func (p *parser) descend() {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.failAt(p.start, "nested more than %d deep", maxDepth)
 	}
 }
@@ -151,7 +152,8 @@ func (p *parser) pairType() (Type, bool) {
 }
 
 func (p *parser) wordType() (t Type, spelled bool) {
-	switch t.Kind = p.word.kind; {
+	t.Kind = p.word.kind
+	switch {
 	case t.Kind == Int:
 		if p.number == 0 || p.number > MaxIntBits {
 			p.failAt(p.start, "an integer type has from 1 to %d bits", MaxIntBits)

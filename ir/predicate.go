@@ -17,7 +17,8 @@ const (
 
 var (
 	floatPredicates = [16]string{
-		"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true",
+		"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
+		"uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true",
 	}
 	intPredicates = [16]string{
 		1: "eq", 2: "ugt", 3: "uge", 4: "ult", 5: "ule", 6: "ne", 10: "sgt", 11: "sge", 12: "slt", 13: "sle",

@@ -24,8 +24,10 @@ func (r *renderer) assignNames() {
 		inherited[i] = notNumber
 	}
 	for v, c := range r.changes {
-		if heir := c.replacement; heir.kind == addedRef && r.names.added[heir.index] == "" && inherited[heir.index] == notNumber {
-			if inherited[heir.index] = r.numberOf(ValueID(v)); inherited[heir.index] == notNumber {
+		heir := c.replacement
+		if heir.kind == addedRef && r.names.added[heir.index] == "" && inherited[heir.index] == notNumber {
+			inherited[heir.index] = r.numberOf(ValueID(v))
+			if inherited[heir.index] == notNumber {
 				r.names.added[heir.index] = f.Name(ValueID(v))
 			}
 		}
@@ -73,14 +75,16 @@ func (r *renderer) slots(inherited []uint64) []slot {
 	for v := range ValueID(len(f.Instrs)) {
 		in := &f.Instrs[v]
 		if block := &f.Blocks[in.Block]; block.First == v {
-			add(slot{number: f.symbols.number(block.symbol), name: &r.names.blocks[in.Block], written: digitBytes.spans(f.Module.bytes(block.label))})
+			written := digitBytes.spans(f.Module.bytes(block.label))
+			add(slot{number: f.symbols.number(block.symbol), name: &r.names.blocks[in.Block], written: written})
 		}
 		for ; len(pending) > 0 && r.added[pending[0]].before == v; pending = pending[1:] {
 			add(slot{number: inherited[pending[0]], name: &r.names.added[pending[0]], isNew: true})
 		}
 		if !r.changes[v].removed {
 			text := f.Module.bytes(in.Span)
-			add(slot{number: r.numberOf(v), name: &r.names.values[v], written: in.Op == Argument || text[0] == '%' && digitBytes[text[1]]})
+			written := in.Op == Argument || text[0] == '%' && digitBytes[text[1]]
+			add(slot{number: r.numberOf(v), name: &r.names.values[v], written: written})
 		}
 	}
 	return slots

@@ -163,7 +163,8 @@ func (r *renderer) additionText(a *addition) string {
 
 // isImmediate reports whether a reference may be the last operand of an operator that needs a constant there.
 func (r *renderer) isImmediate(op Op, first Type, ref Ref) bool {
-	switch ref = r.resolve(ref); ref.kind {
+	ref = r.resolve(ref)
+	switch ref.kind {
 	case constantRef:
 		return op.AcceptsImmediate(first, *ref.constant)
 	case operandRef:
@@ -191,7 +192,7 @@ func (r *renderer) attachmentsText(def Def) string {
 	if def.Accuracy != 0 && def.Type.IsFloat() {
 		text += ", !fpmath " + f.Text(f.spellings.mentions[def.Accuracy-1])
 	}
-	if def.Op != Select || def.Profile == NoValue || f.Instrs[def.Profile].Op != Select && f.Instrs[def.Profile].Op != Br {
+	if def.Op != Select || def.Profile == NoValue || !slices.Contains([]Op{Select, Br}, f.Instrs[def.Profile].Op) {
 		return text
 	}
 	if profile, ok := f.attachment(def.Profile, "prof"); ok && def.SwapProfile {

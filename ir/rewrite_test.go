@@ -75,7 +75,8 @@ func rewritten(file diag.File, edit func(*Edit)) ([]byte, error) {
 		if f.Editable() {
 			e := NewEdit(&f)
 			edit(e)
-			if texts[i], err = e.Render(); err != nil {
+			texts[i], err = e.Render()
+			if err != nil {
 				return nil, err
 			}
 		}

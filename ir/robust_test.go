@@ -35,7 +35,8 @@ func exercise(t *testing.T, text []byte) {
 	require.True(t, bytes.Equal(text, same))
 	edited, err := respelled(file)
 	require.NoError(t, err)
-	if _, err = rewritten(diag.File{Name: "edited.ll", Text: edited}, func(*Edit) {}); !guessed {
+	_, err = rewritten(diag.File{Name: "edited.ll", Text: edited}, func(*Edit) {})
+	if !guessed {
 		require.NoError(t, err)
 	}
 }

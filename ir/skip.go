@@ -67,7 +67,8 @@ func (s *scanner) skipGroup() (highest node) {
 			i = s.skipComment(i)
 		case t == tEOF:
 			s.end = i
-			if s.next(); s.tok == tNode && s.number != notNumber && s.number >= highest.id {
+			s.next()
+			if s.tok == tNode && s.number != notNumber && s.number >= highest.id {
 				highest = node{s.number, s.span()}
 			}
 			i = s.end
@@ -135,7 +136,8 @@ func (b *bodySkipper) skip(s *scanner) (int, bool) {
 			// Only that directive has a bare number in braces.
 			b.ordersUses = b.ordersUses || digitBytes[byteAt(s.text, s.skipSpace(i+1))]
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1, true
 			}
 		}

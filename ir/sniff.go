@@ -20,7 +20,10 @@ var foreignFormats = []struct {
 	what, help string
 }{
 	{
-		[]string{"\x7FELF", "\xCF\xFA\xED\xFE", "\xCE\xFA\xED\xFE", "\xCA\xFE\xBA\xBE", "\x00asm", "\x64\x86", "\x64\xAA", "\x4C\x01", "MZ"},
+		[]string{
+			"\x7FELF", "\xCF\xFA\xED\xFE", "\xCE\xFA\xED\xFE", "\xCA\xFE\xBA\xBE", "\x00asm",
+			"\x64\x86", "\x64\xAA", "\x4C\x01", "MZ",
+		},
 		"an object file or executable", compileHelp,
 	},
 	{[]string{"!<arch>\n", "!<thin>\n"}, "an archive of object files", compileHelp},
@@ -46,7 +49,8 @@ func checkFormat(file diag.File) error {
 			return refuse(format.help, "this is %s, not the text of LLVM IR", format.what)
 		}
 	}
-	if len(text) >= 4 && (text[0] == 0) != (text[1] == 0) && (text[0] == 0) == (text[2] == 0) && (text[1] == 0) == (text[3] == 0) {
+	if len(text) >= 4 && (text[0] == 0) != (text[1] == 0) &&
+		(text[0] == 0) == (text[2] == 0) && (text[1] == 0) == (text[3] == 0) {
 		return refuse("save it as UTF-8", "this is UTF-16 text, not the text of LLVM IR")
 	}
 	return nil
@@ -55,7 +59,8 @@ func checkFormat(file diag.File) error {
 var (
 	sourceExtensions = []string{".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".i", ".ii", ".m", ".cu", ".cl"}
 	sourceOpenings   = []string{
-		"#include", "#define", "#if", "#pragma", "# ", "//", "int ", "void ", "char ", "float ", "double ", "long ", "unsigned ",
+		"#include", "#define", "#if", "#pragma", "# ", "//",
+		"int ", "void ", "char ", "float ", "double ", "long ", "unsigned ",
 		"static ", "extern ", "const ", "struct ", "typedef ", "class ", "template", "namespace ", "using ",
 	}
 )

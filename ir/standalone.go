@@ -84,12 +84,15 @@ func (x *extraction) keepGlobal(span Span, withBody bool) {
 	}
 }
 
-var definitionLinkages = []string{"private", "internal", "available_externally", "linkonce", "linkonce_odr", "weak", "weak_odr"}
+var definitionLinkages = []string{
+	"private", "internal", "available_externally", "linkonce", "linkonce_odr", "weak", "weak_odr",
+}
 
 // declare keeps a definition as a declaration.
 func (x *extraction) declare(definition Span) {
 	s := x.m.scan(definition)
-	if s.next(); slices.ContainsFunc(definitionLinkages, s.is) {
+	s.next()
+	if slices.ContainsFunc(definitionLinkages, s.is) {
 		s.next()
 	}
 	start := s.start
@@ -97,7 +100,8 @@ func (x *extraction) declare(definition Span) {
 		s.skipToken()
 	}
 	s.skipArguments()
-	for s.tok == tGroup || (s.tok == tAttribute || s.tok == tWord) && !slices.ContainsFunc([]string{"comdat", "section", "partition", "gc"}, s.is) {
+	placements := []string{"comdat", "section", "partition", "gc"}
+	for s.tok == tGroup || (s.tok == tAttribute || s.tok == tWord) && !slices.ContainsFunc(placements, s.is) {
 		if !s.accept(tGroup) {
 			s.attribute()
 		}

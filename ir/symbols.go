@@ -101,7 +101,8 @@ func (p *parser) symbol() symbol {
 	if p.tok == tLabel {
 		name = p.text[p.start : p.end-1]
 	}
-	if name = unquote(name, &p.buffer); len(name) == 0 {
+	name = unquote(name, &p.buffer)
+	if len(name) == 0 {
 		return p.implicitSymbol()
 	}
 	return p.f.symbols.ofName(name)
@@ -174,7 +175,8 @@ func (p *parser) resolveLabels() {
 	position := 0 // of the label among its user's
 	for i := range f.labels {
 		use := &f.labels[i]
-		if position++; i == 0 || use.user != f.labels[i-1].user {
+		position++
+		if i == 0 || use.user != f.labels[i-1].user {
 			position = 0
 		}
 		p.resolveLabel(use)

@@ -38,12 +38,14 @@ func Parse(file diag.File) (m *Module, err error) {
 	}
 	defer catch(&err)
 	module := &Module{
-		File: file, newline: firstNewline(file.Text), types: map[string]Span{}, aliases: map[string]Type{}, comdats: map[string]Span{},
+		File: file, newline: firstNewline(file.Text),
+		types: map[string]Span{}, aliases: map[string]Type{}, comdats: map[string]Span{},
 		groups: map[uint64]*attributeGroup{}, named: map[string]Span{},
 	}
 	var r reader
 	r.parser = parser{m: module, f: &Function{Module: module}, scanner: scanner{file: &module.File, text: file.Text}}
-	if r.end = r.skipSpace(int(module.whole().Start)); looksLikeC(file.Text[r.end:]) {
+	r.end = r.skipSpace(int(module.whole().Start))
+	if looksLikeC(file.Text[r.end:]) {
 		return nil, notAnEntity(file, r.end)
 	}
 	for r.next(); r.tok != tEOF; {

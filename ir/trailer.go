@@ -114,7 +114,8 @@ func (p *parser) attachment() {
 		p.expected("a metadata node")
 	}
 	p.metadata()
-	if p.effect = max(p.effect, attachmentEffect(kind)); string(kind) == "fpmath" {
+	p.effect = max(p.effect, attachmentEffect(kind))
+	if string(kind) == "fpmath" {
 		mention := p.since(start)
 		p.in.Accuracy = int32(p.spelling(p.m.nodeText(mention), mention))
 	}
@@ -140,13 +141,15 @@ func (p *parser) metadata() {
 		}
 		p.next()
 	case tBang:
-		if p.next(); p.tok != tString && p.tok != tOpenBrace {
+		p.next()
+		if p.tok != tString && p.tok != tOpenBrace {
 			p.expected("metadata")
 		}
 		p.skipToken()
 	case tMetadata:
 		isList := p.is("!DIArgList")
-		if p.next(); !isList {
+		p.next()
+		if !isList {
 			p.skipArguments()
 			return
 		}

@@ -200,7 +200,8 @@ func (p *parser) expression(t Type) bool {
 	}
 	for p.tok.isWord() {
 		inRange := p.is("inrange")
-		if p.next(); inRange {
+		p.next()
+		if inRange {
 			p.skipArguments()
 		}
 	}

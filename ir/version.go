@@ -53,14 +53,15 @@ func producerVersion(ident string) (version, doubt int) {
 	product, release, _ := strings.Cut(ident, " version ")
 	major, end := decimal([]byte(release), 0)
 	minor, _ := decimal([]byte(release), end+1)
+	isProduct := func(name string) bool { return strings.HasSuffix(product, name) }
 	switch {
 	case major > 999 || minor > 999:
 		return 0, 0
-	case strings.HasSuffix(product, "rustc") && major == 1:
+	case isProduct("rustc") && major == 1:
 		return rustVersion(int(minor)), 2 // a distribution may build it with an older LLVM
 	case strings.HasPrefix(product, "Apple"):
 		return appleVersion(int(major)), 1
-	case !strings.HasSuffix(product, "clang") && !strings.HasSuffix(product, "flang") && !strings.HasSuffix(product, "LLVM"):
+	case !isProduct("clang") && !isProduct("flang") && !isProduct("LLVM"):
 		return 0, 0
 	case major >= 18 && minor == 0: // a snapshot from before the release, which is N.1
 		return int(major), 1
@@ -133,8 +134,8 @@ func mayHaveNewFloats(text []byte) bool {
 	}
 	for _, sign := range []string{"+", "-"} {
 		for end := range occurrences(text, sign) {
-			if rest := text[end:]; spaceBytes[byteAt(text, end-2)] &&
-				(hasPrefix(rest, "inf") || hasPrefix(rest, "nan") || hasPrefix(rest, "qnan") || hasPrefix(rest, "snan")) {
+			follows := func(name string) bool { return hasPrefix(text[end:], name) }
+			if spaceBytes[byteAt(text, end-2)] && slices.ContainsFunc([]string{"inf", "nan", "qnan", "snan"}, follows) {
 				return true
 			}
 		}
@@ -148,7 +149,8 @@ func occurrences(text []byte, what string) iter.Seq[int] {
 		needle := []byte(what)
 		for end := 0; ; {
 			n := bytes.Index(text[end:], needle)
-			if end += n + len(what); n < 0 || !yield(end) {
+			end += n + len(what)
+			if n < 0 || !yield(end) {
 				return
 			}
 		}

@@ -30,7 +30,7 @@ var (
 	seed    = flag.Uint64("seed", 0, "the first seed")
 	size    = flag.Int("size", 12, "the most operations in a function")
 	trials  = flag.Int("trials", 32, "how many inputs each changed function is tested on")
-	folder  = flag.String("write", "", "generate functions that can be compiled and run, and write the changed ones to `dir`/N-before.ll and N-after.ll")
+	folder  = flag.String("write", "", "make runnable functions, and write changed ones to `dir`/N-{before,after}.ll")
 	verbose = flag.Bool("v", false, "list the changed functions that are unsupported")
 )
 
@@ -50,7 +50,8 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%d functions, %.1f%% changed: %v; %d failures\n", c.functions, 100*float64(c.changed())/float64(c.functions), c.tally, c.failures)
+	fmt.Printf("%d functions, %.1f%% changed: %v; %d failures\n",
+		c.functions, 100*float64(c.changed())/float64(c.functions), c.tally, c.failures)
 	if c.failures > 0 {
 		os.Exit(1)
 	}
@@ -129,7 +130,8 @@ func (c *campaign) record(batch fuzz.Batch, first uint64) error {
 	}
 	var changed []int
 	for i, result := range batch.Results {
-		if c.tally.Add(result); !result.Unchanged {
+		c.tally.Add(result)
+		if !result.Unchanged {
 			changed = append(changed, i)
 		}
 		if *verbose && result.Verdict == verify.Unsupported {
@@ -151,7 +153,8 @@ func write(name string, text []byte, chosen []int) error {
 	if err != nil {
 		return err
 	}
-	if text, err = m.Extract(chosen...); err != nil {
+	text, err = m.Extract(chosen...)
+	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(*folder, 0o777); err != nil {

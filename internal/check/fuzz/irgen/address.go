@@ -44,7 +44,8 @@ func (g *generator) base() id {
 
 func (g *generator) address() id {
 	n := node{op: ir.GetElementPtr, typ: pointer, operands: []id{g.base()}}
-	n.flags = pick(g, 0, ir.InBounds|ir.NUSW, ir.InBounds|ir.NUSW, ir.InBounds|ir.NUSW|ir.NUW, ir.NUW, ir.NUSW) &^ g.Forbid
+	const inBounds = ir.InBounds | ir.NUSW
+	n.flags = pick(g, 0, inBounds, inBounds, inBounds|ir.NUW, ir.NUW, ir.NUSW) &^ g.Forbid
 	switch g.IntN(10) {
 	case 0:
 		n.element = "[16 x i32]"

@@ -84,7 +84,8 @@ func (g *generator) oneIn(n int) bool { return g.IntN(n) == 0 }
 func pick[T any](g *generator, from ...T) T { return from[g.IntN(len(from))] }
 
 func (g *generator) chooseTypes() {
-	if g.types, g.mains = slices.Clone(g.Types), len(g.Types); g.Types != nil {
+	g.types, g.mains = slices.Clone(g.Types), len(g.Types)
+	if g.Types != nil {
 		for _, t := range g.Types {
 			g.types = append(g.types, t.WithElement(ir.Bool))
 		}
@@ -109,7 +110,8 @@ func (g *generator) chooseTypes() {
 	for _, t := range append(mains, ir.Bool, integer(), float(), ir.IntType(32), ir.IntType(mains[0].Bits)) {
 		g.types = append(g.types, shape.WithElement(t))
 	}
-	if g.mains = len(mains); lanes > 0 {
+	g.mains = len(mains)
+	if lanes > 0 {
 		g.types = append(g.types, ir.Bool, mains[0], ir.IntType(32), mains[0].Vector(2), ir.IntType(32).Vector(2))
 		if !g.Runnable {
 			g.types = append(g.types, ir.IntType(uint32(g.types[0].TotalBits())))

@@ -14,7 +14,8 @@ func (g *generator) idiom() {
 	case t.IsFloat() || t.Bits == 1:
 		pick(g, g.sharedTerms, g.sharedTerms, g.choice)(t)
 	default:
-		pick(g, g.sharedTerms, g.sharedTerms, g.choice, g.knownBits, g.comparisons, g.extensions, g.division, g.overflow)(t)
+		pick(g, g.sharedTerms, g.sharedTerms, g.choice, g.knownBits,
+			g.comparisons, g.extensions, g.division, g.overflow)(t)
 	}
 }
 
@@ -45,7 +46,8 @@ func (g *generator) compare(x, y id) id {
 	if g.idioms && g.oneIn(3) {
 		predicate = pick(g, ir.Equal, ir.Less|ir.Greater)
 	}
-	return g.emit(node{op: op, predicate: predicate, flags: g.flagsFor(op), typ: t.WithElement(ir.Bool), operands: []id{x, y}})
+	result := t.WithElement(ir.Bool)
+	return g.emit(node{op: op, predicate: predicate, flags: g.flagsFor(op), typ: result, operands: []id{x, y}})
 }
 
 // otherWidth returns an integer type with t's lanes and another width.
@@ -150,7 +152,8 @@ func (g *generator) knownBits(t ir.Type) {
 	case 1:
 		g.resize(x, g.otherWidth(t))
 	default:
-		g.computeWith(pick(g, ir.And, ir.Or, ir.Xor, ir.Add, ir.Sub, ir.AShr, ir.SDiv, ir.SRem, ir.SMin, ir.UAddSat), x, y)
+		op := pick(g, ir.And, ir.Or, ir.Xor, ir.Add, ir.Sub, ir.AShr, ir.SDiv, ir.SRem, ir.SMin, ir.UAddSat)
+		g.computeWith(op, x, y)
 	}
 }
 
@@ -210,10 +213,12 @@ func (g *generator) division(t ir.Type) {
 // overflow emits an overflow intrinsic, and now and then the plain operation beside it.
 func (g *generator) overflow(t ir.Type) {
 	t = t.Element()
-	ops := pick(g, [2]ir.Op{ir.UAddOverflow, ir.Add}, [2]ir.Op{ir.SAddOverflow, ir.Add}, [2]ir.Op{ir.USubOverflow, ir.Sub},
-		[2]ir.Op{ir.SSubOverflow, ir.Sub}, [2]ir.Op{ir.UMulOverflow, ir.Mul}, [2]ir.Op{ir.SMulOverflow, ir.Mul})
+	ops := pick(g, []struct{ checked, plain ir.Op }{
+		{ir.UAddOverflow, ir.Add}, {ir.USubOverflow, ir.Sub}, {ir.UMulOverflow, ir.Mul},
+		{ir.SAddOverflow, ir.Add}, {ir.SSubOverflow, ir.Sub}, {ir.SMulOverflow, ir.Mul},
+	}...)
 	x, y := g.operand(t), g.operandOrConstant(t)
-	pair := g.emit(node{op: ops[0], typ: ir.PairOf(t), operands: []id{x, y}})
+	pair := g.emit(node{op: ops.checked, typ: ir.PairOf(t), operands: []id{x, y}})
 	if !g.oneIn(4) {
 		g.emit(node{op: ir.PairResult, typ: t, operands: []id{pair}})
 	}
@@ -221,7 +226,7 @@ func (g *generator) overflow(t ir.Type) {
 		g.emit(node{op: ir.PairOverflow, typ: ir.Bool, operands: []id{pair}})
 	}
 	if g.oneIn(2) {
-		g.compute(ops[1], x, y)
+		g.compute(ops.plain, x, y)
 	}
 }
 

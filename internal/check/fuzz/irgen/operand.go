@@ -116,7 +116,8 @@ func (g *generator) negated(v id) id {
 	default:
 		n.op, n.operands = pick(g, ir.Xor, ir.Mul), []id{v, repeated(bitsOf(t, -1))}
 	}
-	if n.flags = g.flagsFor(n.op); !g.oneIn(4) {
+	n.flags = g.flagsFor(n.op)
+	if !g.oneIn(4) {
 		n.flags &^= ir.NUW // it makes a negation poison for nearly every input
 	}
 	return g.emit(n)
@@ -141,7 +142,8 @@ func (g *generator) literal(t ir.Type, lane func() ir.Lane) id {
 		lanes = lanes[:1]
 	}
 	for i := range lanes {
-		if lanes[i] = lane(); g.hazards && g.oneIn(24/min(len(lanes), 2)/min(len(lanes), 2)) {
+		lanes[i] = lane()
+		if g.hazards && g.oneIn(24/min(len(lanes), 2)/min(len(lanes), 2)) {
 			lanes[i] = ir.Lane{State: pick(g, ir.Undef, ir.Poison)}
 		}
 	}

@@ -163,7 +163,8 @@ func (g *generator) mask(b *binding, t *pattern.Term, fresh func() id) id {
 	for other := range b.Term.All() {
 		for i, arg := range other.Args {
 			isUse := arg.IsVariable() && arg.Variable == t.Variable
-			if isUse && (other.Op != ir.Shuffle || i != 2 || b.types[other.Args[0].Type].Lanes != b.types[t.Type].Lanes) {
+			suits := other.Op == ir.Shuffle && i == 2 && b.types[other.Args[0].Type].Lanes == b.types[t.Type].Lanes
+			if isUse && !suits {
 				return fresh()
 			}
 		}

@@ -12,7 +12,8 @@ func (f *Function) Shrink(fails func(*Function) bool) *Function {
 	for shrunk := true; shrunk; {
 		shrunk = false
 		for candidate := range f.simpler() {
-			if shrunk = fails(candidate); shrunk {
+			shrunk = fails(candidate)
+			if shrunk {
 				f = candidate
 				break
 			}

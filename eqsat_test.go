@@ -95,7 +95,10 @@ func TestResultReportsEachFunction(t *testing.T) {
 	result, err := Optimize(t.Context(), []byte(chain("f", 2)+"define void @g() {\n  ret void\n}\n"), Options{})
 	require.NoError(t, err)
 	assert.Equal(t, []Function{
-		{Name: "f", Pieces: 1, Changes: 1, Before: 4, After: 2, Bound: 2, Saturated: true, Optimal: true},
+		{
+			Name: "f", Pieces: 1, Changes: 1, Before: 4, After: 2, Bound: 2, Saturated: true, Optimal: true,
+			Rewrites: []Rewrite{{Rules: []string{"fneg-fdiv", "fneg-fmul", "fneg-fneg", "offer-signs"}, Before: 4, After: 2}},
+		},
 		{Name: "g", Saturated: true, Optimal: true},
 	}, result.Functions)
 }

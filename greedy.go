@@ -1,12 +1,6 @@
 package eqsat
 
-import (
-	"context"
-	"fmt"
-
-	"github.com/eqsat-go/eqsat/internal/lab/greedy"
-	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
-)
+import "github.com/eqsat-go/eqsat/internal/lab/greedy"
 
 // Greedy sets up a combiner in the manner of LLVM's, which applies the same rules one at a time and
 // judges each step by the same prices. It reports a loop among [Result.Notices], and goes on.
@@ -23,19 +17,6 @@ type Greedy struct {
 	Order []string
 }
 
-// run does a job, by saturation if g is nil, and returns a notice for each function that looped.
-func (g *Greedy) run(ctx context.Context, job *pipeline.Job) ([]pipeline.Outcome, []string, error) {
-	if g == nil {
-		outcomes, err := job.Run(ctx)
-		return outcomes, nil, err
-	}
-	settings := greedy.Settings{Style: greedy.Style(g.Style), Depth: g.Depth, Accept: greedy.Accept(g.Accept), Order: g.Order}
-	outcomes, loops, err := greedy.Run(ctx, *job, settings)
-	var notices []string
-	for _, outcome := range outcomes {
-		if loop, ok := loops[outcome.Name]; ok {
-			notices = append(notices, fmt.Sprintf("the greedy combiner loops in @%s: %s", outcome.Name, loop))
-		}
-	}
-	return outcomes, notices, err
+func (g *Greedy) settings() greedy.Settings {
+	return greedy.Settings{Style: greedy.Style(g.Style), Depth: g.Depth, Accept: greedy.Accept(g.Accept), Order: g.Order}
 }

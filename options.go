@@ -1,7 +1,9 @@
 package eqsat
 
 import (
+	"github.com/eqsat-go/eqsat/internal/opt/effort"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/rules"
 	"github.com/eqsat-go/eqsat/targets"
 )
@@ -28,8 +30,10 @@ type Options struct {
 	// OnProof, if set, is told as each proof starts, and returns what to call when it ends.
 	// Several goroutines may call it at once.
 	OnProof func(what string) (done func())
-	// Disable lists rules and steps to leave out, or "all".
-	Disable []string
+	// Only, if set, lists the families and rules to use, and Disable those to leave out, or "all".
+	Only, Disable []string
+	// Effort is "default", or "max", which skips no work for speed and has larger budgets.
+	Effort string
 	// IgnoreFastMath makes no use of fast-math flags, and keeps them in the output.
 	IgnoreFastMath bool
 	// LLVMVersion is the major version of the LLVM that will read the output. By default it is that
@@ -49,11 +53,13 @@ type Options struct {
 	Threads int
 }
 
-func (o Options) settings() pipeline.Settings {
+func (o Options) settings() (pipeline.Settings, error) {
+	chosen, err := effort.Named(o.Effort)
 	return pipeline.Settings{
 		Machine: pipeline.Machine{Name: o.Target, Custom: o.CustomTarget, Triple: o.Triple, CPU: o.CPU, Attributes: o.Features},
 		Added:   o.Rules,
-		Config:  rules.Config{Disabled: o.Disable, IgnoreFastMath: o.IgnoreFastMath, LLVMVersion: o.LLVMVersion},
+		Config:  saturate.Config{Only: o.Only, Disabled: o.Disable, IgnoreFastMath: o.IgnoreFastMath, LLVMVersion: o.LLVMVersion},
+		Effort:  chosen,
 		Threads: o.Threads,
-	}
+	}, err
 }

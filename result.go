@@ -1,10 +1,81 @@
 package eqsat
 
 import (
+	"bytes"
+	"fmt"
+	"io"
 	"slices"
 
+	"github.com/eqsat-go/eqsat/internal/lab/greedy"
+	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
 )
+
+// A Result is an optimized module.
+type Result struct {
+	// Functions has an entry for each definition, in order.
+	Functions []Function
+	// Notices are things that the user should know, one line each.
+	Notices []string
+	// SkippedRules are those of the notices that say where a rule of [Options.Rules] was not applied.
+	SkippedRules []string
+
+	module *ir.Module
+	texts  []*ir.FunctionText
+}
+
+// A Function says what became of one definition. Only its regions are priced: the parts in which the
+// rules leave a choice. Prices are machine instructions, weighted by how often their blocks run.
+type Function struct {
+	Name          string
+	Pieces        int // its regions
+	Changes       int // how many were replaced
+	Before, After float64
+	Bound         float64 // no form in those regions costs less
+	Saturated     bool    // no match of a rule was held back
+	Optimal       bool    // the search in each region was complete
+	// Rewrites describes each change.
+	Rewrites []Rewrite
+}
+
+// A Rewrite is one region that was replaced.
+type Rewrite struct {
+	Rules         []string // those that the new form rests on, sorted
+	Before, After float64
+}
+
+func newResult(job *pipeline.Job, outcomes []pipeline.Outcome, loops map[string]greedy.Loop, skipped []string) *Result {
+	r := &Result{Functions: make([]Function, len(outcomes)), SkippedRules: skipped, module: job.Module, texts: pipeline.Texts(outcomes)}
+	for i, o := range outcomes {
+		f := &r.Functions[i]
+		*f = Function{
+			Name: o.Name, Pieces: o.Regions, Changes: len(o.Changes), Before: o.Before, After: o.After, Bound: o.Bound,
+			Saturated: o.Limit == saturate.NoLimit, Optimal: o.Optimal,
+		}
+		for _, change := range o.Changes {
+			f.Rewrites = append(f.Rewrites, Rewrite(change))
+		}
+		if loop, ok := loops[o.Name]; ok {
+			r.Notices = append(r.Notices, fmt.Sprintf("the greedy combiner loops in @%s: %s", o.Name, loop))
+		}
+	}
+	r.Notices = append(r.Notices, skipped...)
+	if job.Models.Notice != "" {
+		r.Notices = append(r.Notices, job.Models.Notice)
+	}
+	return r
+}
+
+// Print writes the module's text.
+func (r *Result) Print(w io.Writer) error { return r.module.Print(w, r.texts) }
+
+// Bytes returns the module's text.
+func (r *Result) Bytes() []byte {
+	text := bytes.NewBuffer(make([]byte, 0, len(r.module.File.Text)+bytes.MinRead))
+	_ = r.Print(text) // a buffer takes every write
+	return text.Bytes()
+}
 
 // Changed reports whether the module's text differs from the input.
 func (r *Result) Changed() bool { return len(r.texts) > 0 }
@@ -32,7 +103,7 @@ func (r *Result) Mix(pick func(index int) *Result) {
 	for i := range functions {
 		source := pick(i)
 		if source == nil {
-			functions[i].Changes, functions[i].After = 0, functions[i].Before
+			functions[i].Changes, functions[i].Rewrites, functions[i].After = 0, nil, functions[i].Before
 			continue
 		}
 		if byIndex[source] == nil {

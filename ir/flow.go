@@ -52,6 +52,9 @@ func (w *Flow) Predecessors(b BlockID) []BlockID {
 	return w.predecessors[w.blocks[b].firstPredecessor:w.blocks[b].endPredecessor]
 }
 
+// Preorder numbers the reachable blocks so that those which a block dominates come right after it.
+func (w *Flow) Preorder(b BlockID) int { return int(w.blocks[b].enter) }
+
 // Idom returns b's immediate dominator, or [NoBlock].
 func (w *Flow) Idom(b BlockID) BlockID { return w.blocks[b].idom }
 

@@ -187,6 +187,18 @@ func (op Op) Pure() bool { return operators[op].Form != Effect }
 // IsSign reports whether op is one of the three that undo themselves: not, neg and fneg.
 func (op Op) IsSign() bool { return op == Not || op == Neg || op == FNeg }
 
+// Undoer returns the operator that gives back op's one operand exactly, or Unknown if none does.
+func (op Op) Undoer() Op {
+	switch op {
+	case Not, Neg, FNeg, BSwap, BitReverse:
+		return op
+	case ZExt, SExt:
+		return Trunc
+	default:
+		return Unknown
+	}
+}
+
 // FirstVersion returns the first LLVM that reads op with these flags, or 0 if LLVM 14 does.
 func (op Op) FirstVersion(flags Flags) int {
 	if flags&^oldFlags(op, flags) == 0 {

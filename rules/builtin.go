@@ -33,3 +33,8 @@ func must[T any](value T, err error) T {
 	}
 	return value
 }
+
+// WithoutSteps returns the rules that state an equality, and so have something to prove.
+func WithoutSteps(all []*Rule) []*Rule {
+	return slices.DeleteFunc(slices.Clone(all), func(r *Rule) bool { return r.Step != nil })
+}

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/eqsat-go/eqsat/diag"
@@ -12,17 +14,26 @@ import (
 const MaxRules = 10_000
 
 // Parse reads a file of rules. It does not check that they are true.
+// Until a line names their family, it is the file's name without its folder and its extension.
 func Parse(file diag.File) ([]*Rule, error) {
 	if err := pattern.CheckText(file); err != nil {
 		return nil, err
 	}
 	var rules []*Rule
-	named := map[string]bool{}
+	named, family := map[string]bool{}, strings.TrimSuffix(filepath.Base(file.Name), filepath.Ext(file.Name))
 	for line := range pattern.Lines(file) {
+		if line.Skip("family") {
+			family = line.Word()
+			if !isName(family) || line.Word() != "" {
+				return nil, line.Errorf("expected just the name of a family")
+			}
+			continue
+		}
 		rule, err := parseRule(file, line)
 		if err != nil {
 			return nil, err
 		}
+		rule.Family = family
 		if named[rule.Name] {
 			return nil, rule.Errorf("there is already a rule named %s", rule.Name)
 		}
@@ -35,16 +46,22 @@ func Parse(file diag.File) ([]*Rule, error) {
 	return rules, nil
 }
 
+func isName(word string) bool { return pattern.IsName(word) && word != "all" }
+
 func parseRule(file diag.File, line *pattern.Line) (*Rule, error) {
 	word, err := line.ShortWord()
 	if err != nil {
 		return nil, err
 	}
 	name, ok := strings.CutSuffix(word, ":")
-	if !ok || !pattern.IsName(name) || name == "all" {
+	if !ok || !isName(name) {
 		return nil, line.Errorf("expected a rule's name and a colon").WithHelp("a rule reads NAME: LEFT <=> RIGHT")
 	}
 	r := &Rule{Name: name, Text: line.Rest(), File: file, Offset: line.Offset()}
+	if slices.Contains(actions, Action(line.Peek())) {
+		r.Step, err = parseStep(line)
+		return r, err
+	}
 	r.Scope.NamesTypes = true
 	if err := r.parseSides(line); err != nil {
 		return nil, err

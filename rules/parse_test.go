@@ -236,6 +236,5 @@ func FuzzParse(f *testing.F) {
 		again, err := parseText(rewritten.String())
 		require.NoError(t, err)
 		require.Equal(t, meaning(all), meaning(again))
-		_, _ = Compile(all, Config{}) // it may refuse a name, but must not panic
 	})
 }

@@ -1,4 +1,4 @@
-// Package rules reads the rule language, holds the built-in rules, and applies rules to an e-graph.
+// Package rules reads the rule language, and holds the built-in rules.
 //
 // A rule says that two forms are equal, or that one may replace the other. None says what is cheaper.
 package rules
@@ -17,8 +17,11 @@ import (
 // flags, that Right refines Left; and if it is an equivalence, also the reverse. A carried flag
 // is then either on every operator that names it or on none.
 type Rule struct {
-	Name        string
-	Text        string // what follows the name
+	Name   string
+	Family string
+	Text   string // what follows the name
+	// Step is set if the line declares a step. It then has no sides, and no directions.
+	Step        *Step
 	Left, Right *pattern.Term
 	Equivalence bool
 	// Conditions are alternatives: if there are any, the rule applies where all the conditions of one hold.
@@ -95,6 +98,9 @@ func (d Direction) Reversed() bool { return d.From != d.Left }
 // tells all that the left side needs. A right side that is at most a sign on a variable would match
 // everything, and is never matched.
 func (r *Rule) Directions() []Direction {
+	if r.Step != nil {
+		return nil
+	}
 	forward, backward := Direction{r, r.Left, r.Right}, Direction{r, r.Right, r.Left}
 	matchesAll := r.Right.IsSign() && r.Right.Args[0].Kind == pattern.Variable
 	if r.Equivalence && !matchesAll && backward.obstacle() == nil {

@@ -6,11 +6,15 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/eqsat-go/eqsat/cost"
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/check/instance"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/cost"
+	"github.com/eqsat-go/eqsat/internal/opt/effort"
+	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/rules"
 )
 
 // Whatever a file says, it is refused with a place, or it can price and extract any program.
@@ -18,6 +22,8 @@ func FuzzParse(f *testing.F) {
 	f.Add(everything)
 	f.Add("machine m\nlegal i1,i32\nform a\nform b\nx: a = v:b 0\ny: b = v:a 0\nz: v:a 1\nn: a = (not v:a) 0\nc: a = (icmp p q) 1 forced")
 	f.Add("machine m\nconstants c oneof 2.0 5\nl: (load) 1\nk: #k:c 2\ns: (store (fneg x)) 0\nm: (fmul (load) 2.0) 1 forced\nr: (ret x) 3")
+	set, err := saturate.Compile(rules.Builtin(), saturate.Config{})
+	require.NoError(f, err)
 	f.Fuzz(func(t *testing.T, text string) {
 		target, err := parse(text)
 		if err != nil {
@@ -31,10 +37,9 @@ func FuzzParse(f *testing.F) {
 		price, _ := selector.Charges(model, program)
 		require.False(t, math.IsInf(price, 0) || math.IsNaN(price) || price < 0, "price %v", price)
 
-		graph := code.NewGraph()
-		graph.Load(program)
-		var out code.Program
-		selector.Cheapest(model, graph, cost.Freedom{InvertBranches: true, PlaceSigns: true}, price+1, &out)
+		program.Held = map[code.PlacedConstant]int32{}
+		task := pipeline.Task{Program: program, Rules: set, Model: model, Effort: effort.Default, Selector: &selector}
+		require.LessOrEqual(t, pipeline.Saving(t.Context(), new(pipeline.Saturation), &task), price)
 	})
 }
 

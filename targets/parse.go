@@ -15,7 +15,6 @@ import (
 const (
 	maxPrice        = 10_000
 	maxInstructions = 4096 // with each operator after "also" counted
-	maxOperators    = 6    // in one pattern
 	maxPrices       = 16   // of one instruction
 	maxTypes        = 64   // in one list, and legal in all
 	maxImplications = 4096

@@ -61,7 +61,9 @@ func (p *parser) pricing(in *Instruction) error {
 	return nil
 }
 
-var marks = map[string]Marks{"shared": Shared, "unshared": Unshared, "sole": Sole, "forced": Forced, "recombined": Recombined}
+var marks = map[string]Marks{
+	"shared": Shared, "unshared": Unshared, "sole": Sole, "forced": Forced, "recombined": Recombined, "crosses": Crosses,
+}
 
 func (p *parser) atPrice() bool {
 	word := p.line.Peek()
@@ -86,8 +88,8 @@ func (p *parser) checkPattern(in *Instruction) error {
 		if t.Kind == pattern.Operation {
 			operators++
 		}
-		if operators > maxOperators {
-			return p.line.ErrorAt(t, "more than the limit of %d operators in a pattern", maxOperators)
+		if operators > MaxOperators {
+			return p.line.ErrorAt(t, "more than the limit of %d operators in a pattern", MaxOperators)
 		}
 		if err := p.checkTerm(in, t); err != nil {
 			return err
@@ -113,6 +115,6 @@ func (p *parser) checkTerm(in *Instruction, t *pattern.Term) error {
 		return nil
 	default:
 		return p.line.ErrorAt(t, "a target cannot price this").
-			WithHelp("besides pure operators there are (load), and as a whole pattern (store x), (br x) and (ret x)")
+			WithHelp("besides pure operators there are (load), and as a whole pattern (store x), (br x), (ret x) and, for an address, (load x)")
 	}
 }

@@ -20,8 +20,9 @@ type Target struct {
 	Forms        []Form // Forms[Register] is a value in a register
 	Constants    map[string]*ConstantSet
 	Instructions []*Instruction
-	Refolds      []ir.Op // llc moves a sign on one operand of these into a constant on another
-	Otherwise    float64 // the price of an operation that no instruction computes
+	Refolds      []ir.Op  // llc moves a sign on one operand of these into a constant on another
+	Without      []string // the built-in families of rules that are off by default
+	Otherwise    float64  // the price of an operation that no instruction computes
 }
 
 // A Header is what the first lines of a target's file say.
@@ -60,6 +61,9 @@ const Unsigned = "unsigned"
 
 // MaxForms is the most forms of a target, [Register] included.
 const MaxForms = 10
+
+// MaxOperators is the most operators in one pattern.
+const MaxOperators = 6
 
 // An Instruction is a pattern that the machine computes for a price.
 type Instruction struct {
@@ -104,9 +108,11 @@ const (
 	Sole
 	// Forced selects it wherever it matches, whatever the later lines cost.
 	Forced
-	// Recombined is for a pattern that llc turns into another which the rules reach too. It prices
-	// code as it stands, and a search need not try it.
+	// Recombined is for a pattern that llc turns into another which the rules reach too. Its line is
+	// there so that doing llc's work for it does not count as a gain.
 	Recombined
+	// Crosses lets the inner values lie in blocks above: llc copies them down.
+	Crosses
 )
 
 // Is reports whether an instruction has a mark.
@@ -132,7 +138,8 @@ func PricedByOperand(op ir.Op) bool {
 }
 
 // IsConsumer reports whether a pattern may price the operand of op, which stays outside the e-graph.
-func IsConsumer(op ir.Op) bool { return op == ir.Store || op == ir.Br || op == ir.Ret }
+// That of a load is an address, and stands for the address of a store too.
+func IsConsumer(op ir.Op) bool { return op == ir.Store || op == ir.Br || op == ir.Ret || op == ir.Load }
 
 // Features is a set of features.
 type Features map[string]bool

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/eqsat-go/eqsat/cost"
 	"github.com/eqsat-go/eqsat/internal/check/instance"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/cost"
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/targets"

@@ -9,10 +9,9 @@ import (
 
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
-	"github.com/eqsat-go/eqsat/internal/opt/lift"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/rules"
 )
 
 // An item is an instruction of the model, at one of its prices.
@@ -53,16 +52,23 @@ type ledger struct {
 	items map[string]map[item]float64 // by function
 }
 
-func (l *ledger) Decided(piece *pipeline.Piece, proposal pipeline.Proposal, _ float64, accepted bool) {
-	if !accepted {
-		return
-	}
-	name := piece.Function.Definition.Name
+func (l *ledger) Propose(ctx context.Context, task *pipeline.Task, decide func(pipeline.Proposal) bool) saturate.Limit {
+	return l.Saturation.Propose(ctx, task, func(proposal pipeline.Proposal) bool {
+		accepted := decide(proposal)
+		if accepted {
+			l.enter(task, proposal)
+		}
+		return accepted
+	})
+}
+
+func (l *ledger) enter(task *pipeline.Task, proposal pipeline.Proposal) {
+	name := task.Program.Function.Definition.Name
 	if l.items[name] == nil {
 		l.items[name] = map[item]float64{}
 	}
-	for program, sign := range map[*code.Program]float64{piece.Program: -1, proposal.Program: 1} {
-		_, charges := piece.Selector.Charges(piece.Model, program)
+	for program, sign := range map[*code.Program]float64{proposal.Before: -1, proposal.After: 1} {
+		_, charges := task.Selector.Charges(task.Model, program)
 		for _, c := range charges {
 			l.items[name][item{c.Instruction, c.Price}] += sign
 		}
@@ -75,7 +81,7 @@ func (s *subject) checkRewrites(ctx context.Context, file diag.File) ([]rewrite,
 	if err != nil {
 		return nil, err
 	}
-	book := &ledger{pipeline.NewSaturation(), map[string]map[item]float64{}}
+	book := &ledger{new(pipeline.Saturation), map[string]map[item]float64{}}
 	optimized, err := s.optimize(ctx, module, book)
 	if err != nil || len(book.items) == 0 {
 		return nil, err
@@ -95,15 +101,11 @@ func (s *subject) checkRewrites(ctx context.Context, file diag.File) ([]rewrite,
 }
 
 func (s *subject) optimize(ctx context.Context, module *ir.Module, engine pipeline.Engine) ([]byte, error) {
-	set, err := rules.Compile(rules.Builtin(), rules.Config{LLVMVersion: module.Version})
+	job, err := pipeline.NewJob(module, pipeline.Settings{Machine: s.machine, Threads: 1})
 	if err != nil {
 		return nil, err
 	}
-	models, err := pipeline.NewModels(s.machine, module)
-	if err != nil {
-		return nil, err
-	}
-	job := pipeline.Job{Module: module, Guide: lift.NewGuide(set), Models: models, Threads: 1, NewEngine: func() pipeline.Engine { return engine }}
+	job.NewEngine = func() pipeline.Engine { return engine }
 	outcomes, err := job.Run(ctx)
 	if err != nil {
 		return nil, err

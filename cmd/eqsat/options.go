@@ -8,8 +8,10 @@ import (
 
 	"github.com/eqsat-go/eqsat"
 	"github.com/eqsat-go/eqsat/internal/check/prove"
+	"github.com/eqsat-go/eqsat/internal/opt/effort"
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/rules"
 	"github.com/eqsat-go/eqsat/targets"
 )
@@ -28,6 +30,7 @@ func addOptionFlags(flags flagSet) *optionFlags {
 	flags.StringVar(&o.Triple, "mtriple", "", "use this `triple` instead of the module's, as in llc")
 	flags.StringVar(&o.CPU, "mcpu", "", "the `cpu` of functions that name none, as in llc")
 	flags.StringVar(&o.Features, "mattr", "", "add or remove `features`, as in llc: +fma,-bmi")
+	flags.StringVar(&o.Effort, "effort", "", "`how` hard to try: default, or max, which skips no work for speed")
 	flags.BoolVar(&o.IgnoreFastMath, "ignore-fast-math", false, "make no use of fast-math flags, and keep them in the output")
 	flags.IntVar(&o.LLVMVersion, "llvm-version", 0, "the major `version` of the LLVM that will read the output (default: the one that wrote the input)")
 	flags.IntVar(&o.Threads, "j", 0, "use at most `n` threads (default: one for each processor, or fewer for a small module)")
@@ -42,11 +45,16 @@ func addRuleFlags(flags flagSet) *optionFlags {
 		return nil
 	})
 	flags.BoolVar(&o.AssumeRules, "assume-rules", false, "apply added rules also where they were only tested, not proved")
-	flags.Func("disable", "leave out these `rules`, joined by commas, or all", func(list string) error {
-		o.Disable = append(o.Disable, strings.Fields(strings.ReplaceAll(list, ",", " "))...)
-		return nil
-	})
+	flags.Func("only", "use only these `names` of families and rules, joined by commas", appendNames(&o.Only))
+	flags.Func("disable", "leave out these `names` of families and rules, joined by commas, or all", appendNames(&o.Disable))
 	return o
+}
+
+func appendNames(names *[]string) func(string) error {
+	return func(list string) error {
+		*names = append(*names, strings.Fields(strings.ReplaceAll(list, ",", " "))...)
+		return nil
+	}
 }
 
 // load reads the files that the flags name.
@@ -86,19 +94,26 @@ func namesTargetFile(target string) bool {
 // settings is like load, for the commands that look inside the pipeline. It checks the added rules.
 func (o *optionFlags) settings(ctx context.Context) (pipeline.Settings, error) {
 	loaded, err := o.load()
-	config := rules.Config{Disabled: o.Disable, IgnoreFastMath: o.IgnoreFastMath, LLVMVersion: o.LLVMVersion}
+	chosen, unknown := effort.Named(o.Effort)
+	if unknown != nil {
+		return pipeline.Settings{}, usagef("%v", unknown)
+	}
+	var gate rules.Gate
+	config := saturate.Config{Only: o.Only, Disabled: o.Disable, IgnoreFastMath: o.IgnoreFastMath, LLVMVersion: o.LLVMVersion}
 	if err == nil && len(loaded.Rules) > 0 {
 		if o.gate == nil {
 			prover := prove.New()
 			prover.OnProof = noteSlowProof
 			o.gate = prover.NewGate(ctx, o.AssumeRules)
 		}
-		config.Gate, err = o.gate, o.gate.Admit(loaded.Rules, o.Threads)
+		gate, err = o.gate, o.gate.Admit(loaded.Rules, o.Threads)
 	}
 	return pipeline.Settings{
 		Machine: pipeline.Machine{Name: o.Target, Custom: loaded.CustomTarget, Triple: o.Triple, CPU: o.CPU, Attributes: o.Features},
 		Added:   loaded.Rules,
+		Gate:    gate,
 		Config:  config,
+		Effort:  chosen,
 		Threads: o.Threads,
 	}, err
 }

@@ -37,6 +37,7 @@ func runProve(ctx context.Context, args []string) error {
 		return usagef("-j must be at least 1")
 	}
 	all, err := rulesOrBuiltin(operands)
+	all = rules.WithoutSteps(all)
 	if err == nil && *only != "" {
 		all, err = rulesNamed(all, strings.Split(*only, ","))
 	}

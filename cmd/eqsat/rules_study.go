@@ -105,7 +105,6 @@ func runDiscover(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	settings.Config.Gate = nil // it compares rules with each other, and rewrites no code
 	discovery, err := study.NewDiscovery(slices.Concat(rules.Builtin(), settings.Added), settings.Config)
 	if err == nil {
 		err = withProgress("discovering", discovery.Groups(), func(group int) error { return discovery.Examine(ctx, group) })

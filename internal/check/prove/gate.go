@@ -41,6 +41,7 @@ func (p *Prover) NewGate(ctx context.Context, assume bool) *Gate {
 // Admit returns an error for each rule that a quick check shows to be wrong, or that could never be
 // proved. Zero threads means one for each processor.
 func (g *Gate) Admit(all []*rules.Rule, threads int) error {
+	all = rules.WithoutSteps(all)
 	refusals := make([]error, len(all))
 	var group errgroup.Group
 	group.SetLimit(cmp.Or(threads, runtime.GOMAXPROCS(0)))

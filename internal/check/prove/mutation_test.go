@@ -101,7 +101,7 @@ func TestRecordAlive2(t *testing.T) {
 		t.Skip("set EQSAT_ALIVE_TV to the path of alive-tv to record verdicts")
 	}
 	comment, verdicts := readVerdicts(t)
-	for _, rule := range sortedBy(rules.Builtin(), floatOperands) {
+	for _, rule := range sortedBy(rules.WithoutSteps(rules.Builtin()), floatOperands) {
 		for _, mutant := range mutants(rule) {
 			if _, known := verdicts[mutant.Text]; !known && len(typingsOf(mutant)) > 0 {
 				verdicts[mutant.Text] = askAlive2(t, alive, mutant)

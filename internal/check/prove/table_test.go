@@ -93,7 +93,7 @@ func TestBuiltinRulesHoldAtSmallTypes(t *testing.T) {
 	stored, err := rules.Parse(diag.File{Name: "format.rules", Text: sample})
 	require.NoError(t, err)
 	var results []*Result
-	for _, rule := range append(rules.Builtin(), stored...) {
+	for _, rule := range append(rules.WithoutSteps(rules.Builtin()), stored...) {
 		result := shared.Check(rule)
 		if results = append(results, result); !result.Passed() {
 			assert.Contains(t, result.Reason, "needs Z3", result.Err())
@@ -116,7 +116,7 @@ func FuzzCheck(f *testing.F) {
 }
 
 func TestBuiltinRulesSayIfTheyNeedDenormals(t *testing.T) {
-	for _, rule := range rules.Builtin() {
+	for _, rule := range rules.WithoutSteps(rules.Builtin()) {
 		if !dependsOnDenormalMode(rule) {
 			continue
 		}

@@ -9,13 +9,13 @@ import (
 	"github.com/eqsat-go/eqsat/internal/lab/greedy"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/rules"
 )
 
 // findCauses runs the experiments on each function in which greedy lost.
 func (s *subject) findCauses(ctx context.Context, settings greedy.Settings) error {
-	strategies, err := compileStrategies(s.job.Guide.Rules, settings)
+	strategies, err := compileStrategies(s.job.Rules, settings)
 	if err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ func (s *subject) findCauses(ctx context.Context, settings greedy.Settings) erro
 	job := *s.job
 	job.Selects = func(d *ir.Definition) bool { return losers[d.Name] != nil }
 	job.NewEngine = func() pipeline.Engine {
-		return &examiner{strategies: strategies, blame: blame, combiner: greedy.NewCombiner(nil), saturation: pipeline.NewSaturation()}
+		return &examiner{strategies: strategies, blame: blame, combiner: greedy.NewCombiner(strategies[0]), saturation: new(pipeline.Saturation)}
 	}
 	_, err = job.Run(ctx)
 	for _, f := range losers {
@@ -62,7 +62,7 @@ func (f *Function) settleLosses() {
 // strategies are greedy as it was asked for, then without its depth limit, then also in other orders.
 type strategies []*greedy.Strategy
 
-func compileStrategies(set *rules.Set, asked greedy.Settings) (all strategies, err error) {
+func compileStrategies(set *saturate.Set, asked greedy.Settings) (all strategies, err error) {
 	deep := asked
 	deep.Style, deep.Depth = greedy.Recursive, greedy.MaxDepth
 	variants := []greedy.Settings{asked, deep}
@@ -90,26 +90,26 @@ type examiner struct {
 }
 
 // Propose implements [pipeline.Engine].
-func (e *examiner) Propose(ctx context.Context, piece *pipeline.Piece) pipeline.Proposal {
-	best := priceAfter(ctx, e.saturation, piece)
-	gap := e.greedyPrice(ctx, piece, e.strategies[:1]) - best
+func (e *examiner) Propose(ctx context.Context, task *pipeline.Task, decide func(pipeline.Proposal) bool) saturate.Limit {
+	best := priceAfter(ctx, e.saturation, task)
+	gap := e.greedyPrice(ctx, task, e.strategies[:1]) - best
 	try := func(cause Cause, remaining func() float64) {
 		if gap <= 0 {
 			return
 		}
 		if left := max(remaining(), 0); left < gap {
-			e.blame(piece.Function.Definition.Name, Loss{Cause: cause, Cost: gap - left})
+			e.blame(task.Program.Function.Definition.Name, Loss{Cause: cause, Cost: gap - left})
 			gap = left
 		}
 	}
-	try(DepthLimit, func() float64 { return e.greedyPrice(ctx, piece, e.strategies[1:2]) - best })
-	try(RuleOrder, func() float64 { return e.greedyPrice(ctx, piece, e.strategies[2:]) - best })
+	try(DepthLimit, func() float64 { return e.greedyPrice(ctx, task, e.strategies[1:2]) - best })
+	try(RuleOrder, func() float64 { return e.greedyPrice(ctx, task, e.strategies[2:]) - best })
 	// Greedy cannot be given a way across these, but extraction can be denied one.
-	try(Phi, func() float64 { return e.gapWithout(ctx, piece, isPhi, gap) })
-	try(SharedValue, func() float64 { return e.gapWithout(ctx, piece, isPhiOrShared, gap) })
+	try(Phi, func() float64 { return e.gapWithout(ctx, task, isPhi, gap) })
+	try(SharedValue, func() float64 { return e.gapWithout(ctx, task, isPhiOrShared, gap) })
 	// What is left lies in trees, in which greedy stopped because no step was downhill.
 	try(NeutralStep, func() float64 { return 0 })
-	return e.saturation.Propose(ctx, piece)
+	return e.saturation.Propose(ctx, task, decide)
 }
 
 func isPhi(v *code.Value, _ int) bool { return v.Op == ir.Phi }
@@ -117,36 +117,33 @@ func isPhi(v *code.Value, _ int) bool { return v.Op == ir.Phi }
 func isPhiOrShared(v *code.Value, uses int) bool { return v.Op == ir.Phi || v.Op.Pure() && uses > 1 }
 
 // greedyPrice returns the least that greedy reaches by any of some strategies.
-func (e *examiner) greedyPrice(ctx context.Context, piece *pipeline.Piece, among strategies) float64 {
+func (e *examiner) greedyPrice(ctx context.Context, task *pipeline.Task, among strategies) float64 {
 	least := math.Inf(1)
 	for _, e.combiner.Strategy = range among {
-		least = min(least, priceAfter(ctx, e.combiner, piece))
+		least = min(least, priceAfter(ctx, e.combiner, task))
 	}
 	return least
 }
 
 // gapWithout returns the gap between the engines when neither can see through some values.
-func (e *examiner) gapWithout(ctx context.Context, piece *pipeline.Piece, opaque func(*code.Value, int) bool, unchanged float64) float64 {
-	blind := *piece
-	if blind.Program = cut(piece.Program, opaque); blind.Program == nil {
+func (e *examiner) gapWithout(ctx context.Context, task *pipeline.Task, opaque func(*code.Value, int) bool, unchanged float64) float64 {
+	blind := *task
+	if blind.Program = cut(task.Program, opaque); blind.Program == nil {
 		return unchanged
 	}
-	blind.Price = blind.Selector.Price(blind.Model, blind.Program)
 	return e.greedyPrice(ctx, &blind, e.strategies) - priceAfter(ctx, e.saturation, &blind)
 }
 
-func priceAfter(ctx context.Context, engine pipeline.Engine, piece *pipeline.Piece) float64 {
-	if proposed := engine.Propose(ctx, piece).Program; proposed != nil {
-		return min(piece.Price, piece.Selector.Price(piece.Model, proposed))
-	}
-	return piece.Price
+// priceAfter is relative to the input's price.
+func priceAfter(ctx context.Context, engine pipeline.Engine, task *pipeline.Task) float64 {
+	return -pipeline.Saving(ctx, engine, task)
 }
 
 // cut returns a program in which each opaque value goes to an outside user, and its own users take an
 // input instead. Every phi must be opaque. It returns nil if no value is.
 func cut(p *code.Program, opaque func(v *code.Value, uses int) bool) *code.Program {
 	uses := make([]int, len(p.Values))
-	p.EachUse(func(v code.Ref) { uses[v]++ })
+	p.EachUse(func(v code.Ref, _ ir.BlockID) { uses[v]++ })
 	out, seenAs, anyCut := &code.Program{Context: p.Context}, make([]code.Ref, len(p.Values)), false
 	for i, v := range p.Values {
 		for slot, arg := range v.Operands() {
@@ -161,7 +158,7 @@ func cut(p *code.Program, opaque func(v *code.Value, uses int) bool) *code.Progr
 		if anyCut = true; v.Op != ir.Phi {
 			out.Uses = append(out.Uses, code.Use{Value: seenAs[i], Block: v.Block})
 		}
-		seenAs[i] = out.Add(code.Value{Label: code.Label{Op: code.Input}, Type: v.Type, Block: v.Block, Source: v.Source, Offers: v.Offers})
+		seenAs[i] = out.Add(code.Value{Label: code.Label{Op: code.Input}, Type: v.Type, Block: v.Block, Source: v.Source})
 	}
 	for _, edge := range p.Edges {
 		out.Uses = append(out.Uses, code.Use{Value: seenAs[edge.Value], Block: edge.From})

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"github.com/eqsat-go/eqsat/internal/opt/lift"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/ir"
 )
@@ -9,7 +8,7 @@ import (
 // A scale weighs whole functions by a job's models.
 type scale struct {
 	job      *pipeline.Job
-	lifter   lift.Lifter
+	prices   pipeline.Scale
 	function ir.Function
 }
 
@@ -18,7 +17,7 @@ func (s *scale) measure(module *ir.Module, index int, attributes *ir.Attributes)
 	if err := module.ParseFunction(index, &s.function); err != nil {
 		return Measure{}, err
 	}
-	cost, err := s.lifter.PriceAll(&s.function, s.job.Guide, s.job.Models.For(attributes))
+	cost, _, _, err := s.prices.Price(&s.function, s.job.Models.For(attributes))
 	return Measure{Cost: cost, Signs: countSigns(&s.function)}, err
 }
 

@@ -63,7 +63,7 @@ func checkSufficient(t *testing.T, module *ir.Module, settings pipeline.Settings
 	}
 	few, err := pipeline.NewJob(module, settings)
 	require.NoError(t, err)
-	job.Guide.Rules = few.Guide.Rules // lifting still reaches as far as all the rules say
+	job.Rules = few.Rules // lifting still reaches as far as all the rules say
 	job.Selects = func(d *ir.Definition) bool { return d.Name == f.Name }
 	trace, err := explain.Run(t.Context(), job, false)
 	require.NoError(t, err)

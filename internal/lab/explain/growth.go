@@ -62,11 +62,11 @@ const (
 
 // growth cuts each frame down to the classes that changed and their operands, and leaves out the
 // iterations that did nothing to those.
-func (c *chain) growth(history []frame, chosen *code.Program) (snapshots []Snapshot) {
+func (c *chain) growth(history []frame, before, chosen *code.Program) (snapshots []Snapshot) {
 	if len(history) == 0 {
 		return nil
 	}
-	part := newFocus(c.graph, chosen)
+	part := newFocus(c.graph, before, chosen)
 	var previous []Class
 	var newest egraph.NodeID
 	for i, f := range history {
@@ -100,11 +100,11 @@ func (c *chain) snapshot(f frame, part focus, newest egraph.NodeID) Snapshot {
 		} else if label.Op == ir.Phi && part.original[settled] {
 			node.Label = "phi"
 		}
-		if maker, made := c.maker[n.id]; made && n.id > newest {
-			node.Rule = c.applied[maker].Rewrite.Name
+		if n.id > newest {
+			node.Rule = c.maker(n.id)
 		}
 		switch {
-		case label.IsBareSign() && !node.Chosen && !part.original[settled] && c.own[g.Find(n.class)] != "":
+		case g.Views.IsInvolution(label) && !node.Chosen && !part.original[settled] && c.own[g.Find(n.class)] != "":
 			// That a value is the sign of its own sign goes without saying.
 		case node.Chosen || len(class.Nodes) < maxClassNodes:
 			class.Nodes = append(class.Nodes, node)
@@ -122,13 +122,13 @@ type focus struct {
 	shown            map[egraph.ID]bool
 }
 
-func newFocus(g *code.Graph, chosen *code.Program) focus {
+func newFocus(g *code.Graph, before, chosen *code.Program) focus {
 	f := focus{map[egraph.NodeID]bool{}, map[egraph.NodeID]bool{}, map[egraph.ID]bool{}}
-	for i := range g.Program.Values {
-		f.original[g.NodeOf(code.Ref(i))] = true
+	for i := range before.Values {
+		f.original[g.NodeOf(&before.Values[i])] = true
 	}
 	for i := range chosen.Values {
-		f.picked[nodeOf(g, chosen, &chosen.Values[i])] = true
+		f.picked[g.NodeOf(&chosen.Values[i])] = true
 	}
 	// Going by class keeps a new node beside the one that it replaces.
 	changed := slices.DeleteFunc(slices.Collect(g.AllNodes()), func(n egraph.NodeID) bool { return f.picked[n] == f.original[n] })

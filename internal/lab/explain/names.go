@@ -2,7 +2,6 @@ package explain
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/eqsat-go/eqsat/egraph"
@@ -29,7 +28,7 @@ func newNames(f *ir.Function, g *code.Graph) *names {
 
 func (n *names) value(v *code.Value) string {
 	if v.Source == ir.NoValue {
-		return n.f.Text(v.Global.Span)
+		return n.f.Text(v.Global)
 	}
 	return n.f.Name(v.Source)
 }
@@ -53,7 +52,7 @@ func (n *names) classWithin(class egraph.ID, depth int) string {
 	}
 	var plainest egraph.NodeID
 	for node := range g.Nodes(class) {
-		if g.Label(node).IsBareSign() && n.own[g.Operands(node)[0]] != "" {
+		if g.Views.IsInvolution(g.Label(node)) && n.own[g.Operands(node)[0]] != "" {
 			return n.nodeWithin(node, depth)
 		}
 		if plainest == 0 || node < plainest {
@@ -70,11 +69,13 @@ func (n *names) nodeWithin(node egraph.NodeID, depth int) string {
 	if label.Op == code.Constant {
 		return n.class(n.graph.ClassOf(node))
 	}
+	if n.graph.IsRefinement(node) {
+		return n.classWithin(n.graph.Operands(node)[0], depth-1)
+	}
 	if !label.Op.Pure() {
-		ref, sign, flipped := n.graph.Leaf(node)
-		name := n.value(&n.graph.Program.Values[ref])
-		if flipped {
-			return fmt.Sprintf("a phi of the %v of each input of %s", sign.Op(), name)
+		name := n.value(&n.graph.Program.Values[n.graph.Leaf(node)])
+		if label.Op == ir.Phi && n.graph.Phi(node).Derived {
+			return fmt.Sprintf("a phi of that view of each input of %s", name)
 		}
 		return name
 	}
@@ -83,40 +84,4 @@ func (n *names) nodeWithin(node egraph.NodeID, depth int) string {
 		parts = append(parts, n.classWithin(operand, depth-1))
 	}
 	return "(" + strings.Join(parts, " ") + ")"
-}
-
-// nodeOf returns the node that a value of a chosen program is.
-func nodeOf(g *code.Graph, p *code.Program, v *code.Value) egraph.NodeID {
-	if !v.Op.Pure() {
-		for node := range g.Nodes(v.Class) {
-			if g.Label(node).Op == v.Op {
-				return node
-			}
-		}
-	}
-	var args []egraph.ID
-	for _, arg := range v.Operands() {
-		args = append(args, p.Values[arg].Class)
-	}
-	if node := g.LookupNode(egraph.Op(v.Op), v.Data, args...); node != 0 && g.ClassOf(node) == v.Class {
-		return node
-	}
-	// An operand stands in for the class that the node has.
-	serves := func(class egraph.ID, arg code.Ref) bool {
-		return p.Values[arg].Class == class || slices.ContainsFunc(p.StandIns, func(s code.StandIn) bool { return s.Class == class && s.Value == arg })
-	}
-	for node := range g.Nodes(v.Class) {
-		if g.Label(node) != v.Label {
-			continue
-		}
-		operands := slices.Clone(g.Operands(node))
-		isStraight := slices.EqualFunc(operands, v.Operands(), serves)
-		if v.Op.Is(ir.Commutative) {
-			operands[0], operands[1] = operands[1], operands[0]
-		}
-		if isStraight || slices.EqualFunc(operands, v.Operands(), serves) {
-			return node
-		}
-	}
-	return g.LookupNode(egraph.Op(v.Op), v.Data, args...)
 }

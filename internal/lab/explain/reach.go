@@ -5,9 +5,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/eqsat-go/eqsat/cost"
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/effort"
+	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
@@ -16,7 +18,6 @@ type search struct {
 	input, expected *ir.Function
 	counterpart     map[ir.ValueID]ir.ValueID // of each of the input's arguments and effects
 	graph           *code.Graph
-	refinements     map[egraph.ID][]egraph.ID
 	known           map[claim]bool
 	held            []claim // those known to hold, in order
 }
@@ -28,26 +29,26 @@ type claim struct {
 }
 
 // reach returns no reason if saturating all of the input reaches the expected function.
-func (q *question) reach(ctx context.Context, input, expected *ir.Function, model *cost.Model) (Reason, string, error) {
-	s := search{input: input, expected: expected, graph: q.engine.Graph}
+func (q *question) reach(ctx context.Context, input, expected *ir.Function) (Reason, string, error) {
+	s := search{input: input, expected: expected, known: map[claim]bool{}}
 	if !s.pairEffects() {
 		return OtherShape, "", nil
 	}
-	pieces, err := q.lifter.Lift(input, q.job.Guide, model)
+	p, err := q.lifter.Lift(input, q.job.Rules)
+	if err != nil {
+		return "", "", err
+	}
+	limit := q.engine.Saturate(ctx, &pipeline.Task{Program: p, Rules: q.job.Rules}, effort.Max)
+	s.graph = q.engine.Graph
 	covered := map[ir.ValueID]bool{}
-	for i := range pieces {
-		p := q.lifter.Program(i)
-		s.graph.Load(p)
-		q.engine.Saturator.Saturate(ctx, s.graph, q.job.Guide.Rules)
-		s.known, s.held, s.refinements = map[claim]bool{}, nil, map[egraph.ID][]egraph.ID{}
-		for _, r := range s.graph.Refinements {
-			from := s.graph.Find(r.From)
-			s.refinements[from] = append(s.refinements[from], s.graph.Find(r.To))
-		}
-		for _, use := range p.Uses {
-			if covered[use.User] = true; !s.holdsUse(use) {
-				return Unreached, s.culprit(s.counterpart[use.User]), nil
-			}
+	for _, use := range p.Uses {
+		covered[use.User] = true
+		switch {
+		case s.holdsUse(use):
+		case limit != saturate.NoLimit:
+			return HeldBack, string(limit), nil
+		default:
+			return Unreached, s.culprit(s.counterpart[use.User]), nil
 		}
 	}
 	for _, v := range slices.Sorted(maps.Keys(s.counterpart)) {
@@ -98,7 +99,7 @@ func (s *search) holdsUse(use code.Use) bool {
 	}
 	class := s.graph.Find(s.graph.Program.Values[use.Value].Class)
 	if use.Consumer == ir.Br && s.input.Blocks[use.Block].Successors[0] != s.expected.Blocks[use.Block].Successors[0] {
-		class = s.graph.Twin(class, code.Not)
+		class = s.graph.Opposite(class, ir.Not)
 	}
 	return class != 0 && s.holds(class, s.expected.Operands(user)[use.Operand])
 }
@@ -118,10 +119,9 @@ func (s *search) holds(class egraph.ID, operand ir.Operand) bool {
 	answer, classes := false, []egraph.ID{class}
 	for i := 0; i < len(classes) && !answer; i++ {
 		for n := range g.Nodes(classes[i]) {
-			answer = answer || s.isNode(n, operand)
-		}
-		for _, to := range s.refinements[classes[i]] {
-			if !slices.Contains(classes, to) {
+			if !g.IsRefinement(n) {
+				answer = answer || s.isNode(n, operand)
+			} else if to := g.Operands(n)[0]; !slices.Contains(classes, to) {
 				classes = append(classes, to)
 			}
 		}
@@ -145,10 +145,8 @@ func (s *search) isNode(n egraph.NodeID, operand ir.Operand) bool {
 	case label.Op == ir.Phi:
 		return s.isPhi(n, operand.Value)
 	case !label.Op.Pure():
-		ref, _, _ := g.Leaf(n)
-		leaf := g.Program.Values[ref]
-		leaf.Global.Value = leaf.Source
-		return s.isSame(leaf.Global, operand)
+		leaf := g.Program.Values[g.Leaf(n)]
+		return s.isSame(ir.Operand{Value: leaf.Source, Type: g.Pool.Type(leaf.Type), Span: leaf.Global}, operand)
 	case operand.Value == ir.NoValue:
 		return false
 	}
@@ -170,20 +168,19 @@ func (s *search) isNode(n egraph.NodeID, operand ir.Operand) bool {
 
 func (s *search) isPhi(n egraph.NodeID, v ir.ValueID) bool {
 	g := s.graph
-	ref, sign, flipped := g.Leaf(n)
-	phi := &g.Program.Values[ref]
+	phi := &g.Program.Values[g.Leaf(n)]
 	if v == ir.NoValue || s.expected.Instrs[v].Op != ir.Phi || s.expected.Instrs[v].Block != phi.Block {
 		return false
 	}
-	return !slices.ContainsFunc(g.Program.Incoming(phi), func(edge code.Edge) bool {
-		class := g.Find(g.Program.Values[edge.Value].Class)
-		if flipped {
-			class = g.Twin(class, sign)
+	for i, edge := range g.Program.Incoming(phi) {
+		isInput := func(input ir.Operand) bool {
+			return input.From == edge.From && s.holds(g.Find(g.Phi(n).Inputs[i]), input)
 		}
-		return !slices.ContainsFunc(s.expected.Operands(v), func(input ir.Operand) bool {
-			return input.From == edge.From && class != 0 && s.holds(class, input)
-		})
-	})
+		if !slices.ContainsFunc(s.expected.Operands(v), isInput) {
+			return false
+		}
+	}
+	return true
 }
 
 // culprit returns an instruction behind a user that is in no class although its operands are, or else

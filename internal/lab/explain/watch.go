@@ -7,7 +7,7 @@ import (
 
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
-	"github.com/eqsat-go/eqsat/rules"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 )
 
 // A Trace is what a job did.
@@ -22,34 +22,23 @@ type Trace struct {
 type watcher struct {
 	*pipeline.Saturation
 	*Trace
-	applied []application
 	history []frame
 	matched map[string]bool
-}
-
-// An application made the nodes from its FirstNew up to endNew.
-type application struct {
-	rules.Application
-	endNew int
 }
 
 // Run runs a job on one thread and watches it. With graphs, it also records how each e-graph grew.
 func Run(ctx context.Context, job *pipeline.Job, graphs bool) (trace *Trace, err error) {
 	trace = &Trace{Changes: map[string][]Change{}, Matches: map[string]int{}, Nodes: map[string]int{}}
-	w := &watcher{Saturation: pipeline.NewSaturation(), Trace: trace, matched: map[string]bool{}}
-	w.Saturator.OnMatch = func(rewrite int) {
-		rule := job.Guide.Rules.Rewrites[rewrite].Name
-		trace.Matches[rule]++
-		w.matched[rule] = true
-	}
-	w.Saturator.OnApply = func(a rules.Application) {
-		a.Matched = slices.Clone(a.Matched)
-		w.applied = append(w.applied, application{a, w.Graph.IDLimit()})
-		trace.Nodes[a.Rewrite.Name] += w.Graph.IDLimit() - int(a.FirstNew)
+	w := &watcher{Saturation: new(pipeline.Saturation), Trace: trace, matched: map[string]bool{}}
+	w.Saturator.OnMatch = func(m saturate.Match) {
+		if m.Obstacle != saturate.FalseCondition {
+			trace.Matches[m.Rewrite.Name]++
+			w.matched[m.Rewrite.Name] = true
+		}
 	}
 	w.Saturator.OnIteration = func(iteration int) {
 		if iteration == 0 {
-			w.applied, w.history = w.applied[:0], w.history[:0]
+			w.history = w.history[:0]
 			clear(w.matched)
 		}
 		if graphs {
@@ -61,33 +50,45 @@ func Run(ctx context.Context, job *pipeline.Job, graphs bool) (trace *Trace, err
 	return trace, err
 }
 
-// Decided implements [pipeline.Observer].
-func (w *watcher) Decided(piece *pipeline.Piece, proposal pipeline.Proposal, _ float64, accepted bool) {
-	if !accepted {
-		return
+// Propose implements [pipeline.Engine].
+func (w *watcher) Propose(ctx context.Context, task *pipeline.Task, decide func(pipeline.Proposal) bool) saturate.Limit {
+	limit := w.Saturation.Propose(ctx, task, func(proposal pipeline.Proposal) bool {
+		accepted := decide(proposal)
+		if accepted {
+			w.note(task, proposal)
+		}
+		return accepted
+	})
+	for _, a := range w.Saturator.Applications() {
+		if a.Rule != nil {
+			w.Nodes[a.Rule.Name] += int(a.EndNew - a.FirstNew)
+		}
 	}
-	names := newNames(piece.Function, w.Graph)
-	function := piece.Function.Definition.Name
-	chain := newChain(names, piece.Rules, w.applied)
-	w.Changes[function] = append(w.Changes[function], Change{
+	return limit
+}
+
+func (w *watcher) note(task *pipeline.Task, p pipeline.Proposal) {
+	f := task.Program.Function
+	chain := chain{newNames(f, w.Graph), &w.Saturator}
+	w.Changes[f.Definition.Name] = append(w.Changes[f.Definition.Name], Change{
 		Matched: slices.Sorted(maps.Keys(w.matched)),
-		Growth:  chain.growth(w.history, proposal.Program),
-		Steps:   chain.explain(proposal.Program),
-		Before:  itemize(piece, piece.Program, names),
-		After:   itemize(piece, proposal.Program, names),
+		Growth:  chain.growth(w.history, p.Before, p.After),
+		Steps:   chain.explain(p.Before, p.After),
+		Before:  itemize(task, p.Before, chain.names),
+		After:   itemize(task, p.After, chain.names),
 	})
 }
 
 // roundingError is below any price.
 const roundingError = 1.0 / 1024
 
-func itemize(piece *pipeline.Piece, p *code.Program, names *names) Price {
-	total, charges := piece.Selector.Charges(piece.Model, p)
+func itemize(task *pipeline.Task, p *code.Program, names *names) Price {
+	total, charges := task.Selector.Charges(task.Model, p)
 	price := Price{Total: total, Instructions: []Instruction{}}
 	for _, c := range charges {
 		price.Instructions = append(price.Instructions, Instruction{
 			Name: c.Instruction, Value: names.class(p.Values[c.Value].Class),
-			Block: piece.Function.BlockName(c.Block), Price: c.Price, Weight: c.Weight,
+			Block: task.Program.Function.BlockName(c.Block), Price: c.Price, Weight: c.Weight,
 		})
 		total -= c.Price * c.Weight
 	}

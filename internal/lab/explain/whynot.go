@@ -19,6 +19,7 @@ const (
 	Wrong      Reason = "wrong"       // it does not compute what the input does
 	OtherShape Reason = "other shape" // it has other effects or control flow
 	Unreached  Reason = "unreached"   // no rule leads to it
+	HeldBack   Reason = "held back"   // a budget stopped the rules before they reached it
 	Dearer     Reason = "dearer"      // it was reached, and costs more
 	Tied       Reason = "tied"        // it was reached, and costs as much as the chosen form, if it is not that
 	Passed     Reason = "passed over" // it was reached and costs less, beyond the search's bounds
@@ -44,7 +45,7 @@ func WhyNot(ctx context.Context, module, other *ir.Module, settings pipeline.Set
 	if err != nil {
 		return nil, err
 	}
-	q := question{job: job, other: other, engine: pipeline.NewSaturation(), lifter: lift.Lifter{Thorough: true, Whole: true}}
+	q := question{job: job, other: other, engine: new(pipeline.Saturation)}
 	q.chosen, err = ir.Parse(diag.File{Name: "<output>", Text: pipeline.Print(module, outcomes)})
 	expected := map[string]int{}
 	for i, d := range other.Definitions {
@@ -69,6 +70,7 @@ type question struct {
 	chosen, other *ir.Module
 	engine        *pipeline.Saturation
 	lifter        lift.Lifter
+	scale         pipeline.Scale
 }
 
 func (q *question) answer(ctx context.Context, index, otherIndex int) (a Answer, err error) {
@@ -83,12 +85,12 @@ func (q *question) answer(ctx context.Context, index, otherIndex int) (a Answer,
 		if err := form.module.ParseFunction(form.index, form.f); err != nil {
 			return a, err
 		}
-		if *form.price, err = q.lifter.PriceAll(form.f, q.job.Guide, model); err != nil {
+		if *form.price, _, _, err = q.scale.Price(form.f, model); err != nil {
 			return a, err
 		}
 	}
 	a.Name = input.Definition.Name
-	if a.Reason, a.Detail, err = q.reach(ctx, &input, &expected, model); err != nil {
+	if a.Reason, a.Detail, err = q.reach(ctx, &input, &expected); err != nil {
 		return a, err
 	}
 	check, err := verify.Functions(ctx, &input, &expected, verify.Options{})

@@ -31,8 +31,8 @@ func (c *Combiner) apply(v ref, m *move) bool {
 func (c *Combiner) buildMove(m *move) ref {
 	c.trial.rules = append(c.trial.rules, m.name)
 	for _, v := range m.bypassed {
-		// Whether a phi is open depends on flags that programs do not hold.
-		if n := &c.dag.nodes[v]; !m.fuses && (n.Op == ir.Phi || n.IsOpen()) {
+		// Whether a phi is nondeterministic depends on flags that programs do not hold.
+		if n := &c.dag.nodes[v]; !m.fuses && (n.Op == ir.Phi || n.IsNondeterministic()) {
 			c.trial.mustDie = append(c.trial.mustDie, v)
 		}
 	}
@@ -62,7 +62,7 @@ func (c *Combiner) build(t *term, place ref) ref {
 	if twin := d.existing(&v); twin != none {
 		return c.reuse(twin)
 	}
-	if v.IsBareSign() || !d.nodes[place].Op.Pure() {
+	if isBareSign(v.Label) || !d.nodes[place].Op.Pure() {
 		v.Source = ir.NoValue // lowering then puts it just before its first user
 	}
 	v.Profile = profileOf(&v, &d.nodes[place].Value)
@@ -80,7 +80,7 @@ func (c *Combiner) reuse(v ref) ref {
 func (c *Combiner) buildPhi(t *term, old ref) ref {
 	d := &c.dag
 	phi := node{Value: d.nodes[old].Value}
-	phi.Flipped, phi.Class = true, 0
+	phi.Derived, phi.Class = true, 0
 	inputs := map[ir.BlockID]ref{} // edges from one block must carry one value
 	for i, edge := range d.nodes[old].edges {
 		from := d.nodes[edge].Block

@@ -39,6 +39,7 @@ type node struct {
 	isSink   bool
 	outside  int32 // of a sink: its index among the source's uses, or -1 for an edge
 	consumer ir.Op
+	accessed code.TypeID
 	inverted bool
 }
 
@@ -87,7 +88,7 @@ func (d *dag) addSink(value ref, block ir.BlockID, outside int32, inverted bool)
 	n := node{isSink: true, outside: outside, inverted: inverted}
 	n.Op, n.Block, n.Args[0] = code.Input, block, value
 	if outside >= 0 {
-		n.consumer = d.source.Uses[outside].Consumer
+		n.consumer, n.accessed = d.source.Uses[outside].Consumer, d.source.Uses[outside].Accessed
 	}
 	return d.add(n)
 }

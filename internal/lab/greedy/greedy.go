@@ -2,27 +2,30 @@
 // extraction has something fair to be compared with.
 //
 // It knows no identity and no price of its own. Each step is made, priced with its surroundings by
-// the target's model, and kept or undone. An open value is looked through only if the step then
+// the target's model, and kept or undone. A nondeterministic value is looked through only if the step then
 // removes it, so all its users still derive from one computation. The number of steps is at most
-// linear in the size of a piece, whatever the rules.
+// linear in the size of a function, whatever the rules.
 package greedy
 
 import (
 	"context"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
 // A Combiner is the greedy [pipeline.Engine]. It serves one goroutine.
 type Combiner struct {
 	// OnLoop, if set, is told of each loop. The combiner goes on from there, accepting fewer steps.
-	OnLoop func(*pipeline.Piece, Loop)
+	OnLoop func(*pipeline.Task, Loop)
 
 	*Strategy
-	piece    *pipeline.Piece
+	task     *pipeline.Task
 	accept   Accept // the strategy's, until it loops
 	dag      dag
 	window   window
@@ -31,6 +34,7 @@ type Combiner struct {
 	watch    watch
 	worklist []ref
 	stopped  bool
+	used     []string // the rules of the steps that were kept
 	result   code.Program
 
 	negations map[signed]*move // for the instruction being visited
@@ -39,7 +43,8 @@ type Combiner struct {
 // NewCombiner returns a combiner that follows a strategy.
 func NewCombiner(strategy *Strategy) *Combiner {
 	c := &Combiner{Strategy: strategy, negations: map[signed]*move{}}
-	c.window.dag, c.matcher.graph = &c.dag, code.NewGraph()
+	c.window.dag, c.matcher.graph = &c.dag, strategy.set.NewGraph()
+	c.matcher.builder = saturate.Builder{Graph: c.matcher.graph, Set: strategy.set, HasOneUse: c.hasOneUse}
 	return c
 }
 
@@ -48,21 +53,35 @@ func NewCombiner(strategy *Strategy) *Combiner {
 const maxPasses = 8
 
 // Propose implements [pipeline.Engine].
-func (c *Combiner) Propose(ctx context.Context, piece *pipeline.Piece) pipeline.Proposal {
-	c.piece, c.accept, c.stopped = piece, c.settings.Accept, false
-	c.dag.load(piece.Program)
+func (c *Combiner) Propose(ctx context.Context, task *pipeline.Task, decide func(pipeline.Proposal) bool) saturate.Limit {
+	c.task, c.accept, c.stopped, c.used = task, c.settings.Accept, false, c.used[:0]
+	c.dag.load(task.Program)
 	c.watch.reset(len(c.dag.nodes))
 	for range maxPasses {
 		if !c.pass(ctx) {
 			break
 		}
 	}
-	proposal := pipeline.Proposal{Saturated: !c.stopped}
 	if c.watch.steps > 0 {
-		c.dag.export(&c.result)
-		proposal.Program = &c.result
+		decide(c.proposal())
 	}
-	return proposal
+	if c.stopped {
+		return saturate.IterationLimit
+	}
+	return saturate.NoLimit
+}
+
+// proposal offers the whole function as one region.
+func (c *Combiner) proposal() pipeline.Proposal {
+	c.dag.export(&c.result)
+	slices.Sort(c.used)
+	p := pipeline.Proposal{Rules: slices.Clone(slices.Compact(c.used))}
+	p.Before, p.Price = c.task.Program, c.task.Selector.Price(c.task.Model, c.task.Program)
+	p.NewPrice = p.Price
+	if price := c.task.Selector.Price(c.task.Model, &c.result); price < p.Price && !math.IsInf(p.Price, 1) {
+		p.After, p.NewPrice = &c.result, price
+	}
+	return p
 }
 
 // pass visits every instruction, operands first, and reports whether it changed any.
@@ -117,12 +136,15 @@ func (c *Combiner) commit() {
 		c.push(change.user)
 	}
 	c.dag.commit()
+	for _, name := range c.trial.rules {
+		c.used = append(c.used, strings.TrimSuffix(name, Reversed))
+	}
 	loop, found := c.watch.see(&c.dag, c.trial.rules)
 	if !found {
 		return
 	}
 	if c.OnLoop != nil {
-		c.OnLoop(c.piece, loop)
+		c.OnLoop(c.task, loop)
 	}
 	switch c.accept {
 	case Cheaper:
@@ -135,7 +157,7 @@ func (c *Combiner) commit() {
 }
 
 // signsOf returns the signs that a value's type has.
-func (c *Combiner) signsOf(v ref) []code.Sign {
+func (c *Combiner) signsOf(v ref) []ir.Op {
 	switch t := c.dag.typeOf(v); {
 	case t.IsFloat():
 		return floatSigns
@@ -149,6 +171,9 @@ func (c *Combiner) signsOf(v ref) []code.Sign {
 }
 
 var (
-	floatSigns   = []code.Sign{code.FNeg}
-	integerSigns = []code.Sign{code.Not, code.Neg}
+	floatSigns   = []ir.Op{ir.FNeg}
+	integerSigns = []ir.Op{ir.Not, ir.Neg}
 )
+
+// isBareSign reports whether a label is a not, neg or fneg without flags, which undoes itself exactly.
+func isBareSign(l code.Label) bool { return l.Op.IsSign() && l.Flags() == 0 }

@@ -15,6 +15,7 @@ import (
 	"github.com/eqsat-go/eqsat/internal/check/verify"
 	"github.com/eqsat-go/eqsat/internal/lab/greedy"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool/tooltest"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
@@ -32,7 +33,7 @@ func parse(tb testing.TB, text string) *ir.Module {
 type run struct {
 	greedy.Settings
 	target string
-	config rules.Config
+	config saturate.Config
 }
 
 func (r run) combine(tb testing.TB, text string) (string, map[string]greedy.Loop) {
@@ -146,12 +147,12 @@ func TestSteps(t *testing.T) {
 		{"canonical steps free a shared sign", sharedSign, with(greedy.Settings{Style: greedy.Worklist}), `(?s)fsub.*fsub`},
 		{"cheaper steps alone do not", sharedSign, with(greedy.Settings{Accept: greedy.Cheaper}), ""},
 		{"all users of a condition adapt", sharedCondition, run{}, `(?s)icmp sge.*i32 7, i32 %a.*label %no, label %yes.*i32 9, i32 1`},
-		{"unless the branch may not", sharedCondition, run{config: rules.Config{Disabled: []string{"invert-branch"}}}, ""},
+		{"unless the branch may not", sharedCondition, run{config: saturate.Config{Disabled: []string{"invert-branch"}}}, ""},
 		{"a phi takes a negation", negatedPhi, run{}, `(?s)sub i32 %b, %a.*\[ -5, %entry \], \[ -5, %entry \]`},
-		{"unless that step is off", negatedPhi, run{config: rules.Config{Disabled: []string{"neg-phi"}}}, ""},
-		{"an open value is never computed twice", sharedProduct, with(greedy.Settings{Order: []string{"fneg-fmul"}}), ""},
+		{"unless that step is off", negatedPhi, run{config: saturate.Config{Disabled: []string{"neg-phi"}}}, ""},
+		{"a nondeterministic value is never computed twice", sharedProduct, with(greedy.Settings{Order: []string{"fneg-fmul"}}), ""},
 		{"twins keep their common flags", flaggedTwins, run{}, `fmul nnan float[^\n]*\n  %r = fdiv`},
-		{"or stay apart to keep them all", flaggedTwins, run{config: rules.Config{IgnoreFastMath: true}}, ""},
+		{"or stay apart to keep them all", flaggedTwins, run{config: saturate.Config{IgnoreFastMath: true}}, ""},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			got, loops := tc.combine(t, tc.input)
@@ -193,7 +194,7 @@ func TestGrowthWithoutEndIsStopped(t *testing.T) {
 }
 
 func TestWrongSettings(t *testing.T) {
-	set, err := rules.Compile(rules.Builtin(), rules.Config{})
+	set, err := saturate.Compile(rules.Builtin(), saturate.Config{})
 	require.NoError(t, err)
 	for want, settings := range map[string]greedy.Settings{
 		"recursive or worklist": {Style: "eager"},

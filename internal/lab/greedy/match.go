@@ -1,13 +1,13 @@
 package greedy
 
 import (
-	"math"
 	"slices"
 
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
-	"github.com/eqsat-go/eqsat/rules"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
+	"github.com/eqsat-go/eqsat/ir"
 )
 
 // A move is one use of a rule, not yet made.
@@ -37,7 +37,7 @@ func existing(v ref) *term { return &term{value: v} }
 type matcher struct {
 	graph   *code.Graph
 	finder  code.Finder
-	builder rules.Builder
+	builder saturate.Builder
 	locals  []code.Ref // by class of a loaded value
 	extras  []*term    // for the loaded values after the window's own; nil for one that is only matched
 }
@@ -45,7 +45,7 @@ type matcher struct {
 // A disguise shows an operand to the rules as a sign on its own negation.
 type disguise struct {
 	slot     int
-	sign     code.Sign
+	sign     ir.Op
 	negation *term
 	class    egraph.ID // of the sign
 }
@@ -97,13 +97,13 @@ func (m *matcher) disguised(v *code.Value, disguises []disguise, set int) (egrap
 			args[i] = m.graph.Program.Values[arg].Class
 		}
 	}
-	return m.graph.AddOperation(v.Label, 0, args[:v.Op.Arity()]...), worn
+	return m.graph.AddOperation(v.Label, args[:v.Op.Arity()]...), worn
 }
 
 // matchUnderSign returns the moves whose result is a sign applied to a value.
-func (c *Combiner) matchUnderSign(v ref, sign code.Sign) []*move {
+func (c *Combiner) matchUnderSign(v ref, sign ir.Op) []*move {
 	n, m := &c.dag.nodes[v], &c.matcher
-	folds := c.underSign[sign][n.Op]
+	folds := c.underSign[[2]ir.Op{sign, n.Op}]
 	if len(folds) == 0 {
 		return nil
 	}
@@ -114,8 +114,8 @@ func (c *Combiner) matchUnderSign(v ref, sign code.Sign) []*move {
 	return c.appendMoves(nil, folds, m.graph.Program.Values[len(c.window.shown)].Class, v, nil)
 }
 
-func signOn(operand code.Ref, sign code.Sign, t code.TypeID) code.Value {
-	return code.Value{Label: code.NewLabel(sign.Op(), t, 0, 0, 0), Type: t, Args: [code.MaxOperands]code.Ref{operand}}
+func signOn(operand code.Ref, sign ir.Op, t code.TypeID) code.Value {
+	return code.Value{Label: code.NewLabel(sign, t, 0, 0, 0), Type: t, Args: [code.MaxOperands]code.Ref{operand}}
 }
 
 // load puts some levels of operations from a value down in the graph, with what extend adds, and
@@ -134,7 +134,7 @@ func (c *Combiner) load(v ref, levels int, extend func(*code.Program)) code.Ref 
 		if repeat == none {
 			return w.show(v)
 		}
-		// Taking one of two alike instructions for the other could split an open value's users.
+		// Taking one of two alike instructions for the other could split a nondeterministic value's users.
 		w.panes[w.shown[repeat]].member = false
 	}
 }
@@ -157,16 +157,18 @@ func (m *matcher) index() code.Ref {
 // appendMoves appends a move for each occurrence of a fold at a class that has all the given nodes.
 func (c *Combiner) appendMoves(moves []*move, folds []*fold, class egraph.ID, v ref, needed []egraph.NodeID) []*move {
 	m, f := &c.matcher, &c.matcher.finder
-	m.builder.Graph, m.builder.Reach, m.builder.KeepFastMath = m.graph, math.MaxUint8, c.set.IgnoresFastMath()
 	for _, fold := range folds {
-		f.Nodes, f.Variables = f.Nodes[:0], f.Variables[:0]
+		f.Nodes, f.Refinements, f.Variables = f.Nodes[:0], f.Refinements[:0], f.Variables[:0]
 		size, width := len(fold.Shape.Nodes), len(fold.Shape.Variables)
 		for i := range f.Find(m.graph, fold.Shape, egraph.NodeID(class)) {
 			nodes := f.Nodes[i*size:][:size]
 			if slices.ContainsFunc(needed, func(n egraph.NodeID) bool { return !slices.Contains(nodes, n) }) {
 				continue
 			}
-			if result, _ := m.builder.Build(fold.Rewrite, nodes, f.Variables[i*width:][:width]); result != 0 && result != class {
+			if m.builder.Plan(fold.Rewrite, nodes, f.Variables[i*width:][:width]) != saturate.NoObstacle {
+				continue
+			}
+			if result := m.builder.Build(); result != class {
 				found := &move{name: fold.name, rank: fold.rank, result: c.termOf(result), place: v, fuses: fold.Fuses}
 				c.bypass(found, fold.Shape, nodes)
 				moves = append(moves, found)
@@ -174,6 +176,12 @@ func (c *Combiner) appendMoves(moves []*move, folds []*fold, class egraph.ID, v 
 		}
 	}
 	return moves
+}
+
+// hasOneUse decides a rule's oneuse condition. A disguise has no other user.
+func (c *Combiner) hasOneUse(class egraph.ID) bool {
+	v := c.nodeOf(class)
+	return v == none || len(c.dag.nodes[v].users) == 1
 }
 
 // nodeOf returns the node of the dag that a class of the graph is, or none.

@@ -11,15 +11,15 @@ import (
 
 type signed struct {
 	value ref
-	sign  code.Sign
+	sign  ir.Op
 }
 
 // negate returns the best move that gives a sign applied to a value, or nil. As in LLVM, a sign
 // cancels at any depth and with any number of users, and anything else must have just one.
-func (c *Combiner) negate(v ref, sign code.Sign, depth int) *move {
+func (c *Combiner) negate(v ref, sign ir.Op, depth int) *move {
 	n := &c.dag.nodes[v]
 	shared := len(n.users) > 1
-	if !n.IsInstruction() || n.Op != sign.Op() && (shared || depth <= 0) || shared && n.IsOpen() {
+	if !n.IsInstruction() || n.Op != sign && (shared || depth <= 0) || shared && n.IsNondeterministic() {
 		return nil
 	}
 	key := signed{v, sign}
@@ -36,7 +36,7 @@ func (c *Combiner) negate(v ref, sign code.Sign, depth int) *move {
 }
 
 // negateWhole is like negate for a caller that sees to all the value's users.
-func (c *Combiner) negateWhole(v ref, sign code.Sign, depth int) *move {
+func (c *Combiner) negateWhole(v ref, sign ir.Op, depth int) *move {
 	if c.dag.nodes[v].Op == ir.Phi {
 		return c.negatePhi(v, sign, depth)
 	}
@@ -50,9 +50,9 @@ func (c *Combiner) negateWhole(v ref, sign code.Sign, depth int) *move {
 	return slices.MinFunc(moves, func(a, b *move) int { return cmp.Or(c.effort(a)-c.effort(b), a.rank-b.rank) })
 }
 
-func (c *Combiner) negatePhi(phi ref, sign code.Sign, depth int) *move {
-	step, n := rules.FlipPhi[sign], &c.dag.nodes[phi]
-	if !c.has(step) {
+func (c *Combiner) negatePhi(phi ref, sign ir.Op, depth int) *move {
+	step, n := c.step(rules.Cross, sign), &c.dag.nodes[phi]
+	if step == "" {
 		return nil
 	}
 	result := &term{value: none, label: code.Label{Op: ir.Phi}}
@@ -65,15 +65,15 @@ func (c *Combiner) negatePhi(phi ref, sign code.Sign, depth int) *move {
 		}
 		result.args = append(result.args, negation)
 	}
-	return &move{name: step.Name, rank: c.ranks[step.Name], result: result, place: phi, bypassed: []ref{phi}}
+	return &move{name: step, rank: c.ranks[step], result: result, place: phi, bypassed: []ref{phi}}
 }
 
-func signedTerm(operand *term, sign code.Sign, t code.TypeID) *term {
-	return &term{value: none, label: code.NewLabel(sign.Op(), t, 0, 0, 0), typ: t, args: []*term{operand}}
+func signedTerm(operand *term, sign ir.Op, t code.TypeID) *term {
+	return &term{value: none, label: code.NewLabel(sign, t, 0, 0, 0), typ: t, args: []*term{operand}}
 }
 
 // opposite returns a constant with a sign applied, and nil for any other value.
-func (c *Combiner) opposite(v ref, sign code.Sign) *term {
+func (c *Combiner) opposite(v ref, sign ir.Op) *term {
 	if n := &c.dag.nodes[v]; n.Op == code.Constant {
 		if id := c.dag.source.Pool.Opposite(code.ConstantID(n.Data), sign); id != 0 {
 			return &term{value: none, label: code.Label{Op: code.Constant, Data: uint32(id)}, typ: n.Type}
@@ -87,8 +87,8 @@ func (c *Combiner) absorbSigns(t *term, depth int) {
 	if t.move != nil || t.value != none {
 		return
 	}
-	if t.label.IsBareSign() && t.args[0].move == nil && t.args[0].value != none {
-		if m := c.negate(t.args[0].value, code.SignOf(t.label.Op), depth); m != nil && c.effort(m) < c.termEffort(t) {
+	if isBareSign(t.label) && t.args[0].move == nil && t.args[0].value != none {
+		if m := c.negate(t.args[0].value, t.label.Op, depth); m != nil && c.effort(m) < c.termEffort(t) {
 			t.move = m
 		}
 		return
@@ -104,7 +104,7 @@ func (c *Combiner) disguises(v ref) []disguise {
 	for slot, arg := range c.dag.nodes[v].Operands() {
 		for _, sign := range c.signsOf(arg) {
 			negation := c.opposite(arg, sign)
-			if negation == nil && c.settings.Style == Recursive && c.dag.nodes[arg].Op != sign.Op() {
+			if negation == nil && c.settings.Style == Recursive && c.dag.nodes[arg].Op != sign {
 				if m := c.negate(arg, sign, c.settings.Depth); m != nil && c.effort(m) <= 0 {
 					negation = &term{move: m}
 				}
@@ -133,8 +133,8 @@ func (c *Combiner) movesAt(v ref) []*move {
 		}
 	}
 	// A sign may also be taken into the block of its operand, or into a phi.
-	if n.IsBareSign() && (c.dag.nodes[n.Args[0]].Block != n.Block || c.dag.nodes[n.Args[0]].Op == ir.Phi) {
-		if m := c.negate(n.Args[0], code.SignOf(n.Op), c.depth()); m != nil {
+	if isBareSign(n.Label) && (c.dag.nodes[n.Args[0]].Block != n.Block || c.dag.nodes[n.Args[0]].Op == ir.Phi) {
+		if m := c.negate(n.Args[0], n.Op, c.depth()); m != nil {
 			inPlace := *m
 			inPlace.saves += signEffort
 			moves = append(moves, &inPlace)

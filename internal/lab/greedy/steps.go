@@ -3,7 +3,6 @@ package greedy
 import (
 	"slices"
 
-	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
 )
@@ -36,12 +35,12 @@ func (c *Combiner) steps(v ref) []func() bool {
 func (c *Combiner) invertBranch(sink ref) bool {
 	d := &c.dag
 	branch := d.nodes[sink]
-	if !branch.isBranch() || !c.has(rules.InvertBranch) || d.nodes[branch.Args[0]].Op != ir.Not {
+	if !branch.isBranch() || c.step(rules.SwapTargets, ir.Not) == "" || d.nodes[branch.Args[0]].Op != ir.Not {
 		return false
 	}
 	d.addSink(d.nodes[branch.Args[0]].Args[0], branch.Block, branch.outside, !branch.inverted)
 	d.release(sink)
-	c.trial.rules, c.trial.single, c.trial.rootUses = append(c.trial.rules, rules.InvertBranch.Name), true, 0
+	c.trial.rules, c.trial.single, c.trial.rootUses = append(c.trial.rules, c.step(rules.SwapTargets, ir.Not)), true, 0
 	return true
 }
 
@@ -49,7 +48,7 @@ func (c *Combiner) invertBranch(sink ref) bool {
 func (c *Combiner) shareTwin(v ref) bool {
 	d := &c.dag
 	own := d.nodes[v].Value
-	if !c.has(rules.ShareTwins) {
+	if c.step(rules.MergeFlags, own.Op) == "" {
 		return false
 	}
 	twin := d.twin(&own, func(other ref) bool {
@@ -67,7 +66,7 @@ func (c *Combiner) shareTwin(v ref) bool {
 		twin = merged
 	}
 	d.replace(v, twin)
-	c.trial.rules = append(c.trial.rules, rules.ShareTwins.Name)
+	c.trial.rules = append(c.trial.rules, c.step(rules.MergeFlags, own.Op))
 	return true
 }
 
@@ -75,7 +74,7 @@ func (c *Combiner) shareTwin(v ref) bool {
 func (c *Combiner) placeSign(user, sign ref) bool {
 	d := &c.dag
 	local := d.nodes[sign].Value
-	if !local.IsBareSign() || local.Block == d.nodes[user].Block || !c.has(rules.PlaceSigns) {
+	if !isBareSign(local.Label) || local.Block == d.nodes[user].Block || c.step(rules.Place, local.Op) == "" {
 		return false
 	}
 	local.Block, local.Source = d.nodes[user].Block, ir.NoValue
@@ -91,13 +90,13 @@ func (c *Combiner) placeSign(user, sign ref) bool {
 		}
 	}
 	d.release(sign)
-	c.trial.rules = append(c.trial.rules, rules.PlaceSigns.Name)
+	c.trial.rules = append(c.trial.rules, c.step(rules.Place, local.Op))
 	return true
 }
 
 // invertAllUsers computes a condition or a phi with the other sign, if that takes no extra effort,
 // and lets each of its users absorb the difference by one rule. Of a condition's, at least one must.
-func (c *Combiner) invertAllUsers(v ref, sign code.Sign) bool {
+func (c *Combiner) invertAllUsers(v ref, sign ir.Op) bool {
 	d := &c.dag
 	clear(c.negations)
 	negation := c.negateWhole(v, sign, c.depth())

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/eqsat-go/eqsat/diag"
-	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
 )
@@ -92,7 +92,7 @@ func (s Settings) Check() error {
 const Reversed = ".rev"
 
 // NameOf names one direction of a rule.
-func NameOf(r *rules.Rewrite) string {
+func NameOf(r *saturate.Rewrite) string {
 	if r.Reversed() {
 		return r.Name + Reversed
 	}
@@ -101,7 +101,7 @@ func NameOf(r *rules.Rewrite) string {
 
 // A fold is a rewrite, and its place in the order.
 type fold struct {
-	*rules.Rewrite
+	*saturate.Rewrite
 	name string
 	rank int
 }
@@ -110,19 +110,19 @@ type fold struct {
 // goroutines may share it.
 type Strategy struct {
 	settings  Settings
-	set       *rules.Set
+	set       *saturate.Set
 	ranks     map[string]int
 	byRoot    [ir.NumOps][]*fold
-	underSign [code.NumSigns][ir.NumOps][]*fold // those for a bare sign on the operator
-	height    int                               // the most operations above a variable in any pattern
+	underSign map[[2]ir.Op][]*fold // those for a bare sign on the operator
+	height    int                  // the most operations above a variable in any pattern
 }
 
 // Compile puts a set of rules in order.
-func Compile(set *rules.Set, settings Settings) (*Strategy, error) {
+func Compile(set *saturate.Set, settings Settings) (*Strategy, error) {
 	if err := settings.Check(); err != nil {
 		return nil, err
 	}
-	s := &Strategy{settings: settings.WithDefaults(), set: set}
+	s := &Strategy{settings: settings.WithDefaults(), set: set, underSign: map[[2]ir.Op][]*fold{}}
 	if err := s.rank(); err != nil {
 		return nil, err
 	}
@@ -135,8 +135,8 @@ func Compile(set *rules.Set, settings Settings) (*Strategy, error) {
 		f := &fold{r, name, rank}
 		s.byRoot[r.From.Op], s.height = append(s.byRoot[r.From.Op], f), max(s.height, height(r.From))
 		if r.From.IsSign() && r.From.Flags == 0 && r.From.Args[0].Kind == pattern.Operation {
-			list := &s.underSign[code.SignOf(r.From.Op)][r.From.Args[0].Op]
-			*list = append(*list, f)
+			key := [2]ir.Op{r.From.Op, r.From.Args[0].Op}
+			s.underSign[key] = append(s.underSign[key], f)
 		}
 	}
 	return s, nil
@@ -154,10 +154,8 @@ func (s *Strategy) rank() (err error) {
 	for _, r := range s.set.Rewrites {
 		known = append(known, NameOf(r))
 	}
-	for _, step := range rules.Steps() {
-		if s.set.Has(step) {
-			known = append(known, step.Name)
-		}
+	for _, step := range s.set.Steps {
+		known = append(known, step.Name)
 	}
 	isKnown, isNamed := setOf(known), setOf(s.settings.Order)
 	s.ranks = map[string]int{}
@@ -204,7 +202,14 @@ func expand(word string, known []string) ([]string, error) {
 	return names, nil
 }
 
-func (s *Strategy) has(step rules.Step) bool {
-	_, used := s.ranks[step.Name]
-	return used
+// step returns the name of the step in the order that takes an action on a view, or "".
+func (s *Strategy) step(action rules.Action, view ir.Op) string {
+	step := s.set.Step(action, view)
+	if step == nil {
+		return ""
+	}
+	if _, used := s.ranks[step.Name]; !used {
+		return ""
+	}
+	return step.Name
 }

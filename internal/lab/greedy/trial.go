@@ -18,7 +18,7 @@ const (
 // A trial is what is known of the step that has been made and not yet kept.
 type trial struct {
 	rules   []string // the first is the step's own, and the rest made the negations that it needed
-	mustDie []ref    // open values that it computes anew
+	mustDie []ref    // nondeterministic values that it computes anew
 	root    ref      // the value being replaced
 	void    bool
 
@@ -68,15 +68,15 @@ func (c *Combiner) prices() (before, after float64) {
 	c.surround()
 	c.dag.undo()
 	c.surround()
-	before = c.piece.Selector.Price(c.piece.Model, c.window.state())
+	before = c.task.Selector.Price(c.task.Model, c.window.state())
 	c.dag.redo()
-	return before, c.piece.Selector.Price(c.piece.Model, c.window.state())
+	return before, c.task.Selector.Price(c.task.Model, c.window.state())
 }
 
 // surround admits what the step changed, and whatever one machine instruction could cover with that.
 func (c *Combiner) surround() {
 	w, nodes := &c.window, c.dag.nodes
-	fuses := func(user, operand *node) bool { return user.isSink || c.piece.Model.Fuses(user.Op, operand.Op) }
+	fuses := func(user, operand *node) bool { return user.isSink || c.task.Model.Fuses(user.Op, operand.Op) }
 	for _, change := range c.dag.journal {
 		w.admit(change.user)
 		for _, v := range [...]ref{change.user, change.other} {

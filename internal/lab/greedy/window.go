@@ -67,16 +67,14 @@ func (w *window) state() *code.Program {
 	for _, v := range w.shown {
 		w.panes[v].local, w.panes[v].uses = 0, 0
 	}
-	source, held := w.dag.source, w.context.Held
-	w.context, w.shown = *source.Context, w.shown[:0]
-	held = append(held, make([]int32, max(0, source.Pool.ConstantLimit()-len(held)))...)
-	w.context.Held = held
+	w.context, w.shown = *w.dag.source.Context, w.shown[:0]
+	w.context.Held = map[code.PlacedConstant]int32{}
 	w.program.Reset(&w.context)
 	for _, v := range w.members {
 		switch n := &w.dag.nodes[v]; {
 		case !w.panes[v].member || !w.dag.isLive(v):
 		case n.isSink:
-			w.program.Uses = append(w.program.Uses, code.Use{Value: w.operand(n.Args[0]), Block: n.Block, Consumer: n.consumer})
+			w.program.Uses = append(w.program.Uses, code.Use{Value: w.operand(n.Args[0]), Block: n.Block, Consumer: n.consumer, Accessed: n.accessed})
 		default:
 			w.show(v)
 		}
@@ -97,7 +95,7 @@ func (w *window) show(v ref) code.Ref {
 		return local - 1
 	}
 	n := &w.dag.nodes[v]
-	value := code.Value{Label: n.Label, Type: n.Type, Block: n.Block, Late: n.Late}
+	value := code.Value{Label: n.Label, Type: n.Type, Block: n.Block, Late: n.Late, Fact: n.Fact}
 	if w.panes[v].member {
 		for i, arg := range n.Operands() {
 			value.Args[i] = w.operand(arg)
@@ -111,16 +109,27 @@ func (w *window) show(v ref) code.Ref {
 
 // addOtherUsers accounts for a value's users outside the window. Two are as good as many.
 func (w *window) addOtherUsers(local code.Ref, v ref) {
-	n, held := &w.dag.nodes[v], w.dag.source.Held
-	others := len(n.users) - w.panes[v].uses
+	n := &w.dag.nodes[v]
 	switch {
 	case n.Op == code.Constant:
-		if w.context.Held[n.Data] = int32(others); int(n.Data) < len(held) {
-			w.context.Held[n.Data] += held[n.Data]
-		}
+		w.hold(n)
 	case w.panes[v].member:
-		for range min(others, 2) {
+		for range min(len(n.users)-w.panes[v].uses, 2) {
 			w.program.Uses = append(w.program.Uses, code.Use{Value: local, Block: n.Block, Consumer: ir.Unknown})
+		}
+	}
+}
+
+// hold notes the blocks in which something outside the window loads a float or a vector.
+func (w *window) hold(constant *node) {
+	if t := w.context.Pool.Type(constant.Type); !t.IsFloat() && !t.IsVector() {
+		return
+	}
+	for _, u := range constant.users[max(0, len(constant.users)-maxRivals):] {
+		placed := code.PlacedConstant{Constant: code.ConstantID(constant.Data), Block: w.dag.nodes[u.user].Block}
+		w.context.Held[placed] += w.dag.source.Held[placed]
+		if !w.pane(u.user).member {
+			w.context.Held[placed]++
 		}
 	}
 }

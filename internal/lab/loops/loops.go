@@ -15,6 +15,7 @@ import (
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/lab/greedy"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
 	"github.com/eqsat-go/eqsat/targets"
@@ -63,7 +64,7 @@ func (l *Loop) Has(rule string) bool {
 // A Search looks for loops among the built-in rules and some added ones.
 type Search struct {
 	// Folds are what [Search.From] may be called with.
-	Folds []*rules.Rewrite
+	Folds []*saturate.Rewrite
 
 	job    *pipeline.Job
 	writer writer
@@ -79,7 +80,7 @@ func NewSearch(added []*rules.Rule) (*Search, error) {
 		return nil, err
 	}
 	s := &Search{job: job, added: map[string]bool{}, seen: map[string]bool{}}
-	for _, r := range job.Guide.Rules.Rewrites {
+	for _, r := range job.Rules.Rewrites {
 		if !r.Reversed() {
 			s.Folds, s.added[r.Name] = append(s.Folds, r), !r.Builtin
 		}
@@ -114,7 +115,7 @@ func prominence(drivers []string) int {
 }
 
 // From looks for the loops that a fold takes part in.
-func (s *Search) From(ctx context.Context, fold *rules.Rewrite) error {
+func (s *Search) From(ctx context.Context, fold *saturate.Rewrite) error {
 	for _, function := range s.writer.instances(fold) {
 		for _, others := range s.company(fold) {
 			loop, err := s.loopOf(ctx, fold.Name, function, others)
@@ -133,9 +134,9 @@ func (s *Search) From(ctx context.Context, fold *rules.Rewrite) error {
 
 // company returns the sets of rules to run a fold with: all the folds, and for an added one, also
 // each rule that could undo it from right to left.
-func (s *Search) company(fold *rules.Rewrite) [][]string {
+func (s *Search) company(fold *saturate.Rewrite) [][]string {
 	sets := [][]string{nil}
-	for _, r := range s.job.Guide.Rules.Rewrites {
+	for _, r := range s.job.Rules.Rewrites {
 		switch {
 		case r.Rule == fold.Rule:
 		case !r.Reversed():
@@ -148,7 +149,7 @@ func (s *Search) company(fold *rules.Rewrite) [][]string {
 }
 
 // vary tries a loop again with each other rule that could carry its signs.
-func (s *Search) vary(ctx context.Context, fold *rules.Rewrite, loop *Loop) error {
+func (s *Search) vary(ctx context.Context, fold *saturate.Rewrite, loop *Loop) error {
 	for _, carrier := range s.writer.carriers {
 		function, needs := s.writer.through(fold, carrier)
 		if function == nil {

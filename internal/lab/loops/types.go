@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/rules"
 )
 
 // maxTypings bounds the search for a rule with many free types.
@@ -13,7 +13,7 @@ const maxTypings = 1 << 12
 
 // chooseTypes fills in the types of a rule that are still zero with the most ordinary ones that
 // suit, and reports whether there are any.
-func chooseTypes(r *rules.Rewrite, types []ir.Type) bool {
+func chooseTypes(r *saturate.Rewrite, types []ir.Type) bool {
 	terms := slices.Concat(slices.Collect(r.From.All()), slices.Collect(r.To.All()))
 	tries := 0
 	var choose func(variable int) bool

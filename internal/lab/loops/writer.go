@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/rules"
 )
 
 // A writer makes functions out of patterns.
@@ -14,14 +14,14 @@ import (
 // A recursive combiner takes any value that is neutral to negate for a sign, so a fold that absorbs a
 // sign may fire for ever on such a value. The writer puts one under each sign that a fold looks for.
 type writer struct {
-	carriers []*rules.Rewrite // the folds that take a sign into an operation; those that need no more first
+	carriers []*saturate.Rewrite // the folds that take a sign into an operation; those that need no more first
 }
 
-func newWriter(folds []*rules.Rewrite) writer {
-	carriers := slices.DeleteFunc(slices.Clone(folds), func(r *rules.Rewrite) bool {
+func newWriter(folds []*saturate.Rewrite) writer {
+	carriers := slices.DeleteFunc(slices.Clone(folds), func(r *saturate.Rewrite) bool {
 		return !isBareSign(r.From) || r.From.Args[0].Kind != pattern.Operation || r.From.Args[0].IsSign()
 	})
-	slices.SortStableFunc(carriers, func(a, b *rules.Rewrite) int { return len(signedVariables(a.To)) - len(signedVariables(b.To)) })
+	slices.SortStableFunc(carriers, func(a, b *saturate.Rewrite) int { return len(signedVariables(a.To)) - len(signedVariables(b.To)) })
 	return writer{carriers}
 }
 
@@ -45,7 +45,7 @@ type filler func(sign ir.Op, t ir.Type) *node
 var trialConstants = []int64{3, 4, 1, 0, -1}
 
 // instances returns functions in which a fold's left side occurs.
-func (w writer) instances(fold *rules.Rewrite) []*node {
+func (w writer) instances(fold *saturate.Rewrite) []*node {
 	var all []*node
 	constants := trialConstants
 	if len(fold.Conditions) == 0 {
@@ -70,7 +70,7 @@ func (w writer) instances(fold *rules.Rewrite) []*node {
 }
 
 // neutral returns an operation on parameters that one rule can negate at no cost, and that rule.
-func (w writer) neutral(sign ir.Op, t ir.Type) (*node, *rules.Rewrite) {
+func (w writer) neutral(sign ir.Op, t ir.Type) (*node, *saturate.Rewrite) {
 	constant := func(_ ir.Op, t ir.Type) *node { return constantOf(t, trialConstants[0]) }
 	for _, carrier := range w.carriers {
 		if carrier.From.Op != sign || !carrier.Equivalence || len(carrier.Conditions) > 0 {
@@ -88,7 +88,7 @@ func isParameter(n *node) bool { return n.op == ir.Argument }
 
 // through returns a function in which a fold's signs must pass through a carrier to values that are
 // neutral to negate, and the rules for all that. It returns nil if the carrier suits none of them.
-func (w writer) through(fold, carrier *rules.Rewrite) (function *node, needs []string) {
+func (w writer) through(fold, carrier *saturate.Rewrite) (function *node, needs []string) {
 	fill := func(sign ir.Op, t ir.Type) *node {
 		value, rule := w.neutral(sign, t)
 		if value != nil {
@@ -122,7 +122,7 @@ type instantiation struct {
 // instance returns a rule's left side, or the part of it under its sign, as code, or nil if no types
 // suit. If want is not zero it is the type of the result. The variables that fill gives are those with
 // a sign on the left or, under the sign, on the right.
-func instance(r *rules.Rewrite, term *pattern.Term, want ir.Type, constant int64, fill filler) *node {
+func instance(r *saturate.Rewrite, term *pattern.Term, want ir.Type, constant int64, fill filler) *node {
 	in := instantiation{types: make([]ir.Type, len(r.Scope.Types)), values: map[int]*node{}, constant: constant}
 	if in.types[term.Type] = want; !chooseTypes(r, in.types) {
 		return nil

@@ -95,6 +95,7 @@ var reasons = map[explain.Reason]string{
 	explain.Wrong:      "the expected form is wrong",
 	explain.OtherShape: "the expected form has other effects or control flow, which no rule changes",
 	explain.Unreached:  "no rule reaches the expected form; the first part out of reach is",
+	explain.HeldBack:   "the rules did not reach the expected form before they met a limit:",
 	explain.Dearer:     "the expected form was reached, and costs more",
 	explain.Tied:       "the expected form was reached, and is the chosen one or costs the same",
 	explain.Passed:     "the expected form can be reached and costs less, but lies past the bounds of the search",

@@ -8,6 +8,7 @@ import (
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/lab/explain"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 	"github.com/eqsat-go/eqsat/ir"
 )
@@ -112,7 +113,7 @@ func (s *Scan) cutDown(ctx context.Context, e example) (example, error) {
 	if err := module.ParseFunction(0, &f); err != nil {
 		return e, err
 	}
-	judge := &contextJudge{Saturation: pipeline.NewSaturation(), reducer: reducer{engine: pipeline.NewSaturation()}, removed: e.removed}
+	judge := &contextJudge{Saturation: new(pipeline.Saturation), reducer: reducer{engine: new(pipeline.Saturation)}, removed: e.removed}
 	job.Threads, job.NewEngine = 1, func() pipeline.Engine { return judge }
 	verdicts, budget := map[string]bool{}, maxSketchBytes
 	shows := func(text string) bool {
@@ -135,24 +136,19 @@ func (s *Scan) cutDown(ctx context.Context, e example) (example, error) {
 // that cutting down does not drift to some plainer miss beside it.
 type contextJudge struct {
 	*pipeline.Saturation
-	reducer    reducer
-	removed    []string
-	shown      bool
-	gainsAlone bool // the last piece needs no context
-}
-
-// Decided implements [pipeline.Observer].
-func (j *contextJudge) Decided(piece *pipeline.Piece, proposal pipeline.Proposal, _ float64, accepted bool) {
-	if !accepted || j.shown || unweighted(piece, proposal.Program) >= unweighted(piece, piece.Program) {
-		return
-	}
-	isNew := func(op string) bool { return !slices.Contains(j.removed, op) }
-	j.shown = !slices.ContainsFunc(removedBy(piece.Program, proposal.Program), isNew) && !j.gainsAlone
+	reducer reducer
+	removed []string
+	shown   bool
 }
 
 // Propose implements [pipeline.Engine].
-func (j *contextJudge) Propose(ctx context.Context, piece *pipeline.Piece) pipeline.Proposal {
-	proposal := j.Saturation.Propose(ctx, piece)
-	j.gainsAlone = proposal.Program != nil && j.reducer.start(ctx, piece) != nil
-	return proposal
+func (j *contextJudge) Propose(ctx context.Context, task *pipeline.Task, decide func(pipeline.Proposal) bool) saturate.Limit {
+	isNew := func(op string) bool { return !slices.Contains(j.removed, op) }
+	return j.Saturation.Propose(ctx, task, func(p pipeline.Proposal) bool {
+		accepted := decide(p)
+		if accepted && !j.shown && unweighted(task, p.After) < unweighted(task, p.Before) {
+			j.shown = !slices.ContainsFunc(removedBy(p.Before, p.After), isNew) && j.reducer.start(ctx, task, p.Before) == nil
+		}
+		return accepted
+	})
 }

@@ -5,32 +5,35 @@ import (
 	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/cost"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// A reducer cuts a piece down to straight-line code that extraction still improves.
+// A reducer cuts a region down to straight-line code that extraction still improves.
 type reducer struct {
-	engine *pipeline.Saturation
-	piece  pipeline.Piece
-	tries  int
+	engine   *pipeline.Saturation
+	task     pipeline.Task
+	selector cost.Selector
+	tries    int
 }
 
-// maxTries bounds the work on one piece. A larger result is still a true example.
+// maxTries bounds the work on one region. A larger result is still a true example.
 const maxTries = 600
 
-// start returns the piece as straight-line code, or nil if that gains nothing out of its context.
-func (r *reducer) start(ctx context.Context, piece *pipeline.Piece) *code.Program {
-	r.piece, r.tries = *piece, 0
-	if flat := flattened(piece.Program); r.gains(ctx, flat) {
+// start returns the region as straight-line code, or nil if that gains nothing out of its context.
+func (r *reducer) start(ctx context.Context, task *pipeline.Task, region *code.Program) *code.Program {
+	r.task, r.tries = *task, 0
+	r.task.Selector = &r.selector
+	if flat := flattened(region); r.gains(ctx, flat) {
 		return flat
 	}
 	return nil
 }
 
-// reduce returns nil if the piece needs its context.
-func (r *reducer) reduce(ctx context.Context, piece *pipeline.Piece) *code.Program {
-	best := r.start(ctx, piece)
+// reduce returns nil if the region needs its context.
+func (r *reducer) reduce(ctx context.Context, task *pipeline.Task, region *code.Program) *code.Program {
+	best := r.start(ctx, task, region)
 	if best == nil {
 		return nil
 	}
@@ -69,16 +72,17 @@ func (r *reducer) gains(ctx context.Context, p *code.Program) bool {
 	if r.tries++; r.tries > maxTries || slices.ContainsFunc(p.Values, func(v code.Value) bool { return !p.Pool.Type(v.Type).IsNumber() }) {
 		return false
 	}
-	r.piece.Program, r.piece.Price = p, r.piece.Selector.Price(r.piece.Model, p)
-	better := r.engine.Propose(ctx, &r.piece).Program
-	return better != nil && r.piece.Selector.Price(r.piece.Model, better) < r.piece.Price
+	r.task.Program = p
+	return pipeline.Saving(ctx, r.engine, &r.task) > 0
 }
 
 // flattened puts a program in one block. A phi becomes an input, and its inputs become uses.
 func flattened(p *code.Program) *code.Program {
-	flat := &code.Program{Context: &code.Context{Pool: p.Pool, Flow: p.Flow, Weights: []float64{1}}}
+	flat := &code.Program{Context: &code.Context{
+		Function: p.Function, Pool: p.Pool, Flow: p.Flow, Weights: []float64{1}, Held: map[code.PlacedConstant]int32{},
+	}}
 	for _, v := range p.Values {
-		v.Block, v.Late, v.FirstEdge, v.EndEdge = 0, false, 0, 0
+		v.Block, v.Late, v.Fact, v.FirstEdge, v.EndEdge = 0, false, 0, 0, 0
 		if !v.Op.Pure() && v.Op != code.Constant {
 			asInput(&v)
 		}

@@ -1,4 +1,4 @@
-// Package scan finds what LLVM missed in a tree of optimized IR. It cuts each piece that eqsat
+// Package scan finds what LLVM missed in a tree of optimized IR. It cuts each region that eqsat
 // improves down to a minimal function, groups those by shape, and has LLVM confirm one of each.
 package scan
 
@@ -10,13 +10,14 @@ import (
 
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
 // A Miss is one shape of code that LLVM leaves longer than it need be.
 type Miss struct {
 	Shape  string  `json:"shape"`
-	Saving float64 `json:"saving"` // by the model, in all the pieces that cut down to this shape
+	Saving float64 `json:"saving"` // by the model, in all the regions that cut down to this shape
 	Places []Place `json:"places"`
 	// Example is a module with one small function, and Better what eqsat makes of that function.
 	// Both are empty if the optimizer leaves the shape alone once it stands by itself.
@@ -70,40 +71,39 @@ func (s *Scan) Add(ctx context.Context, module *ir.Module) error {
 	if err != nil {
 		return err
 	}
-	w := &watcher{Saturation: pipeline.NewSaturation(), scan: s, reducer: reducer{engine: pipeline.NewSaturation()}}
+	w := &watcher{Saturation: new(pipeline.Saturation), scan: s, reducer: reducer{engine: new(pipeline.Saturation)}}
 	job.Threads, job.NewEngine = 1, func() pipeline.Engine { return w }
 	_, err = job.Run(ctx)
 	return cmp.Or(err, w.err)
 }
 
-// A watcher is the saturation engine, which also cuts down each piece that it improves.
+// A watcher is the saturation engine, which also cuts down each region that it improves.
 type watcher struct {
 	*pipeline.Saturation
 	scan    *Scan
 	reducer reducer
-	minimal *code.Program // of the last piece, or nil if it gains only in context
+	minimal *code.Program // of the last region, or nil if it gains only in context
 	err     error
 }
 
 // Propose implements [pipeline.Engine].
-func (w *watcher) Propose(ctx context.Context, piece *pipeline.Piece) pipeline.Proposal {
-	proposal := w.Saturation.Propose(ctx, piece)
-	if proposal.Program != nil {
-		w.minimal = w.reducer.reduce(ctx, piece)
-	}
-	return proposal
+func (w *watcher) Propose(ctx context.Context, task *pipeline.Task, decide func(pipeline.Proposal) bool) saturate.Limit {
+	return w.Saturation.Propose(ctx, task, func(proposal pipeline.Proposal) bool {
+		accepted := decide(proposal)
+		if accepted {
+			w.minimal = w.reducer.reduce(ctx, task, proposal.Before)
+			w.note(task, proposal)
+		}
+		return accepted
+	})
 }
 
-// Decided implements [pipeline.Observer].
-func (w *watcher) Decided(piece *pipeline.Piece, proposal pipeline.Proposal, _ float64, accepted bool) {
-	if !accepted {
-		return
-	}
-	saving := unweighted(piece, piece.Program) - unweighted(piece, proposal.Program)
+func (w *watcher) note(task *pipeline.Task, proposal pipeline.Proposal) {
+	saving := unweighted(task, proposal.Before) - unweighted(task, proposal.After)
 	if saving <= 0 { // work left a loop, which a count of instructions cannot confirm
 		return
 	}
-	f := piece.Function
+	f := task.Program.Function
 	e := example{machine: f.Module.Triple + attributes(f), function: exampleName, features: features(f)}
 	var shape string
 	if w.minimal != nil {
@@ -111,14 +111,14 @@ func (w *watcher) Decided(piece *pipeline.Piece, proposal pipeline.Proposal, _ f
 	} else {
 		index := slices.IndexFunc(f.Module.Definitions, func(d ir.Definition) bool { return d.Span == f.Span })
 		text, err := f.Module.Extract(index)
-		e.text, e.function, e.removed = string(text), f.Definition.Name, removedBy(piece.Program, proposal.Program)
+		e.text, e.function, e.removed = string(text), f.Definition.Name, removedBy(proposal.Before, proposal.After)
 		shape, w.err = contextShape+strings.Join(e.removed, " "), cmp.Or(w.err, err)
 	}
 	w.scan.record(shape, saving, Place{f.Module.File.Name, f.Definition.Name}, e)
 }
 
-func unweighted(piece *pipeline.Piece, p *code.Program) (total float64) {
-	_, charges := piece.Selector.Charges(piece.Model, p)
+func unweighted(task *pipeline.Task, p *code.Program) (total float64) {
+	_, charges := task.Selector.Charges(task.Model, p)
 	for _, c := range charges {
 		total += c.Price
 	}

@@ -83,7 +83,7 @@ func (e experiment) without(ctx context.Context, functions []string, disabled ..
 	trace, err := explain.Run(ctx, job, false)
 	forms := map[string]form{}
 	for _, outcome := range trace.Outcomes {
-		if f := (explain.Function{Changes: trace.Changes[outcome.Name]}); outcome.Changes > 0 {
+		if f := (explain.Function{Changes: trace.Changes[outcome.Name]}); len(outcome.Changes) > 0 {
 			matched := f.Rules()
 			for _, change := range f.Changes {
 				matched = append(matched, change.Matched...)

@@ -16,32 +16,32 @@ type Kind string
 const (
 	Equivalence Kind = "equivalence"
 	OneWay      Kind = "one-way"
-	Step        Kind = "step" // built into lifting or extraction
+	Step        Kind = "step"
 )
 
 // An Entry describes a rule or a step.
 type Entry struct {
 	Name       string   `json:"name"`
+	Family     string   `json:"family"`
 	Kind       Kind     `json:"kind"`
 	Text       string   `json:"text"`
 	Conditions []string `json:"conditions"`
 }
 
-// Catalog describes some rules, and then the steps if they are the built-in ones.
+// Catalog describes some rules and steps.
 func Catalog(all []*rules.Rule) []Entry {
 	entries := []Entry{}
 	for _, r := range all {
+		if r.Step != nil {
+			entries = append(entries, Entry{r.Name, r.Family, Step, r.Text, []string{}})
+			continue
+		}
 		body, guards, _ := strings.Cut(strings.Join(strings.Fields(r.Text), " "), " if ")
-		entry := Entry{r.Name, OneWay, body, conditions(r, guards)}
+		entry := Entry{r.Name, r.Family, OneWay, body, conditions(r, guards)}
 		if r.Equivalence {
 			entry.Kind = Equivalence
 		}
 		entries = append(entries, entry)
-	}
-	if len(all) > 0 && all[0].Builtin {
-		for _, step := range rules.Steps() {
-			entries = append(entries, Entry{step.Name, Step, step.About, []string{}})
-		}
 	}
 	return entries
 }

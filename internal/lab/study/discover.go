@@ -9,6 +9,8 @@ import (
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/internal/check/prove"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/effort"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
 )
@@ -28,18 +30,17 @@ type Discovery struct {
 
 	groups    [][]*expression // the simplest of each first
 	rules     []*rules.Rule
-	set       *rules.Set
-	config    rules.Config
+	set       *saturate.Set
+	config    saturate.Config
 	prover    prove.Prover
-	graph     *code.Graph
-	saturator rules.Saturator
+	saturator saturate.Saturator
 }
 
 // NewDiscovery enumerates the expressions.
-func NewDiscovery(known []*rules.Rule, config rules.Config) (d *Discovery, err error) {
+func NewDiscovery(known []*rules.Rule, config saturate.Config) (d *Discovery, err error) {
 	all := enumerate()
 	slices.SortStableFunc(all, func(a, b *expression) int { return a.size - b.size })
-	d = &Discovery{Expressions: len(all), Identities: []Identity{}, rules: known, graph: code.NewGraph()}
+	d = &Discovery{Expressions: len(all), Identities: []Identity{}, rules: known}
 	index := map[string]int{}
 	for _, e := range all {
 		key := e.fingerprint()
@@ -50,7 +51,7 @@ func NewDiscovery(known []*rules.Rule, config rules.Config) (d *Discovery, err e
 	}
 	d.groups = slices.DeleteFunc(d.groups, func(group []*expression) bool { return len(group) == 1 })
 	d.config = config
-	d.set, err = rules.Compile(d.rules, config)
+	d.set, err = saturate.Compile(d.rules, config)
 	return d, err
 }
 
@@ -93,7 +94,7 @@ func (d *Discovery) admit(from, to *expression) (found bool, err error) {
 			}
 			parsed[0].Name = fmt.Sprint("known-", len(d.rules))
 			d.rules = append(d.rules, parsed[0])
-			d.set, err = rules.Compile(d.rules, d.config)
+			d.set, err = saturate.Compile(d.rules, d.config)
 			return true, err
 		}
 	}
@@ -105,9 +106,8 @@ func (d *Discovery) derives(ctx context.Context, a, b *expression) bool {
 	p := &code.Program{Context: &code.Context{Pool: new(code.Pool)}}
 	variables := map[string]code.Ref{}
 	first, second := a.addTo(p, variables), b.addTo(p, variables)
-	g := d.graph
-	g.Load(p)
-	d.saturator.Saturate(ctx, g, d.set)
+	g := d.set.NewGraph()
+	d.saturator.Saturate(ctx, g, p, d.set, effort.Default, nil)
 	from, to := g.Find(p.Values[first].Class), g.Find(p.Values[second].Class)
 	return refines(g, from, to) || refines(g, to, from)
 }
@@ -115,21 +115,18 @@ func (d *Discovery) derives(ctx context.Context, a, b *expression) bool {
 func refines(g *code.Graph, from, to egraph.ID) bool {
 	reached := []egraph.ID{from}
 	for i := 0; i < len(reached); i++ {
-		for _, r := range g.Refinements {
-			if next := g.Find(r.To); g.Find(r.From) == reached[i] && !slices.Contains(reached, next) {
-				reached = append(reached, next)
+		for n := range g.Nodes(reached[i]) {
+			if g.IsRefinement(n) && !slices.Contains(reached, g.Operands(n)[0]) {
+				reached = append(reached, g.Operands(n)[0])
 			}
 		}
 	}
 	return slices.Contains(reached, to)
 }
 
-// addTo adds an expression to a program, with every sign of its type on offer.
+// addTo adds an expression to a program.
 func (e *expression) addTo(p *code.Program, variables map[string]code.Ref) code.Ref {
-	v := code.Value{Label: code.Label{Op: code.Input}, Type: p.Pool.TypeID(e.typ), Offers: code.Not.Set() | code.Neg.Set()}
-	if e.typ.IsFloat() {
-		v.Offers = code.FNeg.Set()
-	}
+	v := code.Value{Label: code.Label{Op: code.Input}, Type: p.Pool.TypeID(e.typ)}
 	if e.op != ir.Argument {
 		v.Label = code.NewLabel(e.op, v.Type, e.predicate, 0, 0)
 		for i, arg := range e.args {

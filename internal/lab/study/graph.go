@@ -38,6 +38,7 @@ type Graph struct {
 // Interactions relates the rules in focus to all the rules, and to each other. With no focus, it
 // relates all.
 func Interactions(all, focus []*rules.Rule) (*Graph, error) {
+	all = rules.WithoutSteps(all)
 	result := &Graph{Edges: []Edge{}, Groups: [][]string{}}
 	feeding := graph.New(graph.StringHash, graph.Directed())
 	for _, r := range all {

@@ -1,8 +1,6 @@
 package code
 
 import (
-	"cmp"
-
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/ir"
 )
@@ -12,111 +10,130 @@ type Graph struct {
 	*egraph.Graph
 	Program *Program
 	Pool    *Pool
-	// Refinements are the one-way steps. Matching never crosses one; extraction may.
-	Refinements []Refinement
+	Views   *Views
+	Users   Users // of the program's values
+	// Bypassed lists the classes that some added form looks through, and Dropped those that one does
+	// without, with all that they are computed from. They need not be canonical.
+	Bypassed, Dropped []egraph.ID
 
-	facts    []facts // by ID
-	bypasses []bypass
+	analyses
+	types    []TypeID // by ID
+	loaded   egraph.NodeID
+	phis     []Phi
+	consumed map[egraph.NodeID][]egraph.ID
+	classes  []egraph.ID // the memory of the last two
 }
 
-// A Refinement says that the class From may be computed as the class To, but not the reverse.
-type Refinement struct{ From, To egraph.ID }
-
-type facts struct {
-	typ      TypeID
-	distance uint8 // how many rewrites lie between the class and the program's own values
-	uses     uint8 // by the program, of either sign; it stops counting at 2
-	constant egraph.NodeID
-	twins    [NumSigns]egraph.ID // those that were offered
-	refined  egraph.ID           // the last class that it was refined to
+// A Phi is a node that stands for one of the program's phis, or for a view of one.
+// It is a leaf, and is never merged with an input: it could then be chosen to compute itself.
+type Phi struct {
+	Value   Ref
+	Inputs  []egraph.ID // by edge; they need not be canonical
+	Derived bool
 }
 
-// NewGraph returns an empty graph.
-func NewGraph() *Graph {
+// NewGraph returns an empty graph. With facts, it keeps a [Graph.FactOf] each class.
+func NewGraph(views *Views, withFacts bool) *Graph {
 	var commutative []egraph.Op
 	for op := range ir.NumOps {
 		if op.Is(ir.Commutative) {
 			commutative = append(commutative, egraph.Op(op))
 		}
 	}
-	return &Graph{Graph: egraph.New(commutative...)}
+	g := &Graph{Graph: egraph.New(commutative...), Views: views, consumed: map[egraph.NodeID][]egraph.ID{}}
+	g.attachAnalyses(withFacts)
+	return g
 }
 
-// Load makes g hold just a program, and sets the class of each of its values.
+// Load makes g hold just a program, and sets the class and the node of each of its values.
 func (g *Graph) Load(p *Program) {
 	g.Reset()
-	g.bypasses = g.bypasses[:0]
-	g.Program, g.Pool, g.Refinements, g.facts = p, p.Pool, g.Refinements[:0], append(g.facts[:0], facts{})
+	g.Program, g.Pool, g.types = p, p.Pool, append(g.types[:0], 0)
+	g.phis, g.classes = g.phis[:0], g.classes[:0]
+	clear(g.consumed)
+	g.Bypassed, g.Dropped = g.Bypassed[:0], g.Dropped[:0]
+	g.Users.Index(p)
 	for i := range p.Values {
-		v := &p.Values[i]
-		var args [MaxOperands]egraph.ID
-		v.Class = g.insert(g.LabelOf(Ref(i)), v.Type, 0, g.argsOf(v, &args))
+		g.loading = Ref(i)
+		g.loadValue(&p.Values[i])
 	}
-	p.EachUse(func(v Ref) {
-		f := &g.facts[p.Values[v].Class]
-		f.uses = min(f.uses+1, 2)
-	})
-}
-
-// LabelOf returns the label that a value of the loaded program has in the graph.
-// A leaf's payload is its place in the program, so that no two are merged.
-func (g *Graph) LabelOf(v Ref) Label {
-	label := g.Program.Values[v].Label
-	if !label.Op.Pure() && label.Op != Constant {
-		label.Data = uint32(v) << leafShift
+	g.loading, g.loaded = None, egraph.NodeID(g.IDLimit())
+	for i := range g.phis {
+		phi := &g.phis[i]
+		first := len(g.classes)
+		for _, edge := range p.Incoming(&p.Values[phi.Value]) {
+			g.classes = append(g.classes, p.Values[edge.Value].Class)
+		}
+		phi.Inputs = g.classes[first:]
 	}
-	return label
 }
 
-// NodeOf returns the node that a value of the loaded program is. The graph must be rebuilt.
-func (g *Graph) NodeOf(v Ref) egraph.NodeID {
-	var args [MaxOperands]egraph.ID
-	label := g.LabelOf(v)
-	return g.LookupNode(egraph.Op(label.Op), label.Data, g.argsOf(&g.Program.Values[v], &args)...)
-}
-
-func (g *Graph) argsOf(v *Value, buffer *[MaxOperands]egraph.ID) []egraph.ID {
+// loadValue gives each leaf but a constant a payload of its own, so that no two are merged.
+func (g *Graph) loadValue(v *Value) {
+	label := v.Label
+	switch label.Op {
+	case ir.Phi:
+		label.Data = uint32(len(g.phis))
+		g.phis = append(g.phis, Phi{Value: g.loading})
+	case Input, ir.Load:
+		label.Data = uint32(g.loading)
+	}
+	var buffer [MaxOperands]egraph.ID
 	args := buffer[:0]
 	for _, arg := range v.Operands() {
 		args = append(args, g.Program.Values[arg].Class)
 	}
-	return args
+	v.Class = g.insert(label, v.Type, args)
+	v.Node = egraph.NodeID(v.Class)
 }
 
-func (g *Graph) insert(label Label, t TypeID, distance uint8, args []egraph.ID) egraph.ID {
+func (g *Graph) insert(label Label, t TypeID, args []egraph.ID) egraph.ID {
+	g.types = append(g.types, t) // the analyses ask for it
 	id := g.Add(egraph.Op(label.Op), label.Data, args...)
-	if int(id) == len(g.facts) {
-		f := facts{typ: t, distance: distance}
-		if label.Op == Constant {
-			f.constant = egraph.NodeID(id)
-		}
-		g.facts = append(g.facts, f)
-	}
+	g.types = g.types[:g.IDLimit()]
 	return id
+}
+
+// IsLoaded reports whether a node is one of the program's, and not one that was added since.
+func (g *Graph) IsLoaded(n egraph.NodeID) bool { return n < g.loaded }
+
+// NodeOf returns the live node that a value of the program is. The graph must be rebuilt.
+func (g *Graph) NodeOf(v *Value) egraph.NodeID {
+	if g.Live(v.Node) {
+		return v.Node
+	}
+	return g.LookupNode(g.Op(v.Node), g.Data(v.Node), g.Operands(v.Node)...)
 }
 
 // Label returns the label of a node.
 func (g *Graph) Label(n egraph.NodeID) Label { return Label{ir.Op(g.Op(n)), g.Data(n)} }
 
 // TypeOf returns the type of a class.
-func (g *Graph) TypeOf(class egraph.ID) TypeID { return g.facts[class].typ }
+func (g *Graph) TypeOf(class egraph.ID) TypeID { return g.types[class] }
 
-// ConstantNode returns the node of the constant that a canonical class holds, or 0.
-func (g *Graph) ConstantNode(class egraph.ID) egraph.NodeID { return g.facts[class].constant }
-
-// ConstantOf returns the constant that a canonical class holds, or 0.
-func (g *Graph) ConstantOf(class egraph.ID) ConstantID {
-	if n := g.facts[class].constant; n != 0 {
-		return ConstantID(g.Data(n))
+// Leaf returns the value of the program that an input, a load or a phi stands for.
+func (g *Graph) Leaf(n egraph.NodeID) Ref {
+	if g.Op(n) == egraph.Op(ir.Phi) {
+		return g.Phi(n).Value
 	}
-	return 0
+	return Ref(g.Data(n))
 }
 
-// Distance is how many rewrites lie between a canonical class and the program's own values.
-func (g *Graph) Distance(class egraph.ID) uint8 { return g.facts[class].distance }
+// Phi describes a node that is a phi.
+func (g *Graph) Phi(n egraph.NodeID) *Phi { return &g.phis[g.Data(n)] }
 
-// Shared reports whether the program uses a canonical class more than once, counting both signs.
-func (g *Graph) Shared(class egraph.ID) bool { return g.facts[class].uses > 1 }
+// AddPhi returns the class of a new phi, with the edges of one of the program's and other inputs.
+func (g *Graph) AddPhi(like Ref, inputs []egraph.ID) egraph.ID {
+	g.phis = append(g.phis, Phi{like, g.keep(inputs), true})
+	return g.insert(Label{ir.Phi, uint32(len(g.phis) - 1)}, g.TypeOf(inputs[0]), nil)
+}
+
+// keep returns a copy that lasts until the next load.
+func (g *Graph) keep(classes []egraph.ID) []egraph.ID {
+	first := len(g.classes)
+	g.classes = append(g.classes, classes...)
+	return g.classes[first:]
+}
 
 // AddConstant returns the class of a constant, or 0 if the pool has too many types.
 func (g *Graph) AddConstant(id ConstantID) egraph.ID {
@@ -124,47 +141,28 @@ func (g *Graph) AddConstant(id ConstantID) egraph.ID {
 	if t == 0 {
 		return 0
 	}
-	return g.insert(Label{Constant, uint32(id)}, t, 0, nil)
+	return g.insert(Label{Constant, uint32(id)}, t, nil)
 }
 
-// AddOperation returns the class of a pure operation. A new class has the given distance.
-func (g *Graph) AddOperation(label Label, distance uint8, args ...egraph.ID) egraph.ID {
-	return g.insert(label, label.Type(), distance, args)
+// AddOperation returns the class of a pure operation.
+func (g *Graph) AddOperation(label Label, args ...egraph.ID) egraph.ID {
+	return g.insert(label, label.Type(), args)
 }
 
-// Operation returns the class of a pure operation if the graph has it, and otherwise 0.
+// Operation returns the class of a pure operation or a constant if the graph has it, and otherwise 0.
 func (g *Graph) Operation(label Label, args ...egraph.ID) egraph.ID {
 	id, _ := g.Lookup(egraph.Op(label.Op), label.Data, args...)
 	return id
 }
 
-// Merge records that either of two classes may replace the other, and reports whether that is news.
-func (g *Graph) Merge(a, b egraph.ID) bool {
-	a, b = g.Find(a), g.Find(b)
-	if !g.Union(a, b) {
-		return false
-	}
-	g.absorb(a)
-	g.absorb(b)
-	return true
-}
-
-// Settle rebuilds the graph, and brings the facts about classes that it merged up to date.
-func (g *Graph) Settle() {
-	g.Rebuild()
-	for id := 1; id < len(g.facts); id++ {
-		g.absorb(egraph.ID(id))
-	}
-}
-
-// absorb moves the facts of a class that was merged away to the class that took it.
-func (g *Graph) absorb(id egraph.ID) {
-	if root := g.Find(id); root != id {
-		from, to := &g.facts[id], &g.facts[root]
-		to.distance, to.constant = min(to.distance, from.distance), max(to.constant, from.constant)
-		for sign, twin := range from.twins {
-			to.twins[sign] = cmp.Or(to.twins[sign], twin)
+// Fold returns the constant that a pure operation gives, or 0 if it gives none.
+func (g *Graph) Fold(label Label, args ...egraph.ID) ConstantID {
+	var constants [MaxOperands]ConstantID
+	for i, arg := range args {
+		constants[i] = g.ConstantOf(arg)
+		if constants[i] == 0 {
+			return 0
 		}
-		to.uses, from.uses = min(to.uses+from.uses, 2), 0
 	}
+	return g.Pool.Fold(label, constants)
 }

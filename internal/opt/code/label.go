@@ -11,11 +11,17 @@ import (
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// Leaves borrow the numbers of operators that are not pure. Besides these two, there are
-// [ir.Load], for a load that its one user might absorb, and [ir.Phi].
+// Nodes that are not operations borrow the numbers of operators that are not pure. Besides these,
+// there are [ir.Load], for a load that its one user might absorb, and [ir.Phi].
 const (
 	Constant = ir.Unknown  // its payload is a [ConstantID]
 	Input    = ir.Argument // a value that is computed elsewhere
+	// The first operand of a Refinement may replace its class, but not the reverse. The second is that
+	// class itself, so that two classes with one refinement are not merged.
+	Refinement = ir.Alloca
+	// A Weakening is a Refinement that only drops flags and regroups. Rules do not look through one:
+	// they match an operation whatever further flags it has, and so reach the same forms without.
+	Weakening = ir.Unreachable
 )
 
 // A Label is all of a node but its operands: an operator, and the payload of its e-node.
@@ -29,9 +35,9 @@ type Label struct {
 type Accuracy uint8
 
 const (
-	predicateShift = 15
-	accuracyShift  = 19
-	typeShift      = 22
+	predicateShift = 16
+	accuracyShift  = 20
+	typeShift      = 23
 
 	// MaxAccuracy is the greatest Accuracy that a label holds.
 	MaxAccuracy Accuracy = 1<<(typeShift-accuracyShift) - 1
@@ -41,11 +47,15 @@ const (
 
 // NewLabel returns the label of a pure operator.
 func NewLabel(op ir.Op, t TypeID, predicate ir.Predicate, flags ir.Flags, accuracy Accuracy) Label {
-	return Label{op, uint32(flags) | uint32(predicate)<<predicateShift | uint32(accuracy)<<accuracyShift | uint32(t)<<typeShift}
+	data := uint32(flags) | uint32(predicate)<<predicateShift | uint32(accuracy)<<accuracyShift | uint32(t)<<typeShift
+	return Label{op, data}
 }
 
+// Bare returns the label of a pure operator without flags.
+func Bare(op ir.Op, t TypeID) Label { return NewLabel(op, t, 0, 0, 0) }
+
 // Flags returns the flags of a pure operator.
-func (l Label) Flags() ir.Flags { return ir.Flags(l.Data & (1<<predicateShift - 1)) }
+func (l Label) Flags() ir.Flags { return ir.Flags(l.Data) }
 
 // Predicate returns the predicate of a comparison.
 func (l Label) Predicate() ir.Predicate {
@@ -63,13 +73,10 @@ func (l Label) WithFlags(flags ir.Flags) Label {
 	return Label{l.Op, l.Data ^ uint32(l.Flags()^flags)}
 }
 
-// IsBareSign reports whether l is a not, neg or fneg without flags, which undoes itself exactly.
-func (l Label) IsBareSign() bool { return l.Op.IsSign() && l.Flags() == 0 }
-
-// IsOpen reports whether LLVM leaves part of a pure operator's result open: the sign of a NaN or
-// of a zero, or how it is rounded. All users of such a value must derive from one computation of it.
-func (l Label) IsOpen() bool {
-	return l.Op.Is(ir.Arithmetic) || l.Flags().Has(ir.NSZ) && l.Op != ir.FCmp && l.Op.Pure()
+// IsNondeterministic reports whether LLVM leaves part of a pure operator's result to choice: the sign
+// of a NaN or of a zero, how it is rounded, or what a poison freezes to.
+func (l Label) IsNondeterministic() bool {
+	return l.Op.Pure() && (l.Op.Is(ir.Arithmetic|ir.Nondeterministic) || l.Flags().Has(ir.NSZ) && l.Op != ir.FCmp)
 }
 
 // String spells a pure operator as patterns do, such as fcmp.olt.nnan.
@@ -83,40 +90,3 @@ func (l Label) String() string {
 	}
 	return strings.Join(parts, ".")
 }
-
-// A Sign is one of the three operators that undo themselves, numbered for use as an index.
-type Sign uint8
-
-// The signs.
-const (
-	Not Sign = iota
-	Neg
-	FNeg
-	NumSigns
-)
-
-var signOps = [NumSigns]ir.Op{ir.Not, ir.Neg, ir.FNeg}
-
-// Op returns the sign's operator.
-func (s Sign) Op() ir.Op { return signOps[s] }
-
-// SignOf returns the sign that op is, given that it is one.
-func SignOf(op ir.Op) Sign {
-	switch op {
-	case ir.Not:
-		return Not
-	case ir.Neg:
-		return Neg
-	default:
-		return FNeg
-	}
-}
-
-// Signs is a set of signs.
-type Signs uint8
-
-// Set returns the set that holds only s.
-func (s Sign) Set() Signs { return 1 << s }
-
-// Has reports whether s is in the set.
-func (set Signs) Has(s Sign) bool { return set&s.Set() != 0 }

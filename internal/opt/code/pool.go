@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/check/sem"
+	"github.com/eqsat-go/eqsat/internal/opt/facts"
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
 )
@@ -20,6 +21,7 @@ type ConstantID int32
 type Pool struct {
 	types     []ir.Type
 	constants []ir.Constant
+	facts     []facts.Fact // of the first so many constants
 	byValue   map[string]ConstantID
 	bySource  map[string]ConstantID
 	literals  map[typedLiteral]ConstantID
@@ -60,6 +62,14 @@ func (p *Pool) Type(id TypeID) ir.Type { return p.types[id-1] }
 
 // Constant returns the constant with a number.
 func (p *Pool) Constant(id ConstantID) ir.Constant { return p.constants[id-1] }
+
+// Fact returns what holds of a constant.
+func (p *Pool) Fact(id ConstantID) facts.Fact {
+	for len(p.facts) < int(id) {
+		p.facts = append(p.facts, facts.OfConstant(p.constants[len(p.facts)]))
+	}
+	return p.facts[id-1]
+}
 
 // ConstantLimit is above every constant's number so far.
 func (p *Pool) ConstantLimit() int { return len(p.constants) + 1 }
@@ -115,9 +125,9 @@ func (p *Pool) compute(f fold) ConstantID {
 	})
 }
 
-// Opposite returns a constant with a sign applied, or 0.
-func (p *Pool) Opposite(id ConstantID, sign Sign) ConstantID {
-	return p.compute(fold{op: sign.Op(), result: p.Constant(id).Type, operands: [MaxOperands]ConstantID{id}})
+// Opposite returns a constant with an involution applied, or 0.
+func (p *Pool) Opposite(id ConstantID, involution ir.Op) ConstantID {
+	return p.compute(fold{op: involution, result: p.Constant(id).Type, operands: [MaxOperands]ConstantID{id}})
 }
 
 // Resembles reports whether a constant is the splat want, but for some undef or poison lanes.

@@ -1,7 +1,10 @@
 package code
 
 import (
+	"slices"
+
 	"github.com/eqsat-go/eqsat/egraph"
+	"github.com/eqsat-go/eqsat/internal/opt/facts"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
@@ -10,19 +13,28 @@ const MaxOperands = 3
 
 // A Context is what the programs of one function share.
 type Context struct {
-	Pool    *Pool
-	Flow    *ir.Flow
-	Weights []float64 // by block: how often it runs, as a power of two
-	// Held counts, by constant, its uses in the rest of the function. Those pay for loading it.
-	Held []int32
-	// FlushesDenormals is the function's attribute.
-	FlushesDenormals bool
+	Function *ir.Function
+	Pool     *Pool
+	Flow     *ir.Flow
+	Weights  []float64    // by block: how often it runs, as a power of two
+	Facts    []facts.Fact // of inputs, by [Value.Fact]
+	// Held counts the uses of constants outside the program at hand. Those pay for loading them.
+	Held map[PlacedConstant]int32
+}
+
+// A PlacedConstant is a constant in a block.
+type PlacedConstant struct {
+	Constant ConstantID
+	Block    ir.BlockID
 }
 
 // A Ref indexes a program's values.
 type Ref int32
 
-// A Program is a connected piece of a function's pure code.
+// None is the Ref of no value.
+const None Ref = -1
+
+// A Program is some of a function's pure code.
 type Program struct {
 	*Context
 	Values []Value // operands come before their users, except those of phis
@@ -37,32 +49,36 @@ type StandIn struct {
 	Class egraph.ID
 	Block ir.BlockID
 	Value Ref
+	Node  egraph.NodeID // the refinement, if the program came from a graph
 }
 
 // A Value is a leaf, or a pure operation in a block.
 type Value struct {
 	Label // of a leaf other than a constant, only the operator counts
 	Type  TypeID
+	// Late marks an Input that a terminator defines, so that nothing can follow it in its block.
+	Late bool
+	// Derived marks a phi that stands beside Source's, and carries a view of it.
+	Derived bool
+	// Profile says how the branch weights of Source apply to a select.
+	Profile Profile
+
 	Block ir.BlockID
 	Args  [MaxOperands]Ref
 
 	// Class is the same for values that are known to be equal, in a program and in those made from it.
 	Class egraph.ID
+	// Node is what the value is in the graph that it was loaded into, or extracted from.
+	Node egraph.NodeID
 	// Source is the instruction that an input program's value is. In a program made from it,
 	// it is the one whose place and debug location a new value takes, if there is one.
 	Source ir.ValueID
-	// Global is the operand that an Input is, if it has no Source.
-	Global ir.Operand
-	// Late marks an Input that a terminator defines, so that nothing can follow it in its block.
-	Late bool
-	// Offers are the signs of this value that rules may use.
-	Offers Signs
-	// Profile says how the branch weights of Source apply to a select.
-	Profile Profile
+	// Global is the text of an Input that has no Source.
+	Global ir.Span
+	// Fact is an Input's index in the context's facts, plus one; 0 if nothing is known.
+	Fact int32
 
 	FirstEdge, EndEdge int32 // of a phi
-	// Flipped marks a phi that carries the opposite sign of Source's.
-	Flipped bool
 }
 
 // Operands returns the operands of a pure operation, and none for a leaf.
@@ -89,17 +105,25 @@ type Edge struct {
 
 // A Use is an operand of an instruction outside the program.
 type Use struct {
-	Value    Ref
-	Block    ir.BlockID // where it is needed: for a phi, the predecessor
-	Consumer ir.Op      // the user's operator, if targets can price that operand; else ir.Unknown
+	Value Ref
+	Block ir.BlockID // where it is needed: for a phi, the predecessor
+	// Consumer is how targets can price the operand: as what a store, a branch or a return takes, as
+	// [ir.Load] for the address of a load or a store, or not at all, as [ir.Unknown].
+	Consumer ir.Op
+	Accessed TypeID // through an address
+	Inverted bool   // a branch that gets the inverse of its condition, and swaps its targets
 	User     ir.ValueID
-	Operand  int
-	Inverted bool // a branch that gets the inverse of its condition, and swaps its targets
+	Operand  int32
 }
 
 // Reset empties p and keeps its memory.
 func (p *Program) Reset(context *Context) {
 	*p = Program{context, p.Values[:0], p.Edges[:0], p.Uses[:0], p.StandIns[:0]}
+}
+
+// Clone returns a copy that shares only the context.
+func (p *Program) Clone() *Program {
+	return &Program{p.Context, slices.Clone(p.Values), slices.Clone(p.Edges), slices.Clone(p.Uses), slices.Clone(p.StandIns)}
 }
 
 // Add appends a value.
@@ -111,17 +135,23 @@ func (p *Program) Add(v Value) Ref {
 // Incoming returns the edges of a phi, and none for any other value.
 func (p *Program) Incoming(v *Value) []Edge { return p.Edges[v.FirstEdge:v.EndEdge] }
 
-// EachUse calls use once for each operand, edge and outside use.
-func (p *Program) EachUse(use func(Ref)) {
+// EachUse calls use once for each operand, edge and outside use, with the block that needs it.
+func (p *Program) EachUse(use func(v Ref, block ir.BlockID)) {
 	for i := range p.Values {
-		for _, arg := range p.Values[i].Operands() {
-			use(arg)
+		v := &p.Values[i]
+		for _, arg := range v.Operands() {
+			use(arg, v.Block)
 		}
 	}
 	for _, edge := range p.Edges {
-		use(edge.Value)
+		use(edge.Value, edge.From)
 	}
 	for i := range p.Uses {
-		use(p.Uses[i].Value)
+		use(p.Uses[i].Value, p.Uses[i].Block)
 	}
+}
+
+// Zeroed returns n zero values, in old's memory if they fit.
+func Zeroed[Element any](old []Element, n int) []Element {
+	return append(old[:0], make([]Element, n)...)
 }

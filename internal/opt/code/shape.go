@@ -1,6 +1,8 @@
 package code
 
 import (
+	"slices"
+
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
@@ -14,6 +16,8 @@ type Shape struct {
 	Nodes []ShapeNode
 	// Variables holds the first occurrence of each variable that is not a constant one.
 	Variables []*pattern.Term
+	// Holders says, for each of Variables, which node has that occurrence as an operand.
+	Holders []int
 
 	steps []step
 }
@@ -58,7 +62,7 @@ func (s *Shape) add(t *pattern.Term, parent, slot int, alike func(a, b *pattern.
 		if at := s.variableIndex(t); at >= 0 {
 			next.kind, next.index = compareStep, uint8(at)
 		} else {
-			s.Variables = append(s.Variables, t)
+			s.Variables, s.Holders = append(s.Variables, t), append(s.Holders, parent)
 		}
 	case pattern.Operation:
 		next.swaps = t.Op.Is(ir.Commutative) && (alike == nil || !alike(t.Args[0], t.Args[1]))
@@ -82,18 +86,25 @@ func (s *Shape) variableIndex(t *pattern.Term) int {
 	return -1
 }
 
-// Pattern returns the shape for the e-graph's own matcher.
-func (s *Shape) Pattern() egraph.Term { return s.pattern(s.Term) }
+// Pattern returns the shape for the e-graph's own matcher. The terms that are listed must be met
+// by way of a refinement, which the match then has among its nodes. Each adds a variable after the shape's.
+func (s *Shape) Pattern(refined ...*pattern.Term) egraph.Term { return s.pattern(s.Term, refined) }
 
-func (s *Shape) pattern(t *pattern.Term) egraph.Term {
+func (s *Shape) pattern(t *pattern.Term, refined []*pattern.Term) egraph.Term {
+	var term egraph.Term
 	if t.Kind == pattern.Variable {
-		return egraph.Var(s.variableIndex(t))
+		term = egraph.Var(s.variableIndex(t))
+	} else {
+		operands := make([]egraph.Term, len(t.Args))
+		for i, arg := range t.Args {
+			operands[i] = s.pattern(arg, refined)
+		}
+		term = egraph.Any(egraph.Op(t.Op), operands...)
 	}
-	operands := make([]egraph.Term, len(t.Args))
-	for i, arg := range t.Args {
-		operands[i] = s.pattern(arg)
+	if at := slices.Index(refined, t); at >= 0 {
+		return egraph.Any(egraph.Op(Refinement), term, egraph.Var(len(s.Variables)+at))
 	}
-	return egraph.Any(egraph.Op(t.Op), operands...)
+	return term
 }
 
 // Build folds an occurrence from its leaves up. It calls variable with a variable's index, and
@@ -111,85 +122,5 @@ func (s *Shape) Build(variable func(index int) Ref, node func(index int, args [M
 			return result
 		}
 		args[s.steps[i].parent][s.steps[i].slot] = result
-	}
-}
-
-// A Finder finds the occurrences of a shape at one node, by operators alone; see [Binding] for the
-// rest. Saturation does not use it: it searches the whole graph at once.
-type Finder struct {
-	// Nodes and Variables collect the occurrences end to end. The caller may truncate them.
-	Nodes     []egraph.NodeID
-	Variables []egraph.ID
-
-	graph    *Graph
-	shape    *Shape
-	found    int
-	nodes    [pattern.MaxTerms]egraph.NodeID
-	values   [pattern.MaxTerms]egraph.ID
-	operands [pattern.MaxTerms][MaxOperands]egraph.ID
-}
-
-// Find appends the occurrences of a shape whose root is n, and returns how many there are.
-// The graph must be settled.
-func (f *Finder) Find(g *Graph, s *Shape, n egraph.NodeID) int {
-	f.graph, f.shape, f.found = g, s, 0
-	f.enter(0, n)
-	return f.found
-}
-
-// FindUse is like Find for a shape whose root is an instruction outside the graph, with one
-// operand. The root's node is zero.
-func (f *Finder) FindUse(g *Graph, s *Shape, operand egraph.ID) int {
-	f.graph, f.shape, f.found = g, s, 0
-	f.nodes[0], f.operands[0][0] = 0, operand
-	f.match(1)
-	return f.found
-}
-
-func (f *Finder) enter(at int, n egraph.NodeID) {
-	st := &f.shape.steps[at]
-	f.nodes[st.index] = n
-	operands := &f.operands[st.index]
-	copy(operands[:], f.graph.Operands(n))
-	f.match(at + 1)
-	if st.swaps && operands[0] != operands[1] {
-		operands[0], operands[1] = operands[1], operands[0]
-		f.match(at + 1)
-	}
-}
-
-func (f *Finder) match(at int) {
-	for steps := f.shape.steps; at < len(steps); at++ {
-		st := &steps[at]
-		class := f.operands[st.parent][st.slot]
-		switch constant := f.graph.facts[class].constant; st.kind {
-		case bindStep:
-			f.values[st.index] = class
-		case compareStep:
-			if f.values[st.index] != class {
-				return
-			}
-		case constantStep:
-			if f.nodes[st.index] = constant; constant == 0 {
-				return
-			}
-		default:
-			if constant == 0 { // LLVM folds an operation on constants before it selects anything
-				f.descend(at, class)
-			}
-			return
-		}
-	}
-	f.Nodes = append(f.Nodes, f.nodes[:len(f.shape.Nodes)]...)
-	f.Variables = append(f.Variables, f.values[:len(f.shape.Variables)]...)
-	f.found++
-}
-
-func (f *Finder) descend(at int, class egraph.ID) {
-	op := egraph.Op(f.shape.steps[at].op)
-	for n := range f.graph.Nodes(class) {
-		if f.graph.Op(n) == op {
-			f.enter(at, n)
-		}
 	}
 }

@@ -1,147 +1,106 @@
-// Package lift finds the pieces of a function that rules can reach, and states each as a program.
+// Package lift states the pure code of a function as a program.
 //
-// A piece grows from a seed, such as a negation, along the ways that the rules let a sign travel.
-// No instruction is in two pieces, and none uses another piece's, so each may be rewritten alone.
-// Effects never enter a piece: they keep their places, and their results are its inputs.
+// Effects never enter it: they keep their places, their results are its inputs, and their operands
+// are its uses. So does whatever no rule may touch.
 package lift
 
 import (
-	"slices"
-
-	"github.com/eqsat-go/eqsat/cost"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/facts"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// A Lifter lifts one function after another, and serves one goroutine. The zero value is ready to use.
-type Lifter struct {
-	// Thorough follows even the signs that cost nothing, which takes longer and rarely gains.
-	Thorough bool
-	// Whole lifts all of a function's pure code, and not only what a sign or a rule reaches.
-	Whole bool
+// Rules is what lifting must know of the rules in force.
+type Rules interface {
+	// UsesFacts reports whether some condition asks what is known of a value.
+	UsesFacts() bool
+	// Essential returns those of an instruction's flags that the program must have. Lowering keeps
+	// the others wherever they still hold.
+	Essential(f *ir.Function, v ir.ValueID) ir.Flags
+}
 
+// A Lifter lifts one function after another of one module, and serves one goroutine.
+// The zero value is ready to use.
+type Lifter struct {
 	f       *ir.Function
-	model   *cost.Model
-	guide   *Guide
+	rules   Rules
 	pool    code.Pool
 	flow    ir.Flow
 	context code.Context
+	program code.Program
 
-	values     []value // by ir.ValueID
-	uses       []use   // grouped by the value used
-	seeds      []seed
-	arrivals   []arrival
-	members    []ir.ValueID
-	pieces     []ir.ValueID // the first member of each
+	values     []value             // by ir.ValueID
+	constants  []code.Ref          // plus one, by constant
+	globals    map[string]code.Ref // plus one
 	accuracies []int32
-	twins      []twinSlot
-	pairs      [][2]ir.ValueID // twins, which belong in one piece
-	occurrence occurrence
 	heat       []float64
-	held       []code.ConstantID
-	builder
-	prober
 }
 
 // A value is what lifting knows of an argument or an instruction.
 type value struct {
-	firstUse, endUse int32
-	offers           code.Signs // whose twins the e-graph gets
-	travels          code.Signs // those of them that its definition can take, and so its users must
-	member           bool
-	prompted         bool       // a seed other than a float's negation lies here
-	barred           bool       // it cannot be a member, as when unreachable code uses it
-	piece            ir.ValueID // a union-find
-	last, next       ir.ValueID // a piece's members in order: last is kept on its root
-	ref              code.Ref   // plus one, in the program being built
+	ref    code.Ref // plus one
+	uses   int32
+	lifted bool
+	barred bool // unreachable code uses it
 }
 
-// A use is an operand of an instruction.
-type use struct {
-	user    ir.ValueID
-	operand int32
-}
-
-// Lift finds a function's pieces and returns how many there are. The error is a fault in the function.
-func (l *Lifter) Lift(f *ir.Function, guide *Guide, model *cost.Model) (int, error) {
-	l.start(f, guide, model)
-	if f.Attributes.OptNone || guide.Rules.IsEmpty() {
-		return 0, nil
-	}
-	if l.findSeeds(); len(l.seeds) == 0 && !l.Whole || !f.Editable() {
-		return 0, nil
-	}
-	if err := l.analyze(); err != nil {
-		return 0, err
-	}
-	if l.spread(); l.Whole {
-		l.joinAll()
-	}
-	if len(l.members) > 0 {
-		l.surround()
-		l.connect()
-		l.weighBlocks()
-	}
-	return len(l.pieces), nil
-}
-
-func (l *Lifter) start(f *ir.Function, guide *Guide, model *cost.Model) {
-	l.f, l.guide, l.model = f, guide, model
-	l.seeds, l.pairs, l.members, l.pieces, l.accuracies = l.seeds[:0], l.pairs[:0], l.members[:0], l.pieces[:0], l.accuracies[:0]
-	l.context.Pool, l.context.Flow = &l.pool, &l.flow
-	l.context.FlushesDenormals = f.Attributes.FlushesDenormals
-}
-
-func (l *Lifter) analyze() error {
-	l.f.Flow(&l.flow)
+// Lift returns a function's program, which is valid until the next call.
+// The error is a fault in the function.
+func (l *Lifter) Lift(f *ir.Function, rules Rules) (*code.Program, error) {
+	f.Flow(&l.flow)
 	if err := l.flow.Check(); err != nil {
-		return err
+		return nil, err
 	}
+	l.start(f, rules)
+	l.countUses()
+	l.eachReachable(l.addInstruction)
+	l.eachReachable(l.addEdgesOrUses)
+	l.weighBlocks()
+	return &l.program, nil
+}
+
+func (l *Lifter) start(f *ir.Function, rules Rules) {
+	if l.globals == nil {
+		l.globals, l.context.Held = map[string]code.Ref{}, map[code.PlacedConstant]int32{}
+	}
+	for i := range l.program.Values {
+		if v := &l.program.Values[i]; v.Op == code.Constant {
+			l.constants[v.Data] = 0
+		}
+	}
+	clear(l.globals)
+	clear(l.context.Held)
+	l.f, l.rules, l.accuracies = f, rules, l.accuracies[:0]
+	l.context.Function, l.context.Pool, l.context.Flow, l.context.Facts = f, &l.pool, &l.flow, l.context.Facts[:0]
 	l.pool.ForgetTypes()
-	l.indexUses()
-	l.countConstants()
-	return nil
+	l.program.Reset(&l.context)
 }
 
-// Accuracy returns the !fpmath of the function that a label's accuracy stands for.
-func (l *Lifter) Accuracy(a code.Accuracy) int32 {
-	if a == 0 {
-		return 0
-	}
-	return l.accuracies[a-1]
-}
-
-func (l *Lifter) indexUses() {
-	f := l.f
-	l.values = append(l.values[:0], make([]value, len(f.Instrs))...)
-	for v := range f.Instrs {
-		for _, operand := range f.Operands(ir.ValueID(v)) {
-			if operand.Value != ir.NoValue {
-				l.values[operand.Value].endUse++
-			}
-		}
-	}
-	total := int32(0)
-	for v := range l.values {
-		info := &l.values[v]
-		info.firstUse, info.endUse, total = total, total, total+info.endUse
-		info.piece, info.last, info.next = ir.ValueID(v), ir.NoValue, ir.NoValue
-	}
-	l.uses = slices.Grow(l.uses[:0], int(total))[:total]
-	allReachable := len(l.flow.Order) == len(f.Blocks)
-	for v := range ir.ValueID(len(f.Instrs)) {
-		for i, operand := range f.Operands(v) {
-			if operand.Value != ir.NoValue {
-				info := &l.values[operand.Value]
-				l.uses[info.endUse] = use{v, int32(i)}
-				info.endUse++
-				info.barred = info.barred || !allReachable && !l.flow.Reachable(l.blockOfUse(v, operand))
-			}
+// eachReachable visits each instruction after those that dominate it.
+func (l *Lifter) eachReachable(visit func(ir.ValueID)) {
+	for _, b := range l.flow.Order {
+		for v := l.f.Blocks[b].First; v < l.f.Blocks[b].End; v++ {
+			visit(v)
 		}
 	}
 }
 
-func (l *Lifter) usesOf(v ir.ValueID) []use { return l.uses[l.values[v].firstUse:l.values[v].endUse] }
+func (l *Lifter) countUses() {
+	l.values = code.Zeroed(l.values, len(l.f.Instrs))
+	allReachable := len(l.flow.Order) == len(l.f.Blocks)
+	for user := range ir.ValueID(len(l.f.Instrs)) {
+		for _, operand := range l.f.Operands(user) {
+			if operand.Value == ir.NoValue {
+				continue
+			}
+			used := &l.values[operand.Value]
+			used.uses++
+			if !allReachable && !l.flow.Reachable(l.blockOfUse(user, operand)) {
+				used.barred = true
+			}
+		}
+	}
+}
 
 // blockOfUse is where an operand must be ready: for a phi, at the end of the predecessor.
 func (l *Lifter) blockOfUse(user ir.ValueID, operand ir.Operand) ir.BlockID {
@@ -153,65 +112,133 @@ func (l *Lifter) blockOfUse(user ir.ValueID, operand ir.Operand) ir.BlockID {
 
 func (l *Lifter) terminator(b ir.BlockID) ir.ValueID { return l.f.Blocks[b].End - 1 }
 
-// join makes an instruction a member of some piece, if it can be one.
-func (l *Lifter) join(v ir.ValueID) bool {
-	info := &l.values[v]
-	if info.member || info.barred {
-		return info.member
+func (l *Lifter) addInstruction(v ir.ValueID) {
+	if !l.canLift(v) {
+		return
 	}
-	// A refusal is remembered: each input of a phi may ask, and the answer looks at them all.
-	if info.barred = !l.canLift(v); !info.barred {
-		info.member, l.members = true, append(l.members, v)
-	}
-	return info.member
-}
-
-func (l *Lifter) canLift(v ir.ValueID) bool {
-	in, attributes := &l.f.Instrs[v], l.f.Attributes
-	if !in.Op.Pure() && in.Op != ir.Phi || !l.flow.Reachable(in.Block) || l.pool.TypeID(in.Type) == 0 {
-		return false
-	}
-	if signature := in.Op.Info().Signature; signature >= ir.AnyUnary && signature <= ir.AddressOf {
-		return false
-	}
-	touchesFloats := in.Type.IsFloat()
-	for _, operand := range l.f.Operands(v) {
-		touchesFloats = touchesFloats || operand.Type.IsFloat()
-		if isUnproved(in, operand) || l.pool.TypeID(operand.Type) == 0 || in.Op == ir.Phi && !l.canChangeEdge(operand) {
-			return false
+	in := &l.f.Instrs[v]
+	value := code.Value{Label: code.Label{Op: in.Op}, Type: l.pool.TypeID(in.Type), Block: in.Block, Source: v}
+	if in.Op != ir.Phi {
+		accuracy, _ := l.accuracyOf(in)
+		value.Label = code.NewLabel(in.Op, value.Type, in.Predicate, l.rules.Essential(l.f, v), accuracy)
+		for i, operand := range l.f.Operands(v) {
+			value.Args[i] = l.operand(operand, in.Block)
 		}
 	}
-	if touchesFloats && (attributes.StrictFP || attributes.UnevenDenormals && (in.Op.Is(ir.Arithmetic) || in.Op == ir.FCmp)) {
-		return false
-	}
-	_, numbered := l.accuracyOf(in)
-	return numbered && (in.Op != ir.Phi || l.f.CanInsertBefore(l.terminator(in.Block)))
+	l.values[v].ref, l.values[v].lifted = l.program.Add(value)+1, true
 }
 
-// isUnproved is true of ppc_fp128's arithmetic and bits. It is a pair of doubles, each with a sign,
-// and no rule is proved for it.
-func isUnproved(in *ir.Instr, operand ir.Operand) bool {
-	return (operand.Type.Kind == ir.PPCFP128 || in.Type.Kind == ir.PPCFP128) && in.Op != ir.FNeg && in.Op != ir.Select && in.Op != ir.Phi
+func (l *Lifter) addEdgesOrUses(v ir.ValueID) {
+	switch {
+	case !l.values[v].lifted:
+		l.addUses(v)
+	case l.f.Instrs[v].Op == ir.Phi:
+		l.addEdges(v)
+	}
 }
 
-// canChangeEdge reports whether a sign can be put on a phi's input. An invoke's result exists only
-// on its edge, where no instruction fits. A constant expression may trap, up to LLVM 14, so it must
-// not be computed on the way to another block.
-func (l *Lifter) canChangeEdge(input ir.Operand) bool {
-	if input.Value == ir.NoValue && l.pool.Operand(l.f, input) == 0 && len(l.f.Blocks[input.From].Successors) > 1 {
-		return false
+func (l *Lifter) addEdges(phi ir.ValueID) {
+	p := &l.program
+	first := int32(len(p.Edges))
+	var expressions map[ir.BlockID]code.Ref
+	for _, operand := range l.f.Operands(phi) {
+		input, repeated := expressions[operand.From]
+		if !repeated {
+			input = l.operand(operand, operand.From)
+		}
+		// Edges from one block must carry one value, and each mention of an expression is a leaf of its own.
+		if v := &p.Values[input]; v.Op == code.Input && v.Source == ir.NoValue {
+			if expressions == nil {
+				expressions = map[ir.BlockID]code.Ref{}
+			}
+			expressions[operand.From] = input
+		}
+		p.Edges = append(p.Edges, code.Edge{Value: input, From: operand.From})
 	}
-	end := l.terminator(input.From)
-	return l.flow.Reachable(input.From) && input.Value != end && l.f.CanInsertBefore(end)
+	v := &p.Values[l.values[phi].ref-1]
+	v.FirstEdge, v.EndEdge = first, int32(len(p.Edges))
 }
 
-func (l *Lifter) accuracyOf(in *ir.Instr) (code.Accuracy, bool) {
-	if in.Accuracy == 0 {
-		return 0, true
+// addUses records what an instruction that stays outside takes from the program.
+func (l *Lifter) addUses(user ir.ValueID) {
+	for i, operand := range l.f.Operands(user) {
+		block := l.blockOfUse(user, operand)
+		switch {
+		case operand.Value != ir.NoValue && l.values[operand.Value].lifted:
+			use := code.Use{Value: l.values[operand.Value].ref - 1, Block: block, User: user, Operand: int32(i)}
+			use.Consumer, use.Accessed = l.consumer(user, i)
+			l.program.Uses = append(l.program.Uses, use)
+		case operand.Value == ir.NoValue && (operand.Type.IsFloat() || operand.Type.IsVector()):
+			l.context.Held[code.PlacedConstant{Constant: l.pool.Operand(l.f, operand), Block: block}]++
+		}
 	}
-	if !slices.Contains(l.accuracies, in.Accuracy) && len(l.accuracies) < int(code.MaxAccuracy) {
-		l.accuracies = append(l.accuracies, in.Accuracy)
+}
+
+// consumer says how a target prices an operand; see [code.Use].
+func (l *Lifter) consumer(user ir.ValueID, operand int) (consumer ir.Op, accessed code.TypeID) {
+	switch in := &l.f.Instrs[user]; {
+	case in.Op == ir.Load:
+		accessed = l.pool.TypeID(in.Type)
+	case in.Op == ir.Store && operand == 1:
+		accessed = l.pool.TypeID(l.f.Operands(user)[0].Type)
+	case operand == 0 && (in.Op == ir.Store || in.Op == ir.Br || in.Op == ir.Ret):
+		return in.Op, 0
 	}
-	at := slices.Index(l.accuracies, in.Accuracy)
-	return code.Accuracy(at + 1), at >= 0
+	if accessed == 0 {
+		return ir.Unknown, 0
+	}
+	return ir.Load, accessed
+}
+
+// operand returns the program's value for an operand that is needed in a block.
+func (l *Lifter) operand(operand ir.Operand, block ir.BlockID) code.Ref {
+	if operand.Value != ir.NoValue {
+		known := &l.values[operand.Value]
+		if known.ref == 0 {
+			known.ref = l.addInput(operand, block) + 1
+		}
+		return known.ref - 1
+	}
+	if id := l.pool.Operand(l.f, operand); id != 0 {
+		return l.constant(id, operand.Type)
+	}
+	text := l.f.Module.File.Text[operand.Span.Start:operand.Span.End]
+	if len(text) == 0 || text[0] != '@' { // an expression may trap, up to LLVM 14, so it stays in its block
+		return l.addInput(operand, block)
+	}
+	if l.globals[string(text)] == 0 {
+		l.globals[string(text)] = l.addInput(operand, 0) + 1
+	}
+	return l.globals[string(text)] - 1
+}
+
+func (l *Lifter) constant(id code.ConstantID, t ir.Type) code.Ref {
+	for len(l.constants) <= int(id) {
+		l.constants = append(l.constants, 0)
+	}
+	if l.constants[id] == 0 {
+		label := code.Label{Op: code.Constant, Data: uint32(id)}
+		l.constants[id] = l.program.Add(code.Value{Label: label, Type: l.pool.TypeID(t), Source: ir.NoValue}) + 1
+	}
+	return l.constants[id] - 1
+}
+
+func (l *Lifter) addInput(operand ir.Operand, block ir.BlockID) code.Ref {
+	v := operand.Value
+	input := code.Value{Label: code.Label{Op: code.Input}, Type: l.pool.TypeID(operand.Type), Block: block, Source: v}
+	switch {
+	case v == ir.NoValue:
+		input.Global = operand.Span
+	case l.f.Instrs[v].Op == ir.Load && l.f.Instrs[v].Block == block && l.values[v].uses == 1:
+		input.Op = ir.Load
+	default:
+		input.Block = l.f.Instrs[v].Block
+		end := l.terminator(input.Block)
+		input.Late = v == end || !l.f.CanInsertBefore(end)
+	}
+	if l.rules.UsesFacts() {
+		l.context.Facts = append(l.context.Facts, facts.OfOperand(l.f, operand))
+		input.Fact = int32(len(l.context.Facts))
+	}
+	return l.program.Add(input)
 }

@@ -1,75 +1,59 @@
 package lift
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/eqsat-go/eqsat/cost"
 	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/rules"
-	"github.com/eqsat-go/eqsat/targets"
 )
 
-// lifted returns the members of each piece of a function body, and the weights of its blocks.
-func lifted(t *testing.T, machine, body string) (pieces []string, weights []float64) {
+func lifted(t *testing.T, attributes, body string) *code.Program {
 	t.Helper()
-	module, err := ir.Parse(diag.File{Text: []byte("define void @f(float %x, float %y, i32 %i, i1 %c, ptr %p) {\n" + body + "\n}\n" +
-		"declare float @llvm.fma.f32(float, float, float)\n!0 = !{!\"branch_weights\", i32 1, i32 4}\n")})
+	text := "define void @f(float %x, i32 %i, i1 %c, ptr %p) " + attributes + " {\n" + body + "\n}\n" +
+		"!0 = !{!\"branch_weights\", i32 1, i32 4}\n"
+	module, err := ir.Parse(diag.File{Text: []byte(text)})
 	require.NoError(t, err)
-	var f ir.Function
-	require.NoError(t, module.ParseFunction(0, &f))
-	set, err := rules.Compile(rules.Builtin(), rules.Config{})
+	f := new(ir.Function)
+	require.NoError(t, module.ParseFunction(0, f))
+	p, err := new(Lifter).Lift(f, new(saturate.Set))
 	require.NoError(t, err)
-	target, named, err := targets.Named(machine)
-	require.NoError(t, err)
-	var l Lifter
-	count, err := l.Lift(&f, NewGuide(set), cost.NewModel(target, target.Features(named.Features...)))
-	require.NoError(t, err)
-	for piece := range count {
-		var members []string
-		p := l.Program(piece)
-		for _, v := range p.Values {
-			if v.IsInstruction() {
-				members = append(members, f.Name(v.Source))
-			}
-		}
-		pieces, weights = append(pieces, strings.Join(members, " ")), p.Weights
-	}
-	return pieces, weights
+	return p
 }
 
-func TestPiecesReachAsFarAsSignsDo(t *testing.T) {
-	const fused = "%n = fneg float %x\n%r = call float @llvm.fma.f32(float %n, float %y, float %y)\nret void"
+func TestOnlyWhatRulesMayTouchIsLifted(t *testing.T) {
+	const both = "%n = fneg float %x\n%s = fadd float %n, %x\n%j = add i32 %i, 1\nret void"
 	for _, tc := range []struct {
-		name, machine, body string
-		want                []string
+		name, attributes, body string
+		want                   []string
 	}{
-		{"no seed", "generic", "%m = fmul float %x, %y\nret void", nil},
-		{"a sum stops a sign", "generic", "%n = fneg float %x\n%m = fmul float %n, %y\n%s = fadd float %m, %y\n%q = fdiv float %s, %s\nret void", []string{"%n %m %s"}},
-		{"unless it has nsz", "generic", "%n = fneg float %x\n%s = fsub nsz float %n, %y\n%q = fdiv float %s, %s\nret void", []string{"%n %s %q"}},
-		{"two signs leave a sum", "generic", "%n = fneg float %x\n%m = fneg float %y\n%s = fadd nsz float %n, %m\n%q = fdiv float %s, %s\nret void", []string{"%n %m %s %q"}},
-		{"an input's other users stay out", "generic", "%n = fneg float %x\nstore float %n, ptr %p\n%q = fdiv float %x, %y\nret void", []string{"%n"}},
-		{"unconnected signs", "generic", "%n = fneg float %x\n%j = xor i32 %i, -1\nstore float %n, ptr %p\nstore i32 %j, ptr %p\nret void", []string{"%n", "%j"}},
-		{"a sign that costs", "generic", fused, []string{"%n %r"}},
-		{"the same sign for free", "aarch64", fused, nil},
+		{"all pure code", "", both, []string{"%n", "%s", "%j"}},
+		{"no floats under strictfp", "strictfp", both, []string{"%j"}},
+		{"no arithmetic where denormals are uneven", `"denormal-fp-math"="positive-zero"`, both, []string{"%n", "%j"}},
+		{"no effects", "", "%v = load i32, ptr %p\n%j = add i32 %v, 1\nret void", []string{"%j"}},
+		{"nothing that dead code uses", "", "%j = add i32 %i, 1\nret void\ndead:\n%k = add i32 %j, 1\nret void", nil},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			pieces, _ := lifted(t, tc.machine, tc.body)
-			assert.Equal(t, tc.want, pieces)
+			var names []string
+			p := lifted(t, tc.attributes, tc.body)
+			for _, v := range p.Values {
+				if v.IsInstruction() {
+					names = append(names, p.Function.Name(v.Source))
+				}
+			}
+			assert.Equal(t, tc.want, names)
 		})
 	}
 }
 
 func TestBlocksWeighByLoopsAndProfile(t *testing.T) {
-	_, weights := lifted(t, "generic", `%n = fneg float %x
-		store float %n, ptr %p
-		br i1 %c, label %cold, label %loop, !prof !0
+	p := lifted(t, "", `br i1 %c, label %cold, label %loop, !prof !0
 		cold: br label %done
 		loop: br i1 %c, label %done, label %loop, !prof !0
 		done: ret void`)
-	assert.Equal(t, []float64{1, 0.25, 8, 1}, weights)
+	assert.Equal(t, []float64{1, 0.25, 8, 1}, p.Weights)
 }

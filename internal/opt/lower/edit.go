@@ -20,7 +20,7 @@ func (l *Lowerer) Apply(e *ir.Edit, accuracies Accuracies) {
 	}
 	for i, use := range l.after.Uses {
 		if l.values[use.Value].kept != l.before.Uses[i].Value {
-			e.SetOperand(use.User, use.Operand, l.values[use.Value].ref)
+			e.SetOperand(use.User, int(use.Operand), l.values[use.Value].ref)
 		}
 		if use.Inverted {
 			e.SwapTargets(use.User)
@@ -47,9 +47,9 @@ func (l *Lowerer) define(e *ir.Edit, ref code.Ref, accuracies Accuracies) ir.Ref
 	case v.Op == code.Constant:
 		return ir.ConstantRef(l.after.Pool.Constant(code.ConstantID(v.Data)))
 	case v.Op == ir.Phi:
-		return e.InsertPhi(v.Source, l.f.Instrs[v.Source].Type, l.f.Instrs[v.Source].Flags)
+		return e.InsertPhi(v.Source, l.after.Pool.Type(v.Type), l.f.Instrs[v.Source].Flags)
 	case !v.Op.Pure() && v.Source == ir.NoValue:
-		return ir.OperandRef(v.Global)
+		return ir.OperandRef(ir.Operand{Value: ir.NoValue, Type: l.after.Pool.Type(v.Type), Span: v.Global})
 	case !v.Op.Pure():
 		return ir.ValueRef(v.Source)
 	}
@@ -84,7 +84,7 @@ func (l *Lowerer) connect(e *ir.Edit, ref code.Ref) {
 	}
 	l.restrain(e, ref)
 	l.inputs(ref, func(operand int, old, now code.Ref) {
-		if l.before.Values[old].IsInstruction() && l.values[now].kept != old {
+		if !l.isUnchanged(old, now) {
 			e.SetOperand(l.before.Values[here.kept].Source, operand, l.values[now].ref)
 		}
 	})

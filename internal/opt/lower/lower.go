@@ -1,4 +1,4 @@
-// Package lower turns the program that replaces a piece of a function into edits of its text.
+// Package lower turns the program that replaces a region of a function into edits of its text.
 //
 // An instruction that the new program still has stays where it is, byte for byte. Each new one goes
 // where the work that it replaces was done, so that the order of the rest, and with it the
@@ -19,8 +19,8 @@ type Lowerer struct {
 	values   []value    // by value of after
 	heirs    []code.Ref // by value of before: a new value that equals it, or none
 	byHome   map[home]code.Ref
-	exposed  taint // new values: something may see them that did not see the instructions they keep
-	bypassed taint // old values: something that derived from them no longer does
+	exposed  []bool // new values: something may see them that did not see the instructions they keep
+	bypassed []bool // old values: something that derived from them no longer does
 }
 
 // A value is how a value of the new program gets into the function.
@@ -31,7 +31,7 @@ type value struct {
 	ref      ir.Ref
 }
 
-const none code.Ref = -1
+const none = code.None
 
 // A home is a class of equal values, in a block or anywhere.
 type home struct {
@@ -70,12 +70,28 @@ func (l *Lowerer) pair() {
 			l.values[equal].kept = code.Ref(i)
 		}
 		if !found {
-			if equal, found = l.byHome[home{old.Class, ir.NoBlock}]; !found {
-				equal = none
-			}
+			equal = l.heirAbove(old)
 		}
 		l.heirs = append(l.heirs, equal)
 	}
+}
+
+// heirAbove returns a new value that equals an old one, in a block that dominates the old one's, or none.
+func (l *Lowerer) heirAbove(old *code.Value) code.Ref {
+	equal, found := l.byHome[home{old.Class, ir.NoBlock}]
+	if !found || old.IsInstruction() && !l.after.Flow.Dominates(l.after.Values[equal].Block, old.Block) {
+		return none
+	}
+	return equal
+}
+
+// isUnchanged reports whether a new value is what an operand that was an old one names already.
+func (l *Lowerer) isUnchanged(old, now code.Ref) bool {
+	was, is := &l.before.Values[old], &l.after.Values[now]
+	if was.IsInstruction() {
+		return l.values[now].kept == old
+	}
+	return was.Op == is.Op && was.Class == is.Class
 }
 
 func (l *Lowerer) house(class egraph.ID, block ir.BlockID, ref code.Ref) {
@@ -88,11 +104,11 @@ func (l *Lowerer) house(class egraph.ID, block ir.BlockID, ref code.Ref) {
 
 // isSame reports whether an old instruction computes a new value as it stands.
 func (l *Lowerer) isSame(old, v *code.Value) bool {
-	if !old.IsInstruction() || old.Op != v.Op {
+	if !old.IsInstruction() || old.Op != v.Op || old.Block != v.Block {
 		return false
 	}
 	if v.Op == ir.Phi {
-		return v.Source == old.Source && !v.Flipped
+		return v.Source == old.Source && !v.Derived
 	}
 	return old.Label == v.Label && (l.operandsAgree(old, v, 0) || v.Op.Is(ir.Commutative) && l.operandsAgree(old, v, 1))
 }

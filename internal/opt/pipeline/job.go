@@ -13,22 +13,23 @@ import (
 	"sync/atomic"
 
 	"github.com/eqsat-go/eqsat/diag"
-	"github.com/eqsat-go/eqsat/internal/opt/lift"
+	"github.com/eqsat-go/eqsat/internal/opt/effort"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
 // A Job is a module and how to optimize it.
 type Job struct {
 	Module *ir.Module
-	Guide  *lift.Guide
+	Rules  *saturate.Set
+	Effort *effort.Effort
 	Models *Models
 
 	NewEngine func() Engine // called once for each goroutine; nil means saturation
 	Threads   int           // 0 means up to one for each processor
-	Thorough  bool          // see [lift.Lifter.Thorough]
 	// Selects, if set, says which functions to optimize. The others are not even read.
 	Selects func(*ir.Definition) bool
-	// Limit, if set, is how many pieces may be replaced, counted in the order of the text.
+	// Limit, if set, is how many regions may be replaced, counted in the order of the text.
 	Limit *int
 }
 
@@ -70,7 +71,7 @@ func (j *Job) Run(ctx context.Context) ([]Outcome, error) {
 			if outcomes[i], faults[i] = w.guarded(ctx, i, remaining); faults[i] != nil {
 				failed.Store(true)
 			}
-			remaining -= outcomes[i].Changes
+			remaining -= len(outcomes[i].Changes)
 		}
 	}
 	var others sync.WaitGroup
@@ -83,9 +84,9 @@ func (j *Job) Run(ctx context.Context) ([]Outcome, error) {
 }
 
 func (j *Job) newWorker() *worker {
-	w := &worker{Job: j, lifter: lift.Lifter{Thorough: j.Thorough}}
+	w := &worker{Job: j}
 	if j.NewEngine == nil {
-		w.engine = NewSaturation()
+		w.engine = new(Saturation)
 	} else {
 		w.engine = j.NewEngine()
 	}

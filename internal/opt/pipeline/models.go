@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/eqsat-go/eqsat/cost"
+	"github.com/eqsat-go/eqsat/internal/opt/cost"
 	"github.com/eqsat-go/eqsat/internal/tool/hostcpu"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/targets"

@@ -3,35 +3,75 @@ package pipeline
 import (
 	"context"
 
-	"github.com/eqsat-go/eqsat/cost"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/cost"
+	"github.com/eqsat-go/eqsat/internal/opt/effort"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/rules"
 )
 
 // Saturation is the engine that grows an e-graph by every rule, and extracts its cheapest program.
+// The zero value is ready to use.
 type Saturation struct {
-	Graph     *code.Graph // of the last piece
-	Saturator rules.Saturator
+	Graph     *code.Graph // of the last function
+	Saturator saturate.Saturator
 
-	best code.Program
+	rules *saturate.Set // that made the graph
 }
 
-// NewSaturation returns the engine.
-func NewSaturation() *Saturation { return &Saturation{Graph: code.NewGraph()} }
-
-// Propose implements [Engine].
-func (s *Saturation) Propose(ctx context.Context, piece *Piece) Proposal {
-	s.Graph.Load(piece.Program)
-	saturated := s.Saturator.Saturate(ctx, s.Graph, piece.Rules)
-	found := piece.Selector.Cheapest(piece.Model, s.Graph, FreedomOf(piece.Rules), piece.Price, &s.best)
-	proposal := Proposal{Saturated: saturated, Optimal: found.Optimal, Bound: found.Bound}
-	if found.Found {
-		proposal.Program = &s.best
+// Propose implements [Engine]. A search that runs out of budget may do worse with more choices, so a
+// greater effort stands only where it saves as much as the default does.
+func (s *Saturation) Propose(ctx context.Context, task *Task, decide func(Proposal) bool) saturate.Limit {
+	if task.Effort == effort.Default {
+		return s.propose(ctx, task, task.Effort, decide)
 	}
-	return proposal
+	_, least, _ := s.rehearse(ctx, task, effort.Default)
+	proposals, saving, limit := s.rehearse(ctx, task, task.Effort)
+	if saving < least {
+		return s.propose(ctx, task, effort.Default, decide)
+	}
+	for _, proposal := range proposals {
+		decide(proposal)
+	}
+	return limit
 }
 
-// FreedomOf returns what the steps that are in force let extraction do.
-func FreedomOf(set *rules.Set) cost.Freedom {
-	return cost.Freedom{InvertBranches: set.Has(rules.InvertBranch), PlaceSigns: set.Has(rules.PlaceSigns)}
+// rehearse returns what an effort would propose, and how much that would save.
+func (s *Saturation) rehearse(ctx context.Context, task *Task, e *effort.Effort) (all []Proposal, saving float64, limit saturate.Limit) {
+	limit = s.propose(ctx, task, e, func(p Proposal) bool {
+		p.Before = p.Before.Clone()
+		if p.After != nil {
+			p.After, saving = p.After.Clone(), saving+p.Price-p.NewPrice
+		}
+		all = append(all, p)
+		return true
+	})
+	return all, saving, limit
+}
+
+func (s *Saturation) propose(ctx context.Context, task *Task, e *effort.Effort, decide func(Proposal) bool) saturate.Limit {
+	limit := s.Saturate(ctx, task, e)
+	freedom := cost.Freedom{
+		SwapTargets: task.Rules.Has(rules.SwapTargets), Hoist: task.Rules.Has(rules.Hoist), MergeFlags: task.Rules.Has(rules.MergeFlags),
+	}
+	task.Selector.Extract(task.Model, s.Graph, e, freedom, func(found cost.Extraction) bool {
+		proposal := Proposal{Extraction: found}
+		if found.After != nil {
+			proposal.Rules = s.Saturator.RulesBehind(found.Before, found.After)
+		}
+		return decide(proposal)
+	})
+	return limit
+}
+
+// Saturate grows the graph of a task's program.
+func (s *Saturation) Saturate(ctx context.Context, task *Task, e *effort.Effort) saturate.Limit {
+	if s.rules != task.Rules {
+		s.Graph, s.rules = task.Rules.NewGraph(), task.Rules
+	}
+	var guide saturate.Guide
+	if e.Filters {
+		guide = task.Selector.Filter(task.Model)
+	}
+	return s.Saturator.Saturate(ctx, s.Graph, task.Program, task.Rules, e, guide)
 }

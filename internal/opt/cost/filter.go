@@ -1,0 +1,225 @@
+package cost
+
+import (
+	"slices"
+
+	"github.com/eqsat-go/eqsat/egraph"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+// A Filter holds the heuristics that skip work for speed. They price single operations, to leave out
+// the choices that seem to have nothing to gain: in real code those are most. They may miss a gain, but
+// never choose a form, and -effort max does without them.
+type Filter struct {
+	model  *Model
+	prices map[probe]float64
+	loads  map[constantOn]bool
+	pricer Pricer
+	sample code.Program
+}
+
+// A probe is one operation on its own.
+type probe struct {
+	model     *Model
+	op        ir.Op
+	predicate ir.Predicate
+	branches  bool                    // a branch takes its result
+	views     [code.MaxOperands]ir.Op // over each operand, or ir.Unknown
+	flags     ir.Flags
+	result    ir.Type
+	types     [code.MaxOperands]ir.Type
+	constants [code.MaxOperands]code.ConstantID
+}
+
+type constantOn struct {
+	model    *Model
+	constant code.ConstantID
+}
+
+// probeOf describes a node, with its constants if asked.
+func (f *Filter) probeOf(g *code.Graph, n egraph.NodeID, withConstants bool) probe {
+	label := g.Label(n)
+	p := probe{model: f.model, op: label.Op, predicate: label.Predicate(), flags: label.Flags(), result: g.Pool.Type(label.Type())}
+	for i, operand := range g.Operands(n) {
+		p.types[i] = g.Pool.Type(g.TypeOf(operand))
+		if withConstants {
+			p.constants[i] = g.ConstantOf(operand)
+		}
+	}
+	return p
+}
+
+func (f *Filter) price(context *code.Context, p probe) float64 {
+	if price, known := f.prices[p]; known {
+		return price
+	}
+	s, pool := &f.sample, context.Pool
+	s.Reset(&code.Context{Pool: pool, Flow: context.Flow, Weights: []float64{1}})
+	result := code.Value{Type: pool.TypeID(p.result)}
+	result.Label = code.NewLabel(p.op, result.Type, p.predicate, p.flags, 0)
+	for i := range p.op.Arity() {
+		operand := code.Value{Label: code.Label{Op: code.Input}, Type: pool.TypeID(p.types[i])}
+		if p.constants[i] != 0 {
+			operand.Label = code.Label{Op: code.Constant, Data: uint32(p.constants[i])}
+		}
+		result.Args[i] = s.Add(operand)
+		if p.views[i] != ir.Unknown {
+			operand.Label, operand.Args[0] = code.Bare(p.views[i], operand.Type), result.Args[i]
+			result.Args[i] = s.Add(operand)
+		}
+	}
+	s.Uses = append(s.Uses, code.Use{Value: s.Add(result)})
+	if p.branches {
+		s.Uses[0].Consumer = ir.Br
+	}
+	if f.prices == nil {
+		f.prices = map[probe]float64{}
+	}
+	f.prices[p] = f.pricer.Price(p.model, s)
+	return f.prices[p]
+}
+
+// takesRegister reports whether a constant is likely to be loaded, rather than taken as an immediate.
+func (f *Filter) takesRegister(context *code.Context, id code.ConstantID) bool {
+	t := context.Pool.Constant(id).Type
+	if t.IsFloat() || t.IsVector() {
+		return true
+	}
+	loaded, known := f.loads[constantOn{f.model, id}]
+	if known {
+		return loaded
+	}
+	loaded = true
+	for _, op := range [...]ir.Op{ir.Add, ir.And} {
+		plain := probe{model: f.model, op: op, result: t, types: [code.MaxOperands]ir.Type{t, t}}
+		immediate := plain
+		immediate.constants[1] = id
+		loaded = loaded && f.price(context, immediate) > f.price(context, plain)
+	}
+	if f.loads == nil {
+		f.loads = map[constantOn]bool{}
+	}
+	f.loads[constantOn{f.model, id}] = loaded
+	return loaded
+}
+
+// Seeds reports where involutions seem worth offering: at one that costs something, at a constant
+// whose opposite is easier to come by, and at a comparison whose inverse is cheaper.
+func (f *Filter) Seeds(g *code.Graph, seed func(v code.Ref, port int, involution ir.Op)) {
+	p := g.Program
+	for i := range p.Values {
+		ref, v := code.Ref(i), &p.Values[i]
+		switch {
+		case v.Op == code.Constant:
+			f.seedConstant(g, ref, seed)
+		case g.Views.Inverse[v.Op] == v.Op && !f.isFree(g, ref):
+			seed(ref, 0, v.Op)
+		case (v.Op == ir.ICmp || v.Op == ir.FCmp) && f.hasCheaperInverse(g, ref):
+			seed(ref, 0, ir.Not)
+		}
+	}
+}
+
+// Absorbs reports whether an instruction takes an involution on an operand for nothing. Integers are
+// not asked: one of their involutions that is free often blocks another fusion.
+func (f *Filter) Absorbs(g *code.Graph, user code.Ref, operand int, involution ir.Op) bool {
+	p := g.Program
+	v := &p.Values[user]
+	if !v.Op.Pure() || !f.model.Fuses(v.Op, involution) || !g.Pool.Type(p.Values[v.Args[operand]].Type).IsFloat() {
+		return false
+	}
+	plain := probe{model: f.model, op: v.Op, predicate: v.Predicate(), flags: v.Flags(), result: g.Pool.Type(v.Type)}
+	var views [code.MaxOperands]ir.Op
+	for i, arg := range v.Operands() {
+		plain.types[i] = g.Pool.Type(p.Values[arg].Type)
+		if i == operand || p.Values[arg].Op == involution {
+			views[i] = involution
+		}
+	}
+	wrapped := plain
+	wrapped.views = views
+	return f.price(p.Context, wrapped) <= f.price(p.Context, plain)
+}
+
+// isFree reports whether every user of an involution absorbs it, unless it simply folds.
+func (f *Filter) isFree(g *code.Graph, ref code.Ref) bool {
+	values := g.Program.Values
+	v := &values[ref]
+	if operand := values[v.Args[0]].Op; operand == v.Op || operand == code.Constant {
+		return false
+	}
+	return !slices.ContainsFunc(g.Users.Of(ref), func(u code.User) bool {
+		return u.Value == code.None || values[u.Value].Block != v.Block || !f.Absorbs(g, u.Value, int(u.Index), v.Op)
+	})
+}
+
+func (f *Filter) seedConstant(g *code.Graph, ref code.Ref, seed func(v code.Ref, port int, involution ir.Op)) {
+	p := g.Program
+	id := code.ConstantID(p.Values[ref].Data)
+	c := g.Pool.Constant(id)
+	if !c.Type.IsFloat() || !c.IsSplat() || c.Lanes[0].Bits.Bit(int(c.Type.Bits)-1) == 0 {
+		return
+	}
+	opposite := g.Pool.Opposite(id, ir.FNeg)
+	isAtHand := g.Operation(code.Label{Op: code.Constant, Data: uint32(opposite)}) != 0
+	for _, u := range g.Users.Of(ref) {
+		if opposite == 0 || u.Value == code.None || !p.Values[u.Value].Op.Pure() {
+			continue
+		}
+		negative := f.probeOf(g, p.Values[u.Value].Node, true)
+		positive := negative
+		for i := range positive.constants {
+			if positive.constants[i] == id && isAtHand {
+				positive.constants[i] = 0
+			} else if positive.constants[i] == id {
+				positive.constants[i] = opposite
+			}
+		}
+		if f.price(p.Context, positive) < f.price(p.Context, negative) {
+			seed(u.Value, 1+int(u.Index), ir.FNeg)
+		}
+	}
+}
+
+// hasCheaperInverse reports whether a comparison costs more than its inverse, where logic separates it
+// from the select or branch that would otherwise absorb the inversion.
+func (f *Filter) hasCheaperInverse(g *code.Graph, ref code.Ref) bool {
+	p := g.Program
+	isLogic := func(u code.User) bool {
+		return u.Value != code.None && p.Values[u.Value].Op.Pure() && p.Values[u.Value].Type == p.Values[ref].Type
+	}
+	if !slices.ContainsFunc(g.Users.Of(ref), isLogic) {
+		return false
+	}
+	compare := f.probeOf(g, p.Values[ref].Node, false)
+	inverse := compare
+	inverse.predicate = compare.predicate.Inverse(compare.op)
+	return f.price(p.Context, inverse) < f.price(p.Context, compare)
+}
+
+// isRespelling reports whether one node is only another operation on the operands of a value's own,
+// that seems no cheaper.
+func (f *Filter) isRespelling(g *code.Graph, own, other egraph.NodeID) bool {
+	if !g.Label(own).Op.Pure() || !g.Label(other).Op.Pure() || g.Views.IsInvolution(g.Label(other)) {
+		return false
+	}
+	old, now := g.Operands(own), g.Operands(other)
+	differs := func(of, from []egraph.ID) bool {
+		return slices.ContainsFunc(of, func(class egraph.ID) bool { return g.ConstantNode(class) == 0 && !slices.Contains(from, class) })
+	}
+	if differs(old, now) || differs(now, old) {
+		return false
+	}
+	context, before, after := g.Program.Context, f.probeOf(g, own, true), f.probeOf(g, other, true)
+	for i, operand := range now { // a constant that the function has is as good as a register
+		if n := g.ConstantNode(operand); n != 0 && g.IsLoaded(n) && !slices.Contains(old, operand) && f.takesRegister(context, after.constants[i]) {
+			after.constants[i] = 0
+		}
+	}
+	if f.price(context, after) < f.price(context, before) {
+		return false
+	}
+	before.branches, after.branches = true, true
+	return before.result != ir.Bool || f.price(context, after) >= f.price(context, before)
+}

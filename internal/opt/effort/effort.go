@@ -1,0 +1,71 @@
+// Package effort holds every budget of the optimizer, and says which work it may skip for speed.
+//
+// Budgets count steps, so a result never depends on the machine. Nothing here knows what code costs.
+package effort
+
+import (
+	"math"
+
+	"github.com/eqsat-go/eqsat/diag"
+)
+
+// An Effort is one setting of all the budgets.
+type Effort struct {
+	Name string
+
+	// Filters lets the heuristics of package cost choose where views are offered, and which
+	// choices are worth a search. Without it, all are.
+	Filters bool
+
+	// A match is speculative if it adds inner operations that the graph lacks, and no fewer than
+	// it takes apart. Each family of rules gets a ration of those.
+	Depth  int    // the most speculative matches in a row
+	Ration Budget // of new operations, for matches on the function's own code
+	Bonus  Budget // of new operations, for matches that build on speculative ones
+
+	Nodes      Budget // in the e-graph
+	Matches    Budget
+	Iterations Budget
+
+	// Context is how many levels of unchanged neighbours are priced along with a choice.
+	Context int
+	// Steps bounds the search in one region, by its options.
+	Steps Budget
+}
+
+// A Budget grows with the size of the work.
+type Budget struct {
+	Base int
+	Each float64
+}
+
+// For returns the budget for some work.
+func (b Budget) For(size int) int { return b.Base + int(b.Each*float64(size)) }
+
+// The efforts.
+var (
+	Default = &Effort{
+		Name: "default", Filters: true,
+		Depth: 4, Ration: Budget{32, 1}, Bonus: Budget{64, 0},
+		Nodes: Budget{2000, 16}, Matches: Budget{30_000, 300}, Iterations: Budget{24, 1},
+		Context: 2, Steps: Budget{200_000, 200},
+	}
+	Max = &Effort{
+		Name:  "max",
+		Depth: math.MaxInt32, Ration: Budget{500, 4}, Bonus: Budget{500, 1},
+		Nodes: Budget{10_000, 40}, Matches: Budget{500_000, 2000}, Iterations: Budget{64, 1},
+		Context: math.MaxInt32, Steps: Budget{2_000_000, 1000},
+	}
+)
+
+// Named returns an effort. The empty name is the default's.
+func Named(name string) (*Effort, error) {
+	switch name {
+	case "", Default.Name:
+		return Default, nil
+	case Max.Name:
+		return Max, nil
+	default:
+		return nil, diag.Unknown("effort", name, []string{Default.Name, Max.Name})
+	}
+}

@@ -1,0 +1,41 @@
+package pipeline
+
+import (
+	"context"
+
+	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/cost"
+	"github.com/eqsat-go/eqsat/internal/opt/effort"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
+)
+
+// A Task is one function for an engine to improve. It is valid only during the call that gets it.
+type Task struct {
+	Program  *code.Program // all of the function's pure code
+	Rules    *saturate.Set
+	Model    *cost.Model
+	Effort   *effort.Effort
+	Selector *cost.Selector // for whoever has the task to use
+}
+
+// A Proposal is an engine's answer for one region of a function. No two regions overlap.
+type Proposal struct {
+	cost.Extraction
+	Rules []string // those that After rests on, sorted
+}
+
+// An Engine looks for cheaper forms of a function's code. It serves one goroutine.
+type Engine interface {
+	// Propose offers each region to decide, which says whether its new form is taken.
+	// It returns a budget that held the rules back, if one did.
+	Propose(ctx context.Context, task *Task, decide func(Proposal) bool) saturate.Limit
+}
+
+// Saving returns how much an engine could take off a task's price.
+func Saving(ctx context.Context, engine Engine, task *Task) (saving float64) {
+	engine.Propose(ctx, task, func(p Proposal) bool {
+		saving += p.Price - p.NewPrice
+		return true
+	})
+	return saving
+}

@@ -1,0 +1,124 @@
+package saturate
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/rules"
+)
+
+// A Rewrite is a direction of a rule, prepared for matching and building.
+type Rewrite struct {
+	rules.Direction
+	Shape *code.Shape
+	// Fuses is set if it turns a contract product and its user into an fmuladd. LLVM lets each user of
+	// such a product choose that for itself.
+	Fuses bool
+
+	parts       []part // of To, operands first
+	needs       []need
+	dropped     []int // the variables that To does without
+	checksTypes bool  // the types that From binds may not be all, or may not suit To
+
+	shrinks bool // To has fewer operations, or none but involutions
+	shifts  bool // each side has one operation besides involutions, so only those move
+}
+
+// A part is a variable, a constant term or an operation on earlier parts.
+type part struct {
+	*pattern.Term
+	args     [code.MaxOperands]uint8
+	constant bool
+}
+
+// A need is the flags that one of a shape's nodes must have.
+type need struct {
+	node  int
+	flags ir.Flags
+}
+
+func newRewrite(d rules.Direction, views *code.Views) *Rewrite {
+	r := &Rewrite{Direction: d, Shape: code.NewShape(d.From, &d.Scope, nil), checksTypes: len(d.Scope.Types) > 1}
+	for i, n := range r.Shape.Nodes {
+		if n.Flags != 0 {
+			r.needs = append(r.needs, need{i, n.Flags})
+		}
+		r.Fuses = r.Fuses || d.To.Op == ir.FMulAdd && i == 1 && n.Op == ir.FMul && n.Flags.Has(ir.Contract)
+	}
+	r.addPart(d.To)
+	for _, v := range r.Shape.Variables {
+		if !slices.ContainsFunc(r.parts, func(p part) bool { return p.Kind == pattern.Variable && p.Variable == v.Variable }) {
+			r.dropped = append(r.dropped, v.Variable)
+		}
+	}
+	from, to := work(d.From, views), work(d.To, views)
+	r.shifts = to == 1 && from == 1
+	r.shrinks = to < from && (to == 0 || work(d.To, &code.Views{}) < work(d.From, &code.Views{}))
+	return r
+}
+
+func (r *Rewrite) addPart(t *pattern.Term) uint8 {
+	p := part{Term: t, constant: t.IsConstant()}
+	for i := 0; i < len(t.Args) && !p.constant; i++ {
+		p.args[i] = r.addPart(t.Args[i])
+	}
+	r.checksTypes = r.checksTypes || t.Op == ir.BSwap
+	r.parts = append(r.parts, p)
+	return uint8(len(r.parts) - 1)
+}
+
+// work counts a term's operations, other than involutions and those on constants.
+func work(term *pattern.Term, views *code.Views) (count int) {
+	for t := range term.All() {
+		if t.Kind == pattern.Operation && !t.IsConstant() && !isInvolution(t, views) {
+			count++
+		}
+	}
+	return count
+}
+
+func isInvolution(t *pattern.Term, views *code.Views) bool {
+	return t.Kind == pattern.Operation && views.IsInvolution(code.Label{Op: t.Op})
+}
+
+// maxCombined is the most inner operations that one match may reach by way of refinements, in any
+// combination. A larger pattern takes them one at a time, or all at once.
+const maxCombined = 3
+
+// refinable returns the sets of From's terms that a match may reach by way of refinements.
+func (r *Rewrite) refinable(views *code.Views) (sets [][]*pattern.Term) {
+	var operations []*pattern.Term
+	var occurrences [pattern.MaxTerms]int
+	for t := range r.From.All() {
+		if t.Kind == pattern.Variable {
+			occurrences[t.Variable]++
+		}
+	}
+	for parent := range r.From.All() {
+		for i, t := range parent.Args {
+			switch {
+			// Opposites refine opposites, which serves a bare involution and the term below it.
+			case isInvolution(t, views) && t.Flags == 0, isInvolution(parent, views) && parent.Flags == 0:
+			case t.Kind == pattern.Operation:
+				operations = append(operations, t)
+			case i == 2 && parent.Op.HasImmediate():
+			case t.Kind != pattern.Variable || occurrences[t.Variable] > 1:
+				sets = append(sets, []*pattern.Term{t})
+			}
+		}
+	}
+	if len(operations) > maxCombined {
+		return slices.Concat(sets, slices.Collect(slices.Chunk(operations, 1)), [][]*pattern.Term{operations})
+	}
+	for subset := uint(1); subset < 1<<len(operations); subset++ {
+		var terms []*pattern.Term
+		for rest := subset; rest != 0; rest &= rest - 1 {
+			terms = append(terms, operations[bits.TrailingZeros(rest)])
+		}
+		sets = append(sets, terms)
+	}
+	return sets
+}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/eqsat-go/eqsat"
 	"github.com/eqsat-go/eqsat/internal/tool/account"
 	"github.com/eqsat-go/eqsat/internal/tool/launcher"
 	"github.com/eqsat-go/eqsat/internal/tool/llccheck"
@@ -73,13 +74,22 @@ func (u unit) record(summary launcher.Summary) account.Record {
 		if f.Changes == 0 {
 			continue
 		}
-		changed := account.Function{Name: f.Name, Saving: f.Before - f.After}
+		changed := account.Function{Name: f.Name, Saving: f.Before - f.After, Rules: rulesBehind(f)}
 		if record.Checked {
 			changed.Before, changed.After = u.verdicts[i].Before, u.verdicts[i].After
 		}
 		record.Changed = append(record.Changed, changed)
 	}
 	return record
+}
+
+// rulesBehind returns the rules that a function's changes rest on, each once.
+func rulesBehind(f eqsat.Function) (names []string) {
+	for _, rewrite := range f.Rewrites {
+		names = append(names, rewrite.Rules...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // absolute makes the working directory of "", which is where outputs without a name go.

@@ -63,7 +63,7 @@ const llvmIR = "LLVM IR"
 var sourceKinds = []sourceKind{
 	{llvmIR, []string{".ll", ".bc"}, `^((define|declare|target|module asm|attributes|source_filename)\s|[@%$!].*=)`},
 	{"a target", []string{".target"}, `^(machine|architectures)\s`},
-	{"a file of rules", []string{".rules"}, `^[^\s"]+:.*=>`},
+	{"a file of rules", []string{".rules"}, `^(family\s|[^\s"]+:.*=>)`},
 	{"a workload", []string{".eqs"}, `^(rule|let|term)\s`},
 }
 

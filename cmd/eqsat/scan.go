@@ -37,7 +37,7 @@ func runScan(ctx context.Context, args []string) error {
 	}
 	var tools *scan.LLVM
 	if !*noLLVM {
-		if tools, err = scan.FindLLVM(ctx, settings.Machine); errors.Is(err, llvmtool.ErrMissing) {
+		if tools, err = scan.FindLLVM(ctx, settings); errors.Is(err, llvmtool.ErrMissing) {
 			tools = nil
 			printNote("nothing is confirmed: " + err.Error())
 		} else if err != nil {

@@ -70,7 +70,7 @@ func (c *Comparison) Add(ctx context.Context, file diag.File, settings pipeline.
 		return err
 	}
 	if c.llvm != nil {
-		notice, err := c.llvm.measure(ctx, s, settings.Machine)
+		notice, err := c.llvm.ofRelease(ctx, settings.Config.LLVMVersion).measure(ctx, s, settings.Machine)
 		if err != nil {
 			return fmt.Errorf("%s: %w", file.Name, err)
 		}

@@ -26,6 +26,17 @@ func findLLVM() (*llvm, error) {
 	return &llvm{opt, llc}, nil
 }
 
+// ofRelease returns the programs of a major release, where that is not 0 and they are installed.
+func (l *llvm) ofRelease(ctx context.Context, major int) *llvm {
+	release := llvmtool.Release{Major: major}
+	opt, optErr := release.Find(ctx, "opt")
+	llc, llcErr := release.Find(ctx, "llc")
+	if optErr != nil || llcErr != nil {
+		return l
+	}
+	return &llvm{opt, llc}
+}
+
 // Alone on opt's command line, InstCombine fails unless one pass reaches a fixed point.
 var pipelines = map[Form]string{InstCombine: "-passes=instcombine<no-verify-fixpoint>", O2: "-O2"}
 
@@ -51,7 +62,14 @@ func (l *llvm) measure(ctx context.Context, s *subject, m pipeline.Machine) (not
 func (l *llvm) optimize(ctx context.Context, s *subject, form Form, flags []string) (err error) {
 	ctx, cancel := llvmtool.WithPatience(ctx, len(s.texts[Input]))
 	defer cancel()
-	if s.texts[form], err = l.opt.Run(ctx, s.texts[Input], append([]string{"-S", pipelines[form]}, flags...)...); err != nil {
+	run := func(passes string) ([]byte, error) {
+		return l.opt.Run(ctx, s.texts[Input], append([]string{"-S", passes}, flags...)...)
+	}
+	s.texts[form], err = run(pipelines[form])
+	if err != nil && form == InstCombine {
+		s.texts[form], err = run("-passes=instcombine") // an older release knows no such option
+	}
+	if err != nil {
 		return err
 	}
 	module, err := s.parse(form)

@@ -27,15 +27,17 @@ type LLVM struct {
 	version string
 }
 
-// FindLLVM looks for opt and llc. If one is not installed, the error is [llvmtool.ErrMissing].
-func FindLLVM(ctx context.Context, m pipeline.Machine) (tools *LLVM, err error) {
+// FindLLVM looks for opt and llc, of the release that the settings name. If one is not installed, the
+// error is [llvmtool.ErrMissing].
+func FindLLVM(ctx context.Context, settings pipeline.Settings) (tools *LLVM, err error) {
 	tools = new(LLVM)
-	flags, err := machine.Flags(m.Name, m.Custom, m.Triple, m.CPU, m.Attributes)
+	m, release := settings.Machine, llvmtool.Release{Major: settings.Config.LLVMVersion}
+	tools.llc.Flags, err = machine.Flags(m.Name, m.Custom, m.Triple, m.CPU, m.Attributes)
 	if err == nil {
-		tools.opt, err = llvmtool.Find("opt")
+		tools.opt, err = release.Find(ctx, "opt")
 	}
 	if err == nil {
-		tools.llc, err = machine.New(flags...)
+		tools.llc.LLC, err = release.Find(ctx, "llc")
 	}
 	if err == nil {
 		tools.version, err = versionOf(ctx, tools.llc.LLC)

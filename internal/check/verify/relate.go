@@ -46,8 +46,18 @@ func newElection(in *instr, own, other *run, among []ir.ValueID) election {
 	for _, v := range among {
 		e.candidates = append(e.candidates, possibleRelations(in, &other.code[v])...)
 	}
+	// Of small values, a wider one often looks like an extension by chance.
+	slices.SortStableFunc(e.candidates, func(a, b relation) int { return a.resizes() - b.resizes() })
 	e.votes = make([]int, len(e.candidates))
 	return e
+}
+
+// resizes is 1 for an extension or a truncation, and otherwise 0.
+func (r relation) resizes() int {
+	if r.from == r.to {
+		return 0
+	}
+	return 1
 }
 
 func possibleRelations(in, other *instr) []relation {

@@ -42,7 +42,7 @@ func (t *tester) testLateRounds() string {
 		t.hold(elections, b, relations)
 		for _, e := range elections {
 			r, ok := relations[e.in]
-			if !ok || r.from == r.to {
+			if !ok || r.resizes() == 0 {
 				continue
 			}
 			// Small values do not tell which extension it is.

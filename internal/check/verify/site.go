@@ -131,7 +131,7 @@ func (in *instr) addPromises(header ir.Prototype, arguments []operand) {
 
 // describingAttributes tell a compiler enough of a callee to merge, move or evaluate its calls.
 var describingAttributes = []string{
-	"memory", "readnone", "readonly", "writeonly", "argmemonly", "allocsize", "allockind", "nofree",
+	"memory", "readnone", "readonly", "writeonly", "argmemonly", "allocsize", "allockind", "nofree", "speculatable",
 }
 
 // libraryStems begin the names of the C functions that LLVM knows without any attribute.

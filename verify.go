@@ -24,7 +24,8 @@ func (r *Result) verify(ctx context.Context, llvmVersion int) error {
 	if err != nil {
 		return err
 	}
-	verdicts, err := verify.Modules(ctx, r.module, after, verify.Options{Only: changed, Strict: true, LLVMVersion: llvmVersion})
+	options := verify.Options{Only: changed, Strict: true, LLVMVersion: llvmVersion}
+	verdicts, err := verify.Modules(ctx, r.module, after, options)
 	for _, v := range verdicts {
 		if v.Verdict == verify.Refuted {
 			err = errors.Join(err, &pipeline.Fault{Function: v.Function, Cause: fmt.Errorf("miscompiled: %v", v)})

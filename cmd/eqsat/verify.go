@@ -25,8 +25,10 @@ func runVerify(ctx context.Context, args []string) error {
 		return nil
 	})
 	flags.IntVar(&options.Trials, "trials", verify.DefaultTrials, "test each function on about `n` inputs")
-	flags.IntVar(&options.LLVMVersion, "llvm-version", 0, "give nsz its meaning in this major `version` (default: the one that wrote BEFORE)")
-	flags.BoolVar(&options.Strict, "strict", false, "also refute what eqsat's optimizer never does: rely on a branch, or on reassoc, arcp or afn")
+	flags.IntVar(&options.LLVMVersion, "llvm-version", 0,
+		"give nsz and minnum their meanings in this major `version` (default: the one that wrote BEFORE)")
+	flags.BoolVar(&options.Strict, "strict", false,
+		"also refute what eqsat's optimizer never does: rely on a branch, on memory, on a callee or on afn")
 	noSolver := flags.Bool("no-solver", false, "do not run Z3")
 	changedOnly := flags.Bool("changed", false, "leave unchanged functions out of the list")
 	paths, err := flags.parse(args, 2, 2)
@@ -40,12 +42,14 @@ func runVerify(ctx context.Context, args []string) error {
 	}
 	var modules [2]*ir.Module
 	for i, path := range paths {
-		if modules[i], err = parseModule(ctx, path); err != nil {
+		modules[i], err = parseModule(ctx, path)
+		if err != nil {
 			return err
 		}
 	}
 	if !*noSolver {
-		if options.Solver, err = llvmtool.Find("z3"); err != nil {
+		options.Solver, err = llvmtool.Find("z3")
+		if err != nil {
 			printNote("z3 is not installed, so more functions are tested and fewer proved")
 		}
 	}

@@ -19,8 +19,9 @@ func (r *run) loosen(in *instr, x *[3]lane, number sem.Number) sem.Number {
 	if in.regroupable && (r.blurred || !unrounded(in, x, number.Bits)) {
 		r.touched |= guessed
 	}
-	if !r.strict && !in.Exact() && in.operands[0].Value == ir.NoValue {
-		r.touched |= guessed // the other function may hold the platform's value, folded
+	// The other function may hold the platform's value, folded, or rest on how a ppc_fp128 really works.
+	if !r.strict && !in.Exact() && (in.operands[0].Value == ir.NoValue || !in.Op.Is(ir.Library)) {
+		r.touched |= guessed
 	}
 	return number
 }

@@ -1,10 +1,6 @@
 package verify
 
-import (
-	"fmt"
-
-	"github.com/eqsat-go/eqsat/ir"
-)
+import "github.com/eqsat-go/eqsat/ir"
 
 // A memory holds what was stored since the last effect that may have written anywhere. It knows nothing
 // of accesses that overlap in part, so what it gives is trusted only where both functions have the same
@@ -60,7 +56,10 @@ func (r *run) load(in *instr, pointer lane) value {
 		return value{r.reloaded(v.lanes, guessed, 0), v.recipe}
 	}
 	// Another address, here or in an earlier store, could give anything, poison included.
-	where := (pointer.taint | r.memory.written).poisoning()
+	where, kept := (pointer.taint | r.memory.written).poisoning(), ^taint(0)
+	if r.lockstep { // the source will read the same, whatever it chooses
+		where, kept = where&guessed, guessed
+	}
 	if pointer.object&knownContents != 0 && !r.strict {
 		where |= guessed
 	}
@@ -69,7 +68,7 @@ func (r *run) load(in *instr, pointer lane) value {
 		if address != r.memory.latest || in.metadata != "" { // which may rule out that the two alias
 			where |= r.unknown
 		}
-		v := value{lanes: r.reloaded(stored.lanes, ^taint(0), where)}
+		v := value{lanes: r.reloaded(stored.lanes, kept, where)}
 		return value{lanes: r.usePromised(v, &in.promise, in.Result)}
 	}
 	if len(r.memory.cells) > 0 || r.memory.epoch > 0 || r.readsDiffer {
@@ -95,7 +94,7 @@ func (p *program) loadShapes() map[string]bool {
 	shapes := map[string]bool{}
 	for in := range p.reachable {
 		if in.Op == ir.Load {
-			shapes[in.shape+fmt.Sprint(in.promise)] = true
+			shapes[in.shape+in.promise.String()] = true
 		}
 	}
 	return shapes

@@ -40,7 +40,7 @@ func (r *run) widen(n needs, more ...extent) needs {
 	r.extents = append(r.extents, r.extentsOf(n)...)
 	for _, e := range more {
 		list := r.extents[start:]
-		i := slices.IndexFunc(list, func(other extent) bool { return other.object == e.object && other.frozen == e.frozen })
+		i := slices.IndexFunc(list, func(old extent) bool { return old.object == e.object && old.frozen == e.frozen })
 		if i < 0 {
 			r.extents = append(r.extents, e)
 		} else {

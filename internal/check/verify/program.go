@@ -183,7 +183,7 @@ func (p *program) readMetadata(in *instr) {
 		}
 	}
 	if in.Op.Pure() {
-		in.shape += fmt.Sprint(in.promise, p.Module.Tokens(nodes["fpmath"]))
+		in.shape += in.promise.String() + strings.Join(p.Module.Tokens(nodes["fpmath"]), " ")
 	}
 }
 

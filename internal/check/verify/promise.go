@@ -2,6 +2,7 @@ package verify
 
 import (
 	"cmp"
+	"fmt"
 	"math/big"
 	"slices"
 	"strings"
@@ -98,6 +99,10 @@ func numbersIn(words []string) []*big.Int {
 // restricts reports whether some bit pattern breaks the promise.
 func (p *promise) restricts() bool {
 	return p.nonnull || p.align > 1 || p.ranges != nil || p.excluded != nil
+}
+
+func (p *promise) String() string {
+	return fmt.Sprint(p.noundef, p.nonnull, p.align, p.ranges, p.excluded)
 }
 
 // keep makes a lane poison where it breaks a promise. Of a pointer it looks at the address alone.

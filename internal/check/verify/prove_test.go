@@ -40,7 +40,8 @@ func TestNoWrongChangeIsProved(t *testing.T) {
 	beyondProof := regexp.MustCompile(`= undef|the weights`)
 	for _, file := range archivedCases(t) {
 		text := string(file.Data)
-		if strings.Contains(text, ": refuted") && !beyondProof.MatchString(text) && !strings.Contains(text, "; solver: proved") {
+		isWrong := strings.Contains(text, ": refuted") && !strings.Contains(text, "; solver: proved")
+		if isWrong && !beyondProof.MatchString(text) {
 			before, after := versions(text)
 			assert.Empty(t, provable(t, parse(t, "before.ll", before), parse(t, "after.ll", after)), file.Name)
 		}

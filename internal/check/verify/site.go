@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -102,7 +101,7 @@ func (p *program) readCall(in *instr) error {
 	if !in.isSite() {
 		in.addPromises(call, in.operands)
 		for i := range in.operands {
-			in.shape += fmt.Sprint(in.operands[i].promise)
+			in.shape += in.operands[i].promise.String()
 		}
 		return nil
 	}

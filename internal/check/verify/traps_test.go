@@ -35,8 +35,8 @@ func TestNoWrongTrapPasses(t *testing.T) {
 			require.NoError(t, err)
 			require.NotEmpty(t, results)
 			for _, result := range results {
-				allowed := []Verdict{Refuted}
-				if slices.Contains(otherSites, result.Function) || !strict && slices.Contains(beyondPlain, result.Function) {
+				allowed, name := []Verdict{Refuted}, result.Function
+				if slices.Contains(otherSites, name) || !strict && slices.Contains(beyondPlain, name) {
 					allowed = append(allowed, Unsupported)
 				}
 				assert.Contains(t, allowed, result.Verdict, "strict %v: %v", strict, result)

@@ -17,7 +17,7 @@ const questionBits = 61
 const (
 	unexplored taint = 1 << (questionBits + iota) // an open choice that is not searched
 	guessed                                       // something whose meaning is not modelled
-	fragile                                       // a choice that may decide whether it is poison, and not just its bits
+	fragile                                       // a choice that may decide whether it is poison
 )
 
 type lane struct {

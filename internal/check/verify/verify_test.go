@@ -63,8 +63,9 @@ func TestVerdicts(t *testing.T) {
 					options.Solver = tooltest.Need(t, "z3")
 				}
 				options.Only = []string{"f"}
-				before, after := versions(string(file.Data))
-				results, err := Modules(t.Context(), parse(t, "before.ll", before), parse(t, "after.ll", after), options)
+				oldText, newText := versions(string(file.Data))
+				before, after := parse(t, "before.ll", oldText), parse(t, "after.ll", newText)
+				results, err := Modules(t.Context(), before, after, options)
 				require.NoError(t, err)
 				assert.Regexp(t, "(?s)^@f: "+e[2], results[0].String())
 			})

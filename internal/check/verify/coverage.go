@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/eqsat-go/eqsat/internal/check/sem"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
 // A coverage counts the executions of a site that were compared.
 type coverage struct {
 	matched, defined int // how many agreed, and how many of those without the help of poison
+	unforced         int // how many agreed on a path that the branches took by themselves
 	doubted          int // how many plainly differed, though an open choice might explain it
 }
 
@@ -30,7 +32,10 @@ func (t *tester) cover(c comparison, plain bool) {
 		}
 		if here.outcome == agrees || here.slight {
 			covered.matched++
-			if !slices.ContainsFunc(e.lanes, func(l lane) bool { return l.Poison }) {
+			if t.forced == 0 {
+				covered.unforced++
+			}
+			if t.isDefined(e, t.after.events[i].site) {
 				covered.defined++
 			}
 		} else if plain && c.outcome == undecided {
@@ -39,9 +44,25 @@ func (t *tester) cover(c comparison, plain bool) {
 	}
 }
 
-// coverEdges notes the path of the target's last run. Without alignment, any edge may hide a change.
+// isDefined reports whether each operand of an event that may have changed has a lane that is not poison.
+func (t *tester) isDefined(e *event, now *instr) bool {
+	lanes := e.lanes
+	for i := 0; i < len(e.site.operands) && len(lanes) > 0; i++ {
+		o := &e.site.operands[i]
+		count := sem.LaneCount(o.Type)
+		isSame := t.aligned && t.sameOperand(o, &now.operands[i])
+		hasValue := slices.ContainsFunc(lanes[:count], func(l lane) bool { return !l.Poison })
+		if !isSame && o.Value != ir.NoValue && !hasValue {
+			return false
+		}
+		lanes = lanes[count:]
+	}
+	return true
+}
+
+// coverEdges notes the path of the target's last run.
 func (t *tester) coverEdges() {
-	if !t.aligned && t.before.finished {
+	if t.aligned || t.before.finished {
 		for i, to := range t.after.path[1:] {
 			t.travelled[[2]ir.BlockID{t.after.path[i], to}] = true
 		}
@@ -49,6 +70,7 @@ func (t *tester) coverEdges() {
 }
 
 // untravelled returns a terminator of the target that has an edge which no run took, or NoValue.
+// Without alignment, any edge may hide a change.
 func (t *tester) untravelled() ir.ValueID {
 	for _, from := range t.target.flow.Order {
 		for _, to := range t.target.Blocks[from].Successors {
@@ -102,6 +124,8 @@ func (t *tester) summary() Result {
 			return unsupported(t.source.quote(v) + " mostly differs, but too many open choices might explain it")
 		case covered.matched == 0:
 			return unsupported("no input gets to " + t.source.quote(v) + " without undefined behaviour")
+		case covered.defined == 0 && covered.unforced == 0: // the poison may come from forcing the path
+			return unsupported("every run that gets to " + t.source.quote(v) + " gives it poison")
 		}
 	}
 	if len(t.changed) == 0 {

@@ -138,17 +138,6 @@ func (t *tester) hold(elections []election, b ir.BlockID, relations map[*instr]r
 	}
 }
 
-// trialThrough returns the nth of some plain trials that come to a block by each of its edges in turn.
-func (t *tester) trialThrough(b ir.BlockID, n int, s style) trial {
-	experiment := trial{input: input{seed: uint64(n), style: s}, lockstep: true, clobbering: true}
-	experiment.goals = []ir.BlockID{b}
-	edges := t.target.flow.Predecessors(b)
-	if len(edges) > 0 && t.target.flow.Reachable(edges[n%len(edges)]) {
-		experiment.goals = []ir.BlockID{edges[n%len(edges)], b}
-	}
-	return experiment
-}
-
 // elections offers a source instruction only values that the target has whenever it runs the block.
 func (t *tester) elections(b ir.BlockID, kept []bool) []election {
 	var elections []election

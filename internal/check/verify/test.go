@@ -2,8 +2,8 @@ package verify
 
 import (
 	"cmp"
+	"iter"
 	"maps"
-	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/check/sem"
 	"github.com/eqsat-go/eqsat/ir"
@@ -16,10 +16,6 @@ const (
 	smallSearch = 4
 	// maxUnrealized is how often a real input is sought for a difference on a forced path.
 	maxUnrealized = 3
-	// A sweep ends after sweepPatience trials without progress, or sweepSteps steps for each instruction.
-	sweepPatience, sweepSteps = 24, 1000
-	// leastTrials are made however large the function is.
-	leastTrials = 32
 )
 
 // A tester runs the trials of one pair.
@@ -46,7 +42,7 @@ type tester struct {
 // findings are what the trials so far have shown.
 type findings struct {
 	coverage   []coverage             // by source value
-	travelled  map[[2]ir.BlockID]bool // unless aligned: the target's edges that a whole run took
+	travelled  map[[2]ir.BlockID]bool // the target's edges that a run took and agreed on
 	agreed     int
 	unrealized int    // how many differences in lockstep no real input was found for
 	doubt      string // why the verdict cannot be "tested"
@@ -93,59 +89,16 @@ func (t *tester) steps() int { return t.before.steps + t.after.steps }
 // searchSteps is the work that one search may do. A small function can then try every value of a byte.
 func (t *tester) searchSteps() int { return t.opts.Trials * stepsPerTrial / 32 }
 
-func (t *tester) trial(n int) trial {
-	d := dice(mix(uint64(n), hashText(t.source.signature)))
-	experiment := trial{
-		input:    input{seed: d.next(), style: styles[n%len(styles)], constants: t.constants},
-		lockstep: t.aligned,
-		// Real memory lets a difference be confirmed by a real run, which a strict check does not need.
-		clobbering: t.strict || d.roll(4) == 0,
-		flushing:   t.source.Attributes.FlushesDenormals && d.roll(2) == 0,
-	}
-	if n/len(styles)%2 == 1 {
-		experiment.whim, experiment.blurred = 2<<d.roll(3), experiment.style == ordinary && d.roll(2) == 0
-	}
-	return experiment
-}
-
-// test spends its budget on the changed sites, and then sweeps for any that it has not compared.
+// test spends its budget on the changed sites, and then sweeps for what it has not compared.
 func (t *tester) test() Result {
-	budget, n := t.opts.Trials*stepsPerTrial, 0
-	for ; len(t.changed) > 0 && (n < leastTrials || n < t.opts.Trials && t.steps() < budget); n++ {
-		if result, refuted := t.try(t.trialAt(n, t.changed)); refuted {
-			return result
+	for _, trials := range []iter.Seq[trial]{t.randomTrials, t.sweepSites, t.sweepPhis} {
+		for experiment := range trials {
+			if result, refuted := t.try(experiment); refuted {
+				return result
+			}
 		}
 	}
-	sites := slices.Clone(t.changed)
-	for idle, limit := 0, t.steps()+sweepSteps*len(t.source.code); idle < sweepPatience && t.steps() < limit; n++ {
-		wanted := len(sites)
-		sites = slices.DeleteFunc(sites, func(v ir.ValueID) bool { return t.coverage[v].defined > 0 })
-		if len(sites) == 0 {
-			break
-		}
-		idle++
-		if len(sites) < wanted {
-			idle = 0
-		}
-		for _, v := range sites {
-			t.detours[t.source.code[v].block] = true
-		}
-		if result, refuted := t.try(t.trialAt(n, sites)); refuted {
-			return result
-		}
-	}
-	clear(t.detours)
 	return t.summary()
-}
-
-// trialAt returns the nth trial, aimed at one of some sites.
-func (t *tester) trialAt(n int, sites []ir.ValueID) trial {
-	experiment := t.trial(n)
-	if t.aligned && len(t.source.Blocks) > 1 {
-		d := dice(experiment.seed)
-		experiment.goals = t.goalsFor(sites[d.roll(len(sites))], &d)
-	}
-	return experiment
 }
 
 // try runs one trial, and reports whether it refutes. If the target computes something from more uses of

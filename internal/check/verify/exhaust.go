@@ -12,7 +12,8 @@ const inputsPerTrial = 70
 func (p *program) closed() bool {
 	for in := range p.reachable {
 		control := in.isPhi() || in.isBranch() || in.Op == ir.Ret
-		if !control && !(in.Op.Pure() && in.modelled()) || in.sort != numeric {
+		known := control || in.Op.Pure() && in.modelled()
+		if !known || in.sort != numeric {
 			return false
 		}
 		for i := range in.operands {

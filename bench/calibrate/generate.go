@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
+	"github.com/eqsat-go/eqsat/internal/check/irtext"
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
 )
@@ -53,7 +54,7 @@ type generator struct {
 	style
 	of     ir.Type
 	flags  ir.Flags
-	body   strings.Builder
+	text   *irtext.Builder
 	values []string
 	used   map[string]bool
 	names  int
@@ -64,27 +65,28 @@ const inputs = 6
 // generate returns a module of functions of up to size operations, with negations and inversions
 // strewn over their operands.
 func generate(seed uint64, count, size int) []byte {
-	var module strings.Builder
+	var module irtext.Builder
 	for i := range count {
 		g := generator{Rand: rand.New(rand.NewPCG(seed, uint64(i))), style: styles[i%len(styles)], used: map[string]bool{}}
+		g.text = &module
 		g.of, _ = pattern.ParseType(pick(g.Rand, strings.Fields(g.types)))
 		g.flags = pick(g.Rand, g.style.flags)
-		module.WriteString(g.function(fmt.Sprint("f", i), size/4+g.IntN(size-size/4)+1))
+		g.function(fmt.Sprint("f", i), size/4+g.IntN(size-size/4)+1)
 	}
-	module.WriteString("!0 = distinct !{!0, !1}\n!1 = !{!\"llvm.loop.disable_nonforced\"}\n")
+	module.Declare("!0 = distinct !{!0, !1}")
+	module.Declare(`!1 = !{!"llvm.loop.disable_nonforced"}`)
 	return []byte(module.String())
 }
 
 func pick[Element any](r *rand.Rand, from []Element) Element { return from[r.IntN(len(from))] }
 
-func (g *generator) function(name string, size int) string {
-	var parameters string
+func (g *generator) function(name string, size int) {
+	g.text.Label("entry")
 	for i := range inputs {
 		if g.loads {
 			g.values = append(g.values, g.emit("load %v, ptr %s", g.of, g.address("%in", i)))
 		} else {
-			g.values = append(g.values, fmt.Sprintf("%%a%d", i))
-			parameters += fmt.Sprintf("%v noundef %%a%d, ", g.of, i)
+			g.values = append(g.values, g.text.Parameter(g.of, fmt.Sprintf("%%a%d", i), "noundef").Text)
 		}
 	}
 	if g.IntN(5) == 0 {
@@ -94,10 +96,14 @@ func (g *generator) function(name string, size int) string {
 	}
 	for i, v := range g.values[inputs:] {
 		if !g.used[v] {
-			fmt.Fprintf(&g.body, "  store %v %s, ptr %s\n", g.of, g.signed(v), g.address("%out", i))
+			g.text.Line("store %v %s, ptr %s", g.of, g.signed(v), g.address("%out", i))
 		}
 	}
-	return fmt.Sprintf("define void @%s(%sptr noalias %%out, ptr noalias %%in, i64 %%n) nounwind {\nentry:\n%s  ret void\n}\n", name, parameters, &g.body)
+	g.text.Parameter(ir.Type{Kind: ir.Pointer}, "%out", "noalias")
+	g.text.Parameter(ir.Type{Kind: ir.Pointer}, "%in", "noalias")
+	g.text.Parameter(ir.IntType(64), "%n")
+	g.text.Line("ret void")
+	g.text.Define(ir.Type{}, name, "nounwind")
 }
 
 // address leaves gaps, so that neither opt nor llc merges the accesses.
@@ -108,12 +114,17 @@ func (g *generator) address(base string, index int) string {
 // loop carries its last value round.
 func (g *generator) loop(size int) {
 	first := g.operand()
-	fmt.Fprintf(&g.body, "  br label %%loop\nloop:\n  %%i = phi i64 [ %%n, %%entry ], [ %%left, %%loop ]\n"+
-		"  %%carried = phi %v [ %s, %%entry ], [ %%next, %%loop ]\n", g.of, first)
+	g.text.Line("br label %%loop")
+	g.text.Label("loop")
+	g.text.Line("%%i = phi i64 [ %%n, %%entry ], [ %%left, %%loop ]")
+	g.text.Line("%%carried = phi %v [ %s, %%entry ], [ %%next, %%loop ]", g.of, first)
 	g.values = append(g.values, "%carried")
 	g.operations(size)
-	fmt.Fprintf(&g.body, "  %%next = bitcast %v %s to %[1]v\n  %%left = add i64 %%i, -1\n  %%done = icmp eq i64 %%left, 0\n"+
-		"  br i1 %%done, label %%exit, label %%loop, !llvm.loop !0\nexit:\n", g.of, g.values[len(g.values)-1])
+	g.text.Line("%%next = bitcast %v %s to %[1]v", g.of, g.values[len(g.values)-1])
+	g.text.Line("%%left = add i64 %%i, -1")
+	g.text.Line("%%done = icmp eq i64 %%left, 0")
+	g.text.Line("br i1 %%done, label %%exit, label %%loop, !llvm.loop !0")
+	g.text.Label("exit")
 }
 
 func (g *generator) operations(count int) {
@@ -173,16 +184,18 @@ func (g *generator) comparison(a, b string) string {
 }
 
 func (g *generator) operation(op ir.Op, args ...string) string {
-	types := []ir.Type{g.of, g.of, g.of}[:len(args)]
-	flags := g.flags
-	if op == ir.Select {
-		types[0] = g.of.WithElement(ir.Bool)
+	var operands []irtext.Value
+	for _, arg := range args {
+		operands = append(operands, irtext.Value{Type: g.of, Text: arg})
 	}
-	return g.emit("%s", ir.Format(op, 0, flags, g.of, types, args))
+	if op == ir.Select {
+		operands[0].Type = g.of.WithElement(ir.Bool)
+	}
+	return g.emit("%s", g.text.Spell(op, 0, g.flags, g.of, operands...))
 }
 
 func (g *generator) emit(format string, args ...any) string {
 	g.names++
-	fmt.Fprintf(&g.body, "  %%t%d = %s\n", g.names, fmt.Sprintf(format, args...))
+	g.text.Line("%%t%d = %s", g.names, fmt.Sprintf(format, args...))
 	return fmt.Sprintf("%%t%d", g.names)
 }

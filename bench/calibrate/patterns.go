@@ -6,9 +6,9 @@ import (
 	"math"
 	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/eqsat-go/eqsat/internal/check/instance"
+	"github.com/eqsat-go/eqsat/internal/check/irtext"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/internal/opt/cost"
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
@@ -30,7 +30,7 @@ func (p probe) gap() float64 { return math.Abs(p.model - p.llc) }
 // From each count it takes that of a frame: the same function without the pattern's work.
 func (s *subject) checkPatterns(ctx context.Context) ([]probe, error) {
 	var probes []probe
-	var module strings.Builder
+	var module irtext.Builder
 	var selector cost.Selector
 	frames := map[string]string{} // the name of each, by its text
 	for _, in := range s.instructions() {
@@ -42,10 +42,10 @@ func (s *subject) checkPatterns(ctx context.Context) ([]probe, error) {
 			frame := frameOf(program)
 			if key := frame.Function("frame"); frames[key] == "" {
 				frames[key] = fmt.Sprint("frame", len(frames))
-				module.WriteString(frame.Function(frames[key]))
+				frame.Write(&module, frames[key])
 			}
 			price := selector.Price(s.model, &program.Program)
-			module.WriteString(program.Function(fmt.Sprint("probe", len(probes))))
+			program.Write(&module, fmt.Sprint("probe", len(probes)))
 			probes = append(probes, probe{instruction: in, on: t, frame: frames[frame.Function("frame")], model: price})
 		}
 	}

@@ -115,7 +115,7 @@ func proveAll(ctx context.Context, prover *prove.Prover, all []*rules.Rule, thre
 	for i, rule := range all {
 		group.Go(func() (err error) {
 			defer bar.step()
-			if results[i], err = prover.Prove(ctx, rule, prove.Thorough); err == nil && results[i].Passed() {
+			if results[i], err = prover.Prove(ctx, rule); err == nil && results[i].Passed() {
 				results[i].Hints = prover.Hints(rule)
 			}
 			return err

@@ -65,7 +65,7 @@ func Plainest(scope *pattern.Scope, terms []*pattern.Term, given []ir.Type, like
 func resembling(like ir.Type, r pattern.Restriction) []ir.Type {
 	elements := []ir.Type{
 		like.Element(), ir.IntType(like.Bits), ir.IntType(32), ir.IntType(64), ir.FloatType(ir.Float),
-		ir.FloatType(ir.Double), ir.IntType(8), ir.Bool, ir.IntType(16), ir.FloatType(ir.Half), {Kind: ir.Pointer},
+		ir.FloatType(ir.Double), ir.IntType(8), ir.Bool, ir.IntType(16), {Kind: ir.Pointer},
 	}
 	switch {
 	case r.Element != ir.Type{}:

@@ -100,6 +100,16 @@ func TestAGateFollowsTheFunctionsFloatEnvironment(t *testing.T) {
 	assert.Contains(t, gate.Refusal(m), "nsz as after LLVM 22")
 }
 
+func TestAGateKnowsThatOldShufflesGiveUndef(t *testing.T) {
+	gate, mask := new(Prover).NewGate(t.Context(), false), ir.IntType(32).Vector(2)
+	m := matchAt(parse(t, "(not (shuffle a b #m)) => (shuffle (not a) (not b) #m)"), ir.Bool.Vector(2))
+	m.Types[m.Rule.Scope.Variables[2].Type] = mask
+	m.Constants[2] = ir.NewConstant(mask, ir.Lane{Bits: big.NewInt(3)}, ir.Lane{State: ir.Undef})
+	assert.Empty(t, gate.Refusal(m))
+	m.LLVMVersion = 16
+	assert.Contains(t, gate.Refusal(m), "before LLVM 17")
+}
+
 func TestAMatchIsProvedOnce(t *testing.T) {
 	p := new(Prover)
 	proofs, m := counting(p), matchAt(parse(t, "(not (not a)) => a"), ir.IntType(8))

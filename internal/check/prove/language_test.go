@@ -75,7 +75,7 @@ func TestLawsThatZ3CannotFindBitByBit(t *testing.T) {
 		"(freeze (add a:i64 1)) => (add (freeze a) 1)",
 	} {
 		t.Run(text, func(t *testing.T) {
-			result, err := p.Prove(t.Context(), parse(t, text), Quick)
+			result, err := p.Prove(t.Context(), parse(t, text))
 			require.NoError(t, err)
 			assert.Equal(t, Proved, result.Verdict, result.Err())
 		})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"slices"
 	"sync"
 
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
@@ -15,6 +14,7 @@ import (
 // A memo holds what was decided about the matches of one rule.
 type memo struct {
 	hasParticulars bool // the rule has constant variables, predicate variables or optional flags
+	shuffles       bool
 
 	lock    sync.Mutex
 	entries map[string]*memoEntry
@@ -29,11 +29,13 @@ type memoEntry struct {
 func (p *Prover) memoOf(rule *rules.Rule) *memo {
 	known, ok := p.memos.Load(rule)
 	if !ok {
-		isParticular := func(t *pattern.Term) bool {
-			return t.Kind == pattern.ConstantVariable || t.Predicate.Variable != 0 || t.Carried != 0
+		fresh := &memo{entries: map[string]*memoEntry{}}
+		for t := range terms(rule) {
+			isParticular := t.Kind == pattern.ConstantVariable || t.Predicate.Variable != 0 || t.Carried != 0
+			fresh.hasParticulars = fresh.hasParticulars || isParticular
+			fresh.shuffles = fresh.shuffles || t.Op == ir.Shuffle
 		}
-		has := slices.ContainsFunc(slices.Collect(terms(rule)), isParticular)
-		known, _ = p.memos.LoadOrStore(rule, &memo{hasParticulars: has, entries: map[string]*memoEntry{}})
+		known, _ = p.memos.LoadOrStore(rule, fresh)
 	}
 	return known.(*memo)
 }

@@ -19,20 +19,24 @@ import (
 	"github.com/eqsat-go/eqsat/rules"
 )
 
-// An Effort is how much work one rule may take.
-type Effort struct {
+// An effort is how much work one rule may take without the solver.
+type effort struct {
 	tabulated float64 // cases tried through tables
 	direct    float64 // cases tried one by one
-	samples   int     // for each typing that is not exhausted
-	solver    int     // Z3's resource units for one query
+	samples   int     // for each trial that is not exhausted
 }
 
-// The efforts.
 var (
-	// Quick takes milliseconds, and tries every input where there are at most two of 8 bits.
-	Quick = Effort{tabulated: 1 << 24, direct: 1 << 13, samples: 256, solver: 2_000_000}
-	// Thorough takes up to seconds, and tries three of 8 bits.
-	Thorough = Effort{tabulated: 1 << 29, direct: 1 << 18, samples: 1024, solver: 2_000_000}
+	// quick takes milliseconds, and tries every input where there are at most two of 8 bits.
+	quick = effort{tabulated: 1 << 22, direct: 1 << 13, samples: 256}
+	// thorough takes up to seconds, and tries three of 8 bits. It is spent only on what Z3 leaves.
+	thorough = effort{tabulated: 1 << 29, direct: 1 << 18}
+)
+
+// Z3's resource units for one query. A match is proved at one type and only once, so it may take more.
+const (
+	usualLimit = 2_000_000
+	matchLimit = 6_000_000
 )
 
 // A Prover checks rules, and remembers what it has worked out. The zero value uses no solver and
@@ -55,22 +59,28 @@ func New() *Prover {
 
 // Prove checks a rule at types of every sort. An error means that Z3 failed or the context ended,
 // never that the rule is wrong.
-func (p *Prover) Prove(ctx context.Context, rule *rules.Rule, effort Effort) (*Result, error) {
+func (p *Prover) Prove(ctx context.Context, rule *rules.Rule) (*Result, error) {
 	defer p.announce(rule.Name)()
-	result, err := p.establish(ctx, rule, usualSituations(rule), effort, p.Z3)
+	result, err := p.establish(ctx, rule, usualSituations(rule), usualLimit)
 	if err != nil || !result.Passed() || rule.NeedsDenormals || !dependsOnDenormalMode(rule) {
 		return result, err
 	}
-	flushed, err := p.establish(ctx, rule, flushingSituations(rule), Quick, p.Z3)
+	flushed, err := p.establish(ctx, rule, flushingSituations(rule), usualLimit)
 	if err == nil {
 		result.noteFlushed(flushed)
 	}
 	return result, err
 }
 
-// Check is Prove at [Quick] effort and without Z3, for sifting many candidates.
+// Check runs a rule on the smallest types and on samples of the others, for sifting many candidates.
 func (p *Prover) Check(rule *rules.Rule) *Result {
-	result, _ := p.establish(context.Background(), rule, usualSituations(rule), Quick, "") // nothing can fail
+	return p.check(context.Background(), rule, usualSituations(rule), quick)
+}
+
+func (p *Prover) check(ctx context.Context, rule *rules.Rule, situations []situation, e effort) *Result {
+	result, all := newResult(rule, situations)
+	p.run(ctx, result, all, e)
+	result.conclude(all)
 	return result
 }
 
@@ -81,20 +91,17 @@ func (p *Prover) announce(what string) (done func()) {
 	return p.OnProof(what)
 }
 
-// establish checks a rule in some situations, with a solver if one is given.
-func (p *Prover) establish(
-	ctx context.Context, rule *rules.Rule, situations []situation, effort Effort, z3 llvmtool.Tool,
-) (*Result, error) {
-	result := &Result{Rule: rule, Axioms: libraryAxioms(rule), Reason: cmp.Or(beyondLimits(rule), objection(rule))}
-	all := trials(result, situations)
-	open := p.run(ctx, result, slices.Clone(all), effort)
-	if z3 != "" && len(open) > 0 && result.Reason == "" {
-		if err := newSolver(z3, effort, result).solve(ctx, open); err != nil {
+// establish does all that it can for a rule in some situations, the cheapest first.
+func (p *Prover) establish(ctx context.Context, rule *rules.Rule, situations []situation, limit int) (*Result, error) {
+	result, all := newResult(rule, situations)
+	p.run(ctx, result, all, quick)
+	if open := result.open(all); p.Z3 != "" && len(open) > 0 {
+		if err := newSolver(p.Z3, limit, result).solve(ctx, open); err != nil {
 			return nil, err
 		}
 	}
-	result.conclude()
-	result.appealToAxioms(all)
+	p.run(ctx, result, result.open(all), thorough)
+	result.conclude(all)
 	return result, ctx.Err()
 }
 
@@ -120,59 +127,64 @@ func (in *trial) isExact() bool {
 	return !slices.ContainsFunc(in.programs, func(p *program) bool { return !p.isExact() })
 }
 
+// size is the widest lane and the longest vector among a trial's types.
+func (in *trial) size() (bits, lanes uint32) {
+	for _, t := range in.programs[0].types {
+		bits, lanes = max(bits, t.Bits), max(lanes, t.Lanes)
+	}
+	return bits, lanes
+}
+
 // A rule with fewer typings to sample than this gets as many samples in all.
 const fewTypings = 12
 
-// run does all that needs no solver, and returns the trials that it leaves unproved.
-func (p *Prover) run(ctx context.Context, result *Result, all []*trial, effort Effort) []*trial {
-	exhausted, sampled := plan(all, effort)
+// run tries every input of the trials that an effort is enough for, and samples of the others.
+func (p *Prover) run(ctx context.Context, result *Result, all []*trial, e effort) {
+	exhausted, sampled := plan(all, e)
 	// Samples come first: they find most faults at once, and in a type that is easy to read.
-	for _, in := range sampled {
-		count := max(effort.samples, fewTypings*effort.samples/len(sampled))
-		if ctx.Err() != nil || !result.record(in, Sampled, sampleTrial(in, count)) {
-			return nil
+	for _, t := range sampled {
+		count := max(e.samples, fewTypings*e.samples/len(sampled))
+		if count > 0 && (ctx.Err() != nil || !result.record(t, Sampled, sampleTrial(t, count))) {
+			return
 		}
 	}
-	for _, in := range exhausted {
+	for _, t := range exhausted {
 		method := Exhaustive
-		if !in.isExact() {
+		if !t.isExact() {
 			method = StandIn
 		}
-		if ctx.Err() != nil || !result.record(in, method, p.exhaust(in)) {
-			return nil
+		if ctx.Err() != nil || !result.record(t, method, p.exhaust(t)) {
+			return
 		}
 	}
-	return slices.DeleteFunc(all, func(in *trial) bool {
-		method := result.Checks[in.index].Method
-		return method == Exhaustive || method == Vacuous
-	})
 }
 
-// trials lowers a rule in each situation, and gives each a place in the result.
-func trials(result *Result, situations []situation) []*trial {
+// newResult lowers a rule in each situation, and gives each trial a place in the result.
+func newResult(rule *rules.Rule, situations []situation) (*Result, []*trial) {
+	result := &Result{Rule: rule, Axioms: libraryAxioms(rule), Reason: cmp.Or(beyondLimits(rule), objection(rule))}
 	typings := make([]typing, len(situations))
 	for i, s := range situations {
 		typings[i] = s.types
 	}
 	var all []*trial
 	for i, label := range labels(typings) {
-		if programs := lower(result.Rule, situations[i]); len(programs) > 0 {
+		if programs := lower(rule, situations[i]); len(programs) > 0 {
 			all = append(all, &trial{index: len(all), label: label, programs: programs, settings: settingsOf(programs)})
 			result.Checks = append(result.Checks, Check{Types: label})
 		}
 	}
-	return all
+	return result, all
 }
 
 // maxInputs allows three of 8 bits, and a condition.
 const maxInputs = 1 << 26
 
 // plan spends an effort on the trials with the fewest cases.
-func plan(all []*trial, effort Effort) (exhausted, sampled []*trial) {
+func plan(all []*trial, e effort) (exhausted, sampled []*trial) {
 	for _, in := range sortedBy(all, (*trial).cases) {
-		budget := &effort.direct
+		budget := &e.direct
 		if in.isTabulable() {
-			budget = &effort.tabulated
+			budget = &e.tabulated
 		}
 		if cases := in.cases(); cases <= *budget && in.programs[0].inputCount() <= maxInputs {
 			*budget -= cases

@@ -24,7 +24,8 @@ func parse(t *testing.T, text string) *rules.Rule {
 }
 
 func trialsOf(rule *rules.Rule) []*trial {
-	return trials(&Result{Rule: rule}, usualSituations(rule))
+	_, all := newResult(rule, usualSituations(rule))
+	return all
 }
 
 func withZ3(t *testing.T) *Prover {
@@ -154,7 +155,7 @@ func TestZ3(t *testing.T) {
 		{"too hard", "(udiv (mul.nuw a:i64 b) b) => a", Unproved},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			result, err := p.Prove(t.Context(), parse(t, tc.text), Quick)
+			result, err := p.Prove(t.Context(), parse(t, tc.text))
 			require.NoError(t, err)
 			assert.Equal(t, tc.want, result.Verdict, result.Err())
 		})
@@ -172,9 +173,9 @@ func TestZ3ProvesNoWrongRule(t *testing.T) {
 	for _, text := range append(texts, spread(refutedByAlive2(t), 40)...) {
 		t.Run(text, func(t *testing.T) {
 			rule := parse(t, text)
-			s := newSolver(z3, Quick, &Result{Rule: rule})
+			s := newSolver(z3, usualLimit, &Result{Rule: rule})
 			all := sortedBy(trialsOf(rule), (*trial).cases)
-			wrong := slices.IndexFunc(all, func(in *trial) bool { return sampleTrial(in, Thorough.samples).counterexample != nil })
+			wrong := slices.IndexFunc(all, func(in *trial) bool { return sampleTrial(in, 4*quick.samples).counterexample != nil })
 			require.GreaterOrEqual(t, wrong, 0)
 			s.seed(all[wrong])
 			var queries []*query
@@ -190,6 +191,6 @@ func TestZ3ProvesNoWrongRule(t *testing.T) {
 
 func TestBrokenSolverIsAnError(t *testing.T) {
 	p := Prover{Z3: tooltest.Need(t, "false")}
-	_, err := p.Prove(t.Context(), parse(t, "(not (not a)) <=> a"), Quick)
+	_, err := p.Prove(t.Context(), parse(t, "(not (not a)) <=> a"))
 	assert.ErrorContains(t, err, "unexpected reply from z3")
 }

@@ -94,7 +94,7 @@ func (r *Result) Types(method Method) []string {
 func (r *Result) record(in *trial, method Method, found finding) bool {
 	switch {
 	case found.incomplete:
-		method = Sampled
+		method = cmp.Or(r.Checks[in.index].Method, Sampled)
 	case !found.applies && method != Sampled:
 		method = Vacuous
 	}
@@ -102,6 +102,14 @@ func (r *Result) record(in *trial, method Method, found finding) bool {
 	r.applies = r.applies || found.applies
 	r.Checks[in.index].Method, r.Counterexample = method, found.counterexample
 	return found.counterexample == nil
+}
+
+// open returns the trials that are still to be proved: none, if the rule has already failed.
+func (r *Result) open(all []*trial) []*trial {
+	return slices.DeleteFunc(slices.Clone(all), func(in *trial) bool {
+		isSettled := slices.Contains([]Method{Exhaustive, Solver, Vacuous}, r.Checks[in.index].Method)
+		return isSettled || r.Counterexample != nil || r.Reason != ""
+	})
 }
 
 // noteFlushed takes the result where denormals are flushed. A gate keeps a user's rule from where it is
@@ -114,7 +122,7 @@ func (r *Result) noteFlushed(flushed *Result) {
 	}
 }
 
-func (r *Result) conclude() {
+func (r *Result) conclude(all []*trial) {
 	count := func(method Method) int { return len(r.Types(method)) }
 	switch proofs := count(Exhaustive) + count(Solver); {
 	case r.Counterexample != nil:
@@ -138,6 +146,7 @@ func (r *Result) conclude() {
 	default:
 		r.Verdict, r.Reason = NeverApplies, "its conditions never hold where its left side has a value"
 	}
+	r.appealToAxioms(all)
 }
 
 // A Counterexample is one case in which a side of a rule may not replace the other.

@@ -37,20 +37,28 @@ type admission struct {
 func (p *Prover) admit(ctx context.Context, rule *rules.Rule) error {
 	found, err := cached(p.Cache, "admit\n"+rule.Text, func() (admission, error) {
 		defer p.announce(rule.Name)()
-		result, err := p.establish(ctx, rule, usualSituations(rule), Quick, "")
+		result := p.check(ctx, rule, usualSituations(rule), quick)
 		hopeless := result.Verdict == Refuted || len(result.Checks) == 0 || objection(rule) != ""
 		if !hopeless {
-			return admission{}, err
+			return admission{}, ctx.Err()
 		}
-		return admission{result.Verdict, result.Reason, result.Counterexample}, err
+		return admission{result.Verdict, result.Reason, result.Counterexample}, ctx.Err()
 	})
 	result := Result{Rule: rule, Verdict: found.Verdict, Reason: found.Reason, Counterexample: found.Counterexample}
 	return cmp.Or(err, result.Err())
 }
 
+// poisonMasksSince is the first LLVM in which a shuffle gives poison for an open lane of its mask.
+const poisonMasksSince = 17
+
+func hasOpenLane(c ir.Constant) bool { return c.Has(ir.Undef) || c.Has(ir.Poison) }
+
 // rule decides on a match: by its types alone if that settles it, and otherwise with its constants too.
 func (p *Prover) rule(ctx context.Context, m *rules.Match) refusal {
 	known := p.memoOf(m.Rule)
+	if known.shuffles && m.LLVMVersion < poisonMasksSince && slices.ContainsFunc(m.Constants, hasOpenLane) {
+		return refusal{typesText(m.Types), ruling{unproved, "before LLVM 17 an open lane of a mask gives undef"}}
+	}
 	var buffer [128]byte
 	key := appendSituation(buffer[:0], m)
 	general := known.recall(key, func() (refusal, error) { return p.judge(ctx, m, false) })
@@ -84,15 +92,11 @@ func (p *Prover) judge(ctx context.Context, m *rules.Match, particular bool) (re
 }
 
 func (p *Prover) decide(ctx context.Context, rule *rules.Rule, s situation) (ruling, error) {
-	result, err := p.establish(ctx, rule, []situation{s}, Quick, p.Z3)
-	if err == nil && result.Verdict == Unproved {
-		// Trying every input of a middling type is slower than Z3, but never gives up.
-		var second *Result
-		second, err = p.establish(ctx, rule, []situation{s}, Effort{tabulated: Thorough.tabulated, direct: Thorough.direct}, "")
-		if second.Verdict != Unproved {
-			result = second
-		}
+	limit := matchLimit
+	if s.match != nil { // there may be many of these
+		limit = usualLimit
 	}
+	result, err := p.establish(ctx, rule, []situation{s}, limit)
 	switch {
 	case err != nil:
 		return ruling{}, err

@@ -45,10 +45,9 @@ func usualSituations(rule *rules.Rule) []situation {
 	return all
 }
 
-// flushingSituations returns a few in which to check a rule where denormals are flushed. Machines
-// flush float and double, so those come first.
+// flushingSituations returns the one in which to check a rule where denormals are flushed: with the
+// scalars that machines flush, if it can.
 func flushingSituations(rule *rules.Rule) []situation {
-	const most = 2
 	all := sortedBy(usualSituations(rule), func(s situation) (oddness int) {
 		for _, t := range s.types {
 			if t.IsVector() || t.IsFloat() && t.Kind != ir.Float && t.Kind != ir.Double {
@@ -57,11 +56,8 @@ func flushingSituations(rule *rules.Rule) []situation {
 		}
 		return oddness
 	})
-	all = all[:min(most, len(all))]
-	for i := range all {
-		all[i].flushes = true
-	}
-	return all
+	all[0].flushes = true
+	return all[:1]
 }
 
 // seesDenormals reports whether the denormal mode bears on an operator. It does not on one that only

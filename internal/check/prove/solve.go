@@ -32,8 +32,8 @@ type solver struct {
 	random    *rand.Rand
 }
 
-func newSolver(z3 llvmtool.Tool, effort Effort, result *Result) *solver {
-	return &solver{z3, effort.solver, result, map[int]*[]witness{}, rand.New(rand.NewPCG(1, 1))}
+func newSolver(z3 llvmtool.Tool, limit int, result *Result) *solver {
+	return &solver{z3, limit, result, map[int]*[]witness{}, rand.New(rand.NewPCG(1, 1))}
 }
 
 // solve takes trials from the smallest up, in batches that double. After one that it cannot
@@ -44,22 +44,35 @@ func (s *solver) solve(ctx context.Context, open []*trial) error {
 		return err
 	}
 	s.seed(open[0])
-	gaveUp := false
-	for size := 1; len(open) > 0 && !gaveUp; size *= 2 {
+	for size := 1; len(open) > 0; size *= 2 {
 		batch := open[:min(size, len(open))]
+		open = open[len(batch):]
 		answers, err := s.solveBatch(ctx, batch)
 		if err != nil || s.result.Counterexample != nil {
 			return err
 		}
 		for i, in := range batch {
 			s.note(in, answers[i])
+			if answers[i] != holds {
+				open, size = s.dropLarger(open, in), 1
+			}
 		}
-		open, gaveUp = open[len(batch):], slices.Max(answers) != holds
-	}
-	for _, in := range open {
-		s.note(in, undecided)
 	}
 	return nil
+}
+
+// dropLarger gives up on the vectors that are as long as those of a trial that was too hard, and on
+// the scalars that are as wide. It returns the other trials.
+func (s *solver) dropLarger(open []*trial, hard *trial) []*trial {
+	hardBits, hardLanes := hard.size()
+	return slices.DeleteFunc(open, func(in *trial) bool {
+		bits, lanes := in.size()
+		isLarger := lanes >= hardLanes && (bits >= hardBits || lanes > 0)
+		if isLarger {
+			s.note(in, undecided)
+		}
+		return isLarger
+	})
 }
 
 // dropVacuous asks whether the trials that applied in no test can apply at all, and returns those

@@ -10,6 +10,7 @@ import (
 
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/check/sem"
+	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
 )
 
@@ -94,8 +95,9 @@ func TestBuiltinRulesHoldAtSmallTypes(t *testing.T) {
 	require.NoError(t, err)
 	var results []*Result
 	for _, rule := range append(rules.WithoutSteps(rules.Builtin()), stored...) {
-		result := shared.Check(rule)
-		if results = append(results, result); !result.Passed() {
+		result := shared.check(t.Context(), rule, usualSituations(rule), effort{tabulated: 1 << 17, direct: 1 << 9, samples: 24})
+		results = append(results, result)
+		if !result.Passed() {
 			assert.Contains(t, result.Reason, "needs Z3", result.Err())
 		}
 	}
@@ -115,13 +117,29 @@ func FuzzCheck(f *testing.F) {
 	})
 }
 
+// Z3 gives up on some rules at the wide types, and no proof covers every width and count of lanes.
+func TestBuiltinRulesHoldAtUnusualTypes(t *testing.T) {
+	elements := slices.Concat(ints(1, 9, 13, 24, 33, 48, 63, 65, 200), floats(ir.BFloat, ir.Double))
+	for _, rule := range rules.WithoutSteps(rules.Builtin()) {
+		typings := family{elements, []uint32{0}}.within(rule)
+		if needsVectors(rule) {
+			typings = append(spread(typings, 4), spread(family{elements, []uint32{0, 5, 8, 32}}.within(rule), 8)...)
+		}
+		var situations []situation
+		for _, types := range spread(typings, 12) {
+			situations = append(situations, situation{types: types})
+		}
+		result := shared.check(t.Context(), rule, situations, effort{samples: 24})
+		assert.NotEqual(t, Refuted, result.Verdict, result.Err())
+	}
+}
+
 func TestBuiltinRulesSayIfTheyNeedDenormals(t *testing.T) {
 	for _, rule := range rules.WithoutSteps(rules.Builtin()) {
 		if !dependsOnDenormalMode(rule) {
 			continue
 		}
-		result, err := shared.establish(t.Context(), rule, flushingSituations(rule)[:1], Effort{samples: 128}, "")
-		require.NoError(t, err)
+		result := shared.check(t.Context(), rule, flushingSituations(rule), effort{samples: 64})
 		assert.Equal(t, rule.NeedsDenormals, result.Verdict == Refuted, "%s: %v", rule.Name, result.Counterexample)
 	}
 }

@@ -96,7 +96,7 @@ func drafts(f *fold) (all []*draft) {
 func (w *widener) prove(ctx context.Context, d *draft) (*prove.Result, error) {
 	original, _ := d.rule()
 	loosened, _ := loosen(d, w.mayHold).rule()
-	proof, err := w.establish(ctx, loosened)
+	proof, err := w.prover.Prove(ctx, loosened)
 	if err != nil || proof.Passed() || claim(loosened) == claim(original) {
 		return proof, err
 	}
@@ -104,16 +104,7 @@ func (w *widener) prove(ctx context.Context, d *draft) (*prove.Result, error) {
 		rule, err := next.rule()
 		return err == nil && claim(rule) == claim(original)
 	}).rule()
-	return w.establish(ctx, tidied)
-}
-
-// establish works harder only if that can change whether the rule passes.
-func (w *widener) establish(ctx context.Context, rule *rules.Rule) (*prove.Result, error) {
-	proof, err := w.prover.Prove(ctx, rule, prove.Quick)
-	if err != nil || proof.Verdict != prove.Unproved {
-		return proof, err
-	}
-	return w.prover.Prove(ctx, rule, prove.Thorough)
+	return w.prover.Prove(ctx, tidied)
 }
 
 // loosen gives up or weakens each limit in turn, where the draft is still acceptable.

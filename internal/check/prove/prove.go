@@ -30,7 +30,7 @@ var (
 	// quick takes milliseconds, and tries every input where there are at most two of 8 bits.
 	quick = effort{tabulated: 1 << 22, direct: 1 << 13, samples: 256}
 	// thorough takes up to seconds, and tries three of 8 bits. It is spent only on what Z3 leaves.
-	thorough = effort{tabulated: 1 << 29, direct: 1 << 18}
+	thorough = effort{tabulated: 1 << 29, direct: 1 << 18, samples: 1024}
 )
 
 // Z3's resource units for one query. A match is proved at one type and only once, so it may take more.
@@ -144,7 +144,7 @@ func (p *Prover) run(ctx context.Context, result *Result, all []*trial, e effort
 	// Samples come first: they find most faults at once, and in a type that is easy to read.
 	for _, t := range sampled {
 		count := max(e.samples, fewTypings*e.samples/len(sampled))
-		if count > 0 && (ctx.Err() != nil || !result.record(t, Sampled, sampleTrial(t, count))) {
+		if ctx.Err() != nil || !result.record(t, Sampled, sampleTrial(t, count)) {
 			return
 		}
 	}

@@ -93,9 +93,9 @@ func (r *Result) Types(method Method) []string {
 // record notes a finding, and reports whether the rule survived it.
 func (r *Result) record(in *trial, method Method, found finding) bool {
 	switch {
-	case found.incomplete:
+	case found.incomplete || method == Sampled:
 		method = cmp.Or(r.Checks[in.index].Method, Sampled)
-	case !found.applies && method != Sampled:
+	case !found.applies:
 		method = Vacuous
 	}
 	in.applies = in.applies || found.applies

@@ -42,7 +42,8 @@ func samples(p *program, settings []setting, count int) iter.Seq[*runner] {
 		}
 		s := sampler{runner: newRunner(p), random: rand.New(rand.NewPCG(1, seed))}
 		for i := range count {
-			s.daring = min(1, float64(4*max(i, s.ways/waysPerSample))/float64(count))
+			progress := float64(max(i, s.ways/waysPerSample)) / float64(count)
+			s.daring, s.poisons = min(1, 4*progress), progress > 0.5
 			s.use(&settings[int(s.daring*s.random.Float64()*float64(len(settings)))])
 			s.fill()
 			if !yield(s.runner) || s.ways > count*waysPerSample {
@@ -54,9 +55,10 @@ func samples(p *program, settings []setting, count int) iter.Seq[*runner] {
 
 type sampler struct {
 	*runner
-	random *rand.Rand
-	daring float64 // from 0 to 1
-	drawn  []drawnLane
+	random  *rand.Rand
+	daring  float64 // from 0 to 1
+	poisons bool
+	drawn   []drawnLane
 }
 
 type drawnLane struct {
@@ -78,7 +80,7 @@ func (s *sampler) fill() {
 			if in.values != 0 {
 				bits = sem.Uint(t.Bits, uint64(s.random.Uint32N(in.values)))
 			}
-			s.values[i][lane] = sem.Number{Bits: bits, Poison: s.dares(0.06 / float64(len(s.values[i])))}
+			s.values[i][lane] = sem.Number{Bits: bits, Poison: s.poisons && s.dares(0.1/float64(len(s.values[i])))}
 			s.drawn = append(s.drawn, drawnLane{t, bits})
 		}
 	}

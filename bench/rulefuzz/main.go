@@ -83,9 +83,7 @@ type optimizer func(ctx context.Context, t *trial, text []byte) (output []byte, 
 // optimize leaves the built-in rules out, so that every change is the trial's own.
 func optimize(ctx context.Context, t *trial, text []byte) ([]byte, []string, error) {
 	options := eqsat.Options{Target: targets.Generic, Rules: []*rules.Rule{t.rule}, Threads: 1}
-	for _, rule := range rules.Builtin() {
-		options.Disable = append(options.Disable, rule.Name)
-	}
+	options.Only = []string{t.rule.Name}
 	result, err := eqsat.Optimize(ctx, text, options)
 	if err != nil {
 		return nil, nil, err

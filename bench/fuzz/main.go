@@ -69,7 +69,7 @@ func builtinPatterns() (patterns []irgen.Pattern) {
 
 func optimize(ctx context.Context, module []byte, setting fuzz.Setting) ([]byte, error) {
 	result, err := eqsat.Optimize(ctx, module, eqsat.Options{
-		Target: setting.Target, CustomTarget: setting.MadeUpTarget,
+		Target: setting.Target, CustomTarget: setting.MadeUpTarget, Effort: setting.Effort,
 		LLVMVersion: setting.LLVMVersion, IgnoreFastMath: setting.IgnoreFastMath, Threads: 1,
 	})
 	if err != nil {

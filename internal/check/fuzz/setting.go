@@ -12,18 +12,21 @@ type Setting struct {
 	Target         string // a built-in one, or "" for MadeUpTarget
 	MadeUpTarget   *targets.Target
 	LLVMVersion    int
+	Effort         string
 	IgnoreFastMath bool
 }
 
 // SettingFor returns how the function of a seed is optimized. Batches take the targets in turn, and
-// one in eight has a made-up one.
+// one in four has a made-up one.
 func SettingFor(seed uint64) Setting {
 	names, batch := targets.Names(), seed/BatchSize
-	setting := Setting{Target: names[batch%uint64(len(names))], LLVMVersion: 22}
+	setting := Setting{Target: names[batch%uint64(len(names))], LLVMVersion: 22, Effort: "default"}
 	switch batch / uint64(len(names)) % 8 {
+	case 1:
+		setting.Effort = "max"
 	case 3:
 		setting.LLVMVersion = 23
-	case 5:
+	case 2, 5:
 		setting.Target, setting.MadeUpTarget = "", oddTarget(batch)
 	case 7:
 		setting.IgnoreFastMath = true
@@ -33,6 +36,6 @@ func SettingFor(seed uint64) Setting {
 
 // String spells the setting as the command's flags.
 func (s Setting) String() string {
-	return fmt.Sprintf("-target %s -llvm-version %d -ignore-fast-math=%v",
-		cmp.Or(s.Target, "(made up)"), s.LLVMVersion, s.IgnoreFastMath)
+	return fmt.Sprintf("-target %s -llvm-version %d -effort %s -ignore-fast-math=%v",
+		cmp.Or(s.Target, "(made up)"), s.LLVMVersion, s.Effort, s.IgnoreFastMath)
 }

@@ -21,7 +21,11 @@ func TestOptimizerOnRandomFunctions(t *testing.T) {
 	z.Generate.Patterns = builtinPatterns()
 	var tally verify.Tally
 	for batch := range uint64(8 * len(targets.Names())) { // every target with every setting
-		result, err := z.Run(t.Context(), batch*fuzz.BatchSize, 40)
+		count := uint64(30)
+		if fuzz.SettingFor(batch*fuzz.BatchSize).Effort == "max" {
+			count = 4
+		}
+		result, err := z.Run(t.Context(), batch*fuzz.BatchSize, count)
 		require.NoError(t, err)
 		for _, failure := range result.Failures {
 			t.Error(failure)

@@ -17,13 +17,15 @@ type Setting struct {
 }
 
 // SettingFor returns how the function of a seed is optimized. Batches take the targets in turn, and
-// one in four has a made-up one.
+// one in four has a made-up one. Few get the greatest effort, which takes many times as long.
 func SettingFor(seed uint64) Setting {
 	names, batch := targets.Names(), seed/BatchSize
 	setting := Setting{Target: names[batch%uint64(len(names))], LLVMVersion: 22, Effort: "default"}
-	switch batch / uint64(len(names)) % 8 {
-	case 1:
+	round := batch / uint64(len(names))
+	if round%32 == 1 {
 		setting.Effort = "max"
+	}
+	switch round % 8 {
 	case 3:
 		setting.LLVMVersion = 23
 	case 2, 5:

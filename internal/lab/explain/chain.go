@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
@@ -16,14 +17,14 @@ type chain struct {
 	saturator *saturate.Saturator
 }
 
-func (c *chain) explain(before, after *code.Program) []Step {
+func (c *chain) explain(before, after *code.Program, derivation []saturate.Application) []Step {
 	var steps []Step
-	for _, a := range c.saturator.Derivation(after) {
-		if step := c.step(a); step.Value != step.Form && !slices.Contains(steps, step) {
+	for _, a := range derivation {
+		if step := c.step(a); !slices.Contains(steps, step) {
 			steps = append(steps, step)
 		}
 	}
-	for _, rule := range c.saturator.Unlogged(before, after) {
+	for _, rule := range c.saturator.Unlogged(before, after, derivation) {
 		if !slices.ContainsFunc(steps, func(s Step) bool { return s.Rule == rule.Name }) {
 			steps = append(steps, c.unlogged(rule, after))
 		}
@@ -32,41 +33,86 @@ func (c *chain) explain(before, after *code.Program) []Step {
 }
 
 func (c *chain) step(a saturate.Application) Step {
+	g := c.graph
 	s := Step{Rule: a.Rule.Name, Reversed: a.Rewrite != nil && a.Rewrite.Reversed(), OneWay: !a.Equal}
-	s.Value, s.Form = c.class(c.graph.ClassOf(a.Matched[0])), c.class(a.Result)
-	switch root := egraph.NodeID(a.Result); {
-	case root > a.FirstNew && a.Equal && c.graph.Views.IsInvolution(c.graph.Label(root)): // the news lies under it
-		s.Value, s.Form = c.class(c.graph.ClassOf(root-1)), c.node(root-1)
-	case root >= a.FirstNew:
-		s.Form = c.node(root)
-	case a.Equal:
-		s.Value = c.node(a.Matched[0])
+	matched := slices.DeleteFunc(slices.Clone(a.Matched), func(n egraph.NodeID) bool {
+		return g.IsLoaded(n) || g.IsRefinement(n)
+	})
+	s.Value = c.term(a.Matched[0], matched)
+	if g.IsLoaded(a.Matched[0]) && len(matched) == 0 {
+		s.Value = c.loaded(a.Matched[0])
+	}
+	var made []egraph.NodeID
+	for n := a.FirstNew; n < a.EndNew; n++ {
+		made = append(made, n)
+	}
+	s.Form = c.classAmong(a.Result, made)
+	if s.Form == s.Value { // the graph had the right side already, under the same name
+		s.Value, s.Form = c.node(a.Matched[0]), c.result(a)
 	}
 	return s
 }
 
+// result spells the oldest node that could be the right side of an application which made none.
+func (c *chain) result(a saturate.Application) string {
+	g := c.graph
+	for n := range g.Nodes(g.Find(a.Result)) {
+		if a.Rewrite != nil && g.Label(n).Op == a.Rewrite.To.Op && c.node(n) != c.node(a.Matched[0]) {
+			return c.node(n)
+		}
+	}
+	return c.class(a.Result)
+}
+
+// term spells a node, with each operand as one of some other nodes if its class has one.
+func (c *chain) term(n egraph.NodeID, among []egraph.NodeID) string {
+	g := c.graph
+	if !g.Label(n).Op.Pure() {
+		return c.node(n)
+	}
+	others := slices.DeleteFunc(slices.Clone(among), func(other egraph.NodeID) bool { return other == n })
+	parts := []string{g.Label(n).String()}
+	for _, operand := range g.Operands(n) {
+		parts = append(parts, c.classAmong(operand, others))
+	}
+	return "(" + strings.Join(parts, " ") + ")"
+}
+
+// classAmong spells a class as the first of some nodes that is in it, or else by its name. It passes
+// over the node that only undoes an offered view of the class.
+func (c *chain) classAmong(class egraph.ID, among []egraph.NodeID) string {
+	g := c.graph
+	for _, n := range among {
+		undoes := n > 1 && slices.Contains(among, n-1) && g.Views.IsInvolution(g.Label(n)) && g.Op(n) == g.Op(n-1)
+		if g.ClassOf(n) == g.Find(class) && !g.IsRefinement(n) && !undoes {
+			return c.term(n, among)
+		}
+	}
+	return c.class(class)
+}
+
 // unlogged describes a step that offering views or extraction took.
 func (c *chain) unlogged(rule *rules.Rule, after *code.Program) Step {
+	s := Step{Rule: rule.Name}
 	switch {
 	case rule.Step == nil:
-		return Step{Rule: rule.Name, Value: fmt.Sprintf("(%v (%v x))", rule.Left.Op, rule.Left.Args[0].Op), Form: "x, wherever two meet"}
+		s.Value, s.Form = fmt.Sprintf("(%v (%v x))", rule.Left.Op, rule.Left.Args[0].Op), "x, wherever two meet"
 	case rule.Step.Action == rules.Offer:
-		return Step{Rule: rule.Name, Value: "each value on the way", Form: "its view too"}
+		s.Value, s.Form = "a value", "itself under two operations that cancel, so that a rule can match one"
 	case rule.Step.Action == rules.SwapTargets:
 		use := after.Uses[slices.IndexFunc(after.Uses, func(use code.Use) bool { return use.Inverted })]
-		form := c.class(after.Values[use.Value].Class)
-		return Step{Rule: rule.Name, Value: "the condition in " + c.f.BlockName(use.Block), OneWay: true, Form: form}
+		s.Value, s.OneWay = "the branch in "+c.f.BlockName(use.Block), true
+		s.Form = "one on " + c.class(after.Values[use.Value].Class) + ", with its targets swapped"
 	default:
-		return Step{Rule: rule.Name, Value: "an operation", Form: "a copy in another block"}
+		s.Value, s.Form = "an operation", "a copy in another block"
 	}
+	return s
 }
 
 // maker names the rule that made a node, if one did.
 func (c *chain) maker(n egraph.NodeID) string {
-	all := c.saturator.Applications()
-	at, _ := slices.BinarySearchFunc(all, n+1, func(a saturate.Application, end egraph.NodeID) int { return int(a.EndNew) - int(end) })
-	if at == len(all) || all[at].FirstNew > n || all[at].Rule == nil {
-		return ""
+	if a := c.saturator.Maker(n); a != nil && a.Rule != nil {
+		return a.Rule.Name
 	}
-	return all[at].Rule.Name
+	return ""
 }

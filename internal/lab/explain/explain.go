@@ -25,7 +25,7 @@ type Function struct {
 	Alive   string   `json:"alive,omitempty"`
 }
 
-// Prices returns what the pieces that changed cost before, and after.
+// Prices returns what the regions that changed cost before, and after.
 func (f *Function) Prices() (before, after float64) {
 	for _, change := range f.Changes {
 		before, after = before+change.Before.Total, after+change.After.Total
@@ -45,12 +45,12 @@ func (f *Function) Rules() []string {
 	return slices.Compact(names)
 }
 
-// A Change is one piece of a function that was replaced.
+// A Change is one region of a function that was replaced.
 type Change struct {
 	Steps  []Step `json:"steps"`
 	Before Price  `json:"before"`
 	After  Price  `json:"after"`
-	// Matched lists every rule that matched in the piece, whether or not a step rests on it.
+	// Matched lists every rule that matched in the function, whether or not a step rests on it.
 	Matched []string `json:"-"`
 	// Growth is the part of the e-graph around the change, before any rule and after each iteration.
 	Growth []Snapshot `json:"-"`
@@ -65,7 +65,7 @@ type Step struct {
 	OneWay   bool   `json:"oneWay,omitempty"`
 }
 
-// A Price is what a piece costs, by machine instruction.
+// A Price is what a region costs, by machine instruction.
 type Price struct {
 	Total        float64       `json:"total"`
 	Instructions []Instruction `json:"instructions"`

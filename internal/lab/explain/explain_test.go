@@ -3,7 +3,6 @@ package explain_test
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -11,31 +10,50 @@ import (
 
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/lab/explain"
-	"github.com/eqsat-go/eqsat/internal/lab/study"
+	"github.com/eqsat-go/eqsat/internal/opt/effort"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
 )
 
-// The rules of a chain must be all that the change needs, and its instructions must add up.
-func TestAnExplanationIsComplete(t *testing.T) {
-	paths, err := filepath.Glob("../../../examples/reviews/*.ll")
+func parse(t *testing.T, text string) *ir.Module {
+	t.Helper()
+	module, err := ir.Parse(diag.File{Name: "test.ll", Text: []byte(text)})
 	require.NoError(t, err)
-	paths = append(paths, "../../../examples/negate.ll", "../../../../shared/cases/core.ll", "../../../../shared/cases/missed.ll")
-	for _, path := range paths {
+	return module
+}
+
+func parseRules(t *testing.T, text string) []*rules.Rule {
+	t.Helper()
+	parsed, err := rules.Parse(diag.File{Name: "test.rules", Text: []byte(text)})
+	require.NoError(t, err)
+	return parsed
+}
+
+// The rules of a chain must be all that the change needs, and its instructions must add up.
+// So must the rules that the optimizer itself names be enough.
+func TestAnExplanationIsComplete(t *testing.T) {
+	reviews, err := filepath.Glob("../../../examples/reviews/*.ll")
+	require.NoError(t, err)
+	cases, err := filepath.Glob("testdata/*.ll")
+	require.NoError(t, err)
+	require.NotEmpty(t, cases)
+	for _, path := range append(reviews, cases...) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			text, err := os.ReadFile(path)
-			if os.IsNotExist(err) {
-				t.Skip("the shared cases are absent")
-			}
-			module, err := ir.Parse(diag.File{Name: path, Text: text})
 			require.NoError(t, err)
-			settings := pipeline.Settings{Machine: pipeline.Machine{Name: "x86-64"}}
+			module, settings := parse(t, string(text)), pipeline.Settings{Machine: pipeline.Machine{Name: "x86-64"}}
 			functions, _, err := explain.Module(t.Context(), module, settings, explain.Options{})
 			require.NoError(t, err)
 			for _, f := range functions {
 				checkItemized(t, f)
-				checkSufficient(t, module, settings, f)
+				saving, named := optimize(t, module, settings, f.Name)
+				for source, names := range map[string][]string{"explain": f.Rules(), "the optimizer": named} {
+					few := settings
+					few.Config.Only, few.Effort = names, effort.Max // the default offers views by the other rules too
+					again, _ := optimize(t, module, few, f.Name)
+					assert.GreaterOrEqual(t, again, saving, "@%s with only %v, as %s says", f.Name, names, source)
+				}
 			}
 		})
 	}
@@ -53,24 +71,37 @@ func checkItemized(t *testing.T, f explain.Function) {
 	}
 }
 
-func checkSufficient(t *testing.T, module *ir.Module, settings pipeline.Settings, f explain.Function) {
+func optimize(t *testing.T, module *ir.Module, settings pipeline.Settings, name string) (saving float64, by []string) {
 	job, err := pipeline.NewJob(module, settings)
 	require.NoError(t, err)
-	for _, entry := range study.Catalog(rules.Builtin()) {
-		if !slices.Contains(f.Rules(), entry.Name) {
-			settings.Config.Disabled = append(settings.Config.Disabled, entry.Name)
+	job.Selects = func(d *ir.Definition) bool { return d.Name == name }
+	outcomes, err := job.Run(t.Context())
+	require.NoError(t, err)
+	for _, outcome := range outcomes {
+		for _, change := range outcome.Changes {
+			saving, by = saving+change.Before-change.After, append(by, change.Rules...)
 		}
 	}
-	few, err := pipeline.NewJob(module, settings)
-	require.NoError(t, err)
-	job.Rules = few.Rules // lifting still reaches as far as all the rules say
-	job.Selects = func(d *ir.Definition) bool { return d.Name == f.Name }
-	trace, err := explain.Run(t.Context(), job, false)
-	require.NoError(t, err)
-	assert.GreaterOrEqual(t, saving(explain.Function{Changes: trace.Changes[f.Name]}), saving(f), "@%s with only %v", f.Name, f.Rules())
+	return saving, by
 }
 
-func saving(f explain.Function) float64 {
-	before, after := f.Prices()
-	return before - after
+func TestAChainHasNoNeedlessSteps(t *testing.T) {
+	module := parse(t, `define i64 @f(i64 %lo, i64 %hi) {
+  %c = icmp eq i64 %lo, 0
+  %n = sub i64 0, %hi
+  %i = xor i64 %hi, -1
+  %r = select i1 %c, i64 %n, i64 %i
+  ret i64 %r
+}`)
+	for _, e := range []*effort.Effort{effort.Default, effort.Max} {
+		settings := pipeline.Settings{
+			Effort: e, Added: parseRules(t, "sel-neg-not: (select c (neg y) (not y)) => (sub (sext (not c)) y)"),
+		}
+		settings.Config.Only = []string{"signs", "sel-neg-not"}
+		functions, _, err := explain.Module(t.Context(), module, settings, explain.Options{})
+		require.NoError(t, err)
+		require.Len(t, functions, 1)
+		require.Len(t, functions[0].Changes, 1)
+		assert.LessOrEqual(t, len(functions[0].Changes[0].Steps), 5, functions[0].Changes[0].Steps)
+	}
 }

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/eqsat-go/eqsat/egraph"
@@ -9,7 +10,7 @@ import (
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// names spells the classes of a settled graph by the function's own values.
+// names spells the classes of a saturated graph by the function's own values.
 type names struct {
 	f     *ir.Function
 	graph *code.Graph
@@ -31,6 +32,12 @@ func (n *names) value(v *code.Value) string {
 		return n.f.Text(v.Global)
 	}
 	return n.f.Name(v.Source)
+}
+
+// loaded names the first of the function's values that a node was loaded from.
+func (n *names) loaded(node egraph.NodeID) string {
+	values := n.graph.Program.Values
+	return n.value(&values[slices.IndexFunc(values, func(v code.Value) bool { return v.Node == node })])
 }
 
 // maxNesting is how deep a class without a name is spelled out.
@@ -75,7 +82,7 @@ func (n *names) nodeWithin(node egraph.NodeID, depth int) string {
 	if !label.Op.Pure() {
 		name := n.value(&n.graph.Program.Values[n.graph.Leaf(node)])
 		if label.Op == ir.Phi && n.graph.Phi(node).Derived {
-			return fmt.Sprintf("a phi of that view of each input of %s", name)
+			return fmt.Sprintf("a phi like %s, with that operation on each input", name)
 		}
 		return name
 	}

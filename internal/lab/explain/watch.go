@@ -55,7 +55,7 @@ func (w *watcher) Propose(ctx context.Context, task *pipeline.Task, decide func(
 	limit := w.Saturation.Propose(ctx, task, func(proposal pipeline.Proposal) bool {
 		accepted := decide(proposal)
 		if accepted {
-			w.note(task, proposal)
+			w.note(ctx, task, proposal)
 		}
 		return accepted
 	})
@@ -67,13 +67,13 @@ func (w *watcher) Propose(ctx context.Context, task *pipeline.Task, decide func(
 	return limit
 }
 
-func (w *watcher) note(task *pipeline.Task, p pipeline.Proposal) {
+func (w *watcher) note(ctx context.Context, task *pipeline.Task, p pipeline.Proposal) {
 	f := task.Program.Function
 	chain := chain{newNames(f, w.Graph), &w.Saturator}
 	w.Changes[f.Definition.Name] = append(w.Changes[f.Definition.Name], Change{
 		Matched: slices.Sorted(maps.Keys(w.matched)),
 		Growth:  chain.growth(w.history, p.Before, p.After),
-		Steps:   chain.explain(p.Before, p.After),
+		Steps:   chain.explain(p.Before, p.After, shorten(ctx, w.Saturation, task.Rules, p.Before, p.After)),
 		Before:  itemize(task, p.Before, chain.names),
 		After:   itemize(task, p.After, chain.names),
 	})

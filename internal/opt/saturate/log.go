@@ -1,11 +1,8 @@
 package saturate
 
 import (
-	"slices"
-
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
-	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
 )
 
@@ -29,7 +26,7 @@ type log struct {
 	matched      []egraph.NodeID
 	makers       []int32 // by node: an application's index, plus one
 	iteration    int
-	merges       map[egraph.ID][]int32 // by canonical class: the applications that joined two older ones
+	equated      map[egraph.ID][]int32 // see equatedIn
 }
 
 func (l *log) reset() {
@@ -55,6 +52,19 @@ func (l *log) maker(n egraph.NodeID) int32 {
 	return l.makers[n] - 1
 }
 
+// equatedIn returns the applications that found an equality within a class. The graph must have stopped growing.
+func (l *log) equatedIn(g *code.Graph, class egraph.ID) []int32 {
+	if l.equated == nil {
+		l.equated = map[egraph.ID][]int32{}
+		for i := range l.applications {
+			if a := &l.applications[i]; a.Equal {
+				l.equated[g.Find(a.Result)] = append(l.equated[g.Find(a.Result)], int32(i))
+			}
+		}
+	}
+	return l.equated[class]
+}
+
 func (l *log) depthOf(n egraph.NodeID) int {
 	if maker := l.maker(n); maker >= 0 {
 		return l.applications[maker].depth
@@ -65,132 +75,10 @@ func (l *log) depthOf(n egraph.NodeID) int {
 // Applications returns every match that changed the last graph, in order.
 func (s *Saturator) Applications() []Application { return s.log.applications }
 
-// Derivation returns the applications that a program rests on, in order. It must have been extracted
-// from the last graph.
-func (s *Saturator) Derivation(p *code.Program) []Application {
-	g, l := s.builder.Graph, &s.log
-	var needed []int32
-	isNeeded := map[int32]bool{-1: true}
-	need := func(application int32) {
-		if !isNeeded[application] {
-			isNeeded[application], needed = true, append(needed, application)
-		}
+// Maker returns the application that made a node of the last graph, or nil.
+func (s *Saturator) Maker(n egraph.NodeID) *Application {
+	if maker := s.log.maker(n); maker >= 0 {
+		return &s.log.applications[maker]
 	}
-	for i := range p.Values {
-		need(l.maker(p.Values[i].Node))
-		for _, class := range g.WithOpposites(p.Values[i].Class) {
-			for _, merge := range s.mergesInto(class) {
-				need(merge)
-			}
-		}
-	}
-	for _, standIn := range p.StandIns {
-		need(s.makerOfRefinement(standIn.Node))
-	}
-	for i := 0; i < len(needed); i++ {
-		for _, n := range l.applications[needed[i]].Matched {
-			need(l.maker(n))
-		}
-	}
-	slices.Sort(needed)
-	var derivation []Application
-	for _, i := range needed {
-		if l.applications[i].Rule != nil {
-			derivation = append(derivation, l.applications[i])
-		}
-	}
-	return derivation
-}
-
-func (s *Saturator) mergesInto(class egraph.ID) []int32 {
-	l := &s.log
-	if l.merges == nil {
-		l.merges = map[egraph.ID][]int32{}
-		for i, a := range l.applications {
-			if a.Equal && a.Result < egraph.ID(a.FirstNew) {
-				merged := s.builder.Graph.Find(a.Result)
-				l.merges[merged] = append(l.merges[merged], int32(i))
-			}
-		}
-	}
-	return l.merges[class]
-}
-
-// makerOfRefinement also finds the maker of one that only mirrors the refinement of an opposite.
-func (s *Saturator) makerOfRefinement(refinement egraph.NodeID) int32 {
-	g := s.builder.Graph
-	targets := g.WithOpposites(g.Operands(refinement)[0])
-	for _, class := range g.WithOpposites(g.ClassOf(refinement)) {
-		for n := range g.Nodes(class) {
-			if g.IsRefinement(n) && slices.Contains(targets, g.Operands(n)[0]) && s.log.maker(n) >= 0 {
-				return s.log.maker(n)
-			}
-		}
-	}
-	return -1
-}
-
-// RulesBehind names the rules and steps by which one program was extracted in place of another, sorted.
-func (s *Saturator) RulesBehind(before, after *code.Program) []string {
-	var names []string
-	for _, a := range s.Derivation(after) {
-		names = append(names, a.Rule.Name)
-	}
-	for _, rule := range s.Unlogged(before, after) {
-		names = append(names, rule.Name)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-// Unlogged returns the rules and steps behind a change that no application records, since offering
-// views or extraction took them.
-func (s *Saturator) Unlogged(before, after *code.Program) (used []*rules.Rule) {
-	g := s.builder.Graph
-	note := func(rule *rules.Rule) {
-		if rule != nil && !slices.Contains(used, rule) {
-			used = append(used, rule)
-		}
-	}
-	blocks, kept := map[egraph.NodeID][]ir.BlockID{}, map[egraph.NodeID]bool{}
-	for i := range before.Values {
-		if v := &before.Values[i]; v.Op.Pure() {
-			blocks[g.NodeOf(v)] = append(blocks[g.NodeOf(v)], v.Block)
-		}
-	}
-	for i := range after.Values {
-		v := &after.Values[i]
-		old := blocks[v.Node]
-		kept[v.Node] = true
-		switch {
-		case old == nil || slices.Contains(old, v.Block):
-		case g.Views.Placed[v.Op] && after.Flow.Dominates(old[0], v.Block), g.Views.IsInvolution(v.Label):
-			note(s.set.Step(rules.Place, v.Op))
-		case len(old) > 1:
-			note(s.set.Step(rules.Hoist, v.Op))
-		}
-	}
-	noteView := func(view ir.Op) {
-		if g.Views.Inverse[view] != ir.Unknown {
-			note(s.set.Canceller(view))
-			note(s.set.Step(rules.Offer, view))
-		}
-	}
-	for i := range before.Values {
-		if v := &before.Values[i]; g.Views.IsInvolution(v.Label) && !kept[g.NodeOf(v)] {
-			noteView(v.Op)
-		}
-	}
-	for _, a := range s.Derivation(after) {
-		for _, n := range a.Matched {
-			if !g.IsLoaded(n) && s.log.maker(n) < 0 && len(g.Operands(n)) == 1 { // offering made it
-				noteView(g.Label(n).Op)
-				noteView(g.Label(egraph.NodeID(g.Operands(n)[0])).Op)
-			}
-		}
-	}
-	if slices.ContainsFunc(after.Uses, func(use code.Use) bool { return use.Inverted }) {
-		note(s.set.Step(rules.SwapTargets, ir.Unknown))
-	}
-	return used
+	return nil
 }

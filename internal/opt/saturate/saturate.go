@@ -18,6 +18,8 @@ type Saturator struct {
 	// OnIteration, if set, sees the graph when the first views have been offered, as iteration 0,
 	// and after each iteration. If the graph is started afresh, the count starts again.
 	OnIteration func(iteration int)
+	// Allows, if set, says which matches may be applied. A step has no rewrite.
+	Allows func(rule *rules.Rule, rewrite *Rewrite, nodes []egraph.NodeID) bool
 
 	set      *Set
 	effort   *effort.Effort
@@ -107,10 +109,10 @@ func (s *Saturator) prepare(found *search, m *egraph.Match) bool {
 	case g.ConstantOf(m.Root) != 0: // a constant is final
 		return false
 	case found.step != nil:
-		return s.mayCross(m)
+		return s.mayCross(m) && (s.Allows == nil || s.Allows(found.step, nil, m.Nodes))
 	case r == nil:
 		return !g.Refines(code.Refinement, m.Root, m.Vars[0])
-	case s.cautious && r.OldNSZ:
+	case s.cautious && r.OldNSZ, s.Allows != nil && !s.Allows(r.Rule, r, m.Nodes):
 		return false
 	}
 	nodes := m.Nodes

@@ -106,6 +106,9 @@ func (s *Saturator) mergeWith(step *rules.Rule, n egraph.NodeID, other ir.Flags)
 	if g.Operation(label.WithFlags(other), g.Operands(n)...) == 0 {
 		return
 	}
+	if s.Allows != nil && !s.Allows(step, nil, []egraph.NodeID{n}) {
+		return
+	}
 	a := Application{Rule: step, FirstNew: egraph.NodeID(g.IDLimit())}
 	s.inputs = append(s.inputs[:0], g.Operands(n)...)
 	a.Result = g.AddOperation(label.WithFlags(label.Flags()&other), s.inputs...)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/check/fuzz/irgen"
+	"github.com/eqsat-go/eqsat/internal/check/shrink"
 	"github.com/eqsat-go/eqsat/internal/check/verify"
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 	"github.com/eqsat-go/eqsat/ir"
@@ -59,7 +60,7 @@ func (z *Fuzzer) Run(ctx context.Context, first, count uint64) (Batch, error) {
 	for i := range functions {
 		functions[i] = irgen.Generate(first+uint64(i), z.Generate)
 	}
-	batch, fault := z.try(ctx, SettingFor(first), functions...)
+	batch, fault := z.try(ctx, SettingFor(first), irgen.Module(functions...))
 	for i := 0; fault != nil && i < len(functions) && len(batch.Failures) < shrunkPerBatch && ctx.Err() == nil; i++ {
 		var culprits []*irgen.Function
 		switch {
@@ -85,7 +86,7 @@ func (z *Fuzzer) isolate(ctx context.Context, setting Setting, functions []*irge
 	quick.Opt = ""
 	for _, other := range slices.Backward(functions) {
 		culprits := slices.Compact([]*irgen.Function{other, last})
-		batch, _ := quick.try(ctx, setting, culprits...)
+		batch, _ := quick.try(ctx, setting, irgen.Module(culprits...))
 		if batch.Results != nil && batch.Results[len(culprits)-1].Verdict == verify.Refuted {
 			return culprits
 		}
@@ -100,9 +101,9 @@ var (
 	errMiscompile = errors.New("miscompiled")
 )
 
-// try optimizes functions as one module, and returns the first thing wrong with the result.
-func (z *Fuzzer) try(ctx context.Context, setting Setting, functions ...*irgen.Function) (batch Batch, err error) {
-	batch.Before = irgen.Module(functions...)
+// try optimizes a module, and returns the first thing wrong with the result.
+func (z *Fuzzer) try(ctx context.Context, setting Setting, module []byte) (batch Batch, err error) {
+	batch.Before = module
 	batch.After, err = z.Optimize(ctx, batch.Before, setting)
 	if err != nil {
 		return batch, fmt.Errorf("%w: %w", errOptimizer, err)
@@ -160,7 +161,7 @@ func (z *Fuzzer) shrink(ctx context.Context, seed uint64, functions []*irgen.Fun
 		return Failure{}, false
 	}
 	setting, thorough := SettingFor(seed), *z
-	batch, first := z.try(ctx, setting, functions...)
+	batch, first := z.try(ctx, setting, irgen.Module(functions...))
 	if first == nil {
 		return Failure{}, false
 	}
@@ -171,17 +172,19 @@ func (z *Fuzzer) shrink(ctx context.Context, seed uint64, functions []*irgen.Fun
 	if !errors.Is(kind, errInvalid) {
 		thorough.Opt = ""
 	}
-	failure, functions := Failure{seed, first.Error(), batch.Before, batch.After}, slices.Clone(functions)
-	for i, f := range functions {
-		functions[i] = f.Shrink(func(simpler *irgen.Function) bool {
-			functions[i] = simpler
-			batch, fault := thorough.try(ctx, setting, functions...)
-			if errors.Is(fault, kind) && ctx.Err() == nil {
-				failure = Failure{seed, fault.Error(), batch.Before, batch.After}
-				return true
-			}
+	failure := Failure{seed, first.Error(), batch.Before, batch.After}
+	stillFails := func(simpler *ir.Module) bool {
+		batch, fault := thorough.try(ctx, setting, simpler.File.Text)
+		if !errors.Is(fault, kind) || ctx.Err() != nil {
 			return false
-		})
+		}
+		failure = Failure{seed, fault.Error(), batch.Before, batch.After}
+		return true
+	}
+	// A module that package ir cannot read is reported whole.
+	module, err := ir.Parse(diag.File{Name: "before", Text: batch.Before})
+	for i := 0; i < len(functions) && err == nil; i++ {
+		module, err = shrink.Function(module, i, stillFails)
 	}
 	return failure, true
 }

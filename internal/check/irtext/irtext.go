@@ -33,9 +33,13 @@ type Builder struct {
 
 // Parameter adds a parameter. Its name has the %.
 func (b *Builder) Parameter(t ir.Type, name string, attributes ...string) Value {
-	words := slices.Concat([]string{t.String()}, attributes, []string{name})
-	b.parameters = append(b.parameters, strings.Join(words, " "))
+	b.ParameterAs(strings.Join(append([]string{t.String()}, attributes...), " "), name)
 	return Value{t, name}
+}
+
+// ParameterAs is like Parameter, for a type and attributes that the caller spells.
+func (b *Builder) ParameterAs(spelling, name string) {
+	b.parameters = append(b.parameters, spelling+" "+name)
 }
 
 // Operation adds a pure instruction, and declares its intrinsic if it has one.
@@ -69,9 +73,13 @@ func (b *Builder) Declare(line string) {
 
 // Define ends a function, and starts the next. Its name is without the @.
 func (b *Builder) Define(result ir.Type, name string, attributes ...string) {
-	heading := fmt.Sprintf("define %v @%s(%s)", result, name, strings.Join(b.parameters, ", "))
-	heading = strings.Join(append([]string{heading}, attributes...), " ")
-	b.finished = append(b.finished, heading+" {\n"+b.body.String()+"}\n")
+	b.DefineAs(result.String(), name, strings.Join(attributes, " "))
+}
+
+// DefineAs is like Define, for a type and attributes that the caller spells.
+func (b *Builder) DefineAs(result, name, attributes string) {
+	heading := fmt.Sprintf("define %s @%s(%s) %s", result, name, strings.Join(b.parameters, ", "), attributes)
+	b.finished = append(b.finished, strings.TrimSpace(heading)+" {\n"+b.body.String()+"}\n")
 	b.parameters = nil
 	b.body.Reset()
 }
@@ -83,4 +91,17 @@ func (b *Builder) String() string {
 		parts = append(parts, strings.Join(b.declarations, "\n")+"\n")
 	}
 	return strings.Join(parts, "\n")
+}
+
+// Quote writes a string as LLVM does.
+func Quote(text string) string {
+	var escaped strings.Builder
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			fmt.Fprintf(&escaped, `\%02X`, c)
+		} else {
+			escaped.WriteByte(c)
+		}
+	}
+	return `"` + escaped.String() + `"`
 }

@@ -1,4 +1,4 @@
-// Package irgen makes random functions of LLVM IR that are dense in what rules rewrite, and shrinks them.
+// Package irgen makes random functions of LLVM IR that are dense in what rules rewrite.
 //
 // Every function is valid, and the same seed and options always give the same text.
 package irgen
@@ -34,9 +34,9 @@ const (
 
 // WithDebugInfo returns the same function with or without locations and debug records.
 func (f *Function) WithDebugInfo(wanted bool) *Function {
-	g := f.clone()
+	g := *f
 	g.style.debugInfo = wanted
-	return g
+	return &g
 }
 
 // An id indexes a function's nodes.

@@ -1,7 +1,6 @@
 package irgen
 
 import (
-	"bytes"
 	"regexp"
 	"testing"
 
@@ -36,14 +35,8 @@ func instructions(t *testing.T, text []byte) (all []ir.Instr) {
 	return all
 }
 
-func TestLLVMAcceptsFunctionsAndTheirShrunkForms(t *testing.T) {
+func TestLLVMAcceptsFunctions(t *testing.T) {
 	functions := many(3000, Options{})
-	for _, f := range many(40, Options{Size: 20}) {
-		for simpler := range f.simpler() {
-			simpler.Name = Generate(uint64(len(functions)), Options{Size: 1}).Name
-			functions = append(functions, simpler)
-		}
-	}
 	_, err := tooltest.Need(t, "opt").Run(t.Context(), Module(functions...),
 		"-passes=verify", "-disable-output", "-disable-upgrade-debug-info")
 	assert.NoError(t, err)
@@ -106,18 +99,4 @@ func TestOptionsNarrowTheFunctions(t *testing.T) {
 		assert.Zero(t, in.Flags)
 		assert.True(t, in.Type == i32 || !in.Type.IsNumber())
 	}
-}
-
-func TestShrinkingLeavesWhatFails(t *testing.T) {
-	divides := func(f *Function) bool { return bytes.Contains(Module(f), []byte("fdiv")) }
-	found := 0
-	for _, f := range many(100, Options{Size: 30}) {
-		if divides(f) {
-			found++
-			shrunk := Module(f.Shrink(divides))
-			assert.Equal(t, 1, bytes.Count(shrunk, []byte("fdiv")), "%s", shrunk)
-			assert.NotRegexp(t, `fneg|nsz`, string(shrunk))
-		}
-	}
-	assert.NotZero(t, found)
 }

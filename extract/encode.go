@@ -120,38 +120,3 @@ func (e *encoder) decode() []int32 {
 	}
 	return e.choice
 }
-
-// drift is the relative error that splitting weights among cores may leave in the bound.
-const drift = 0x1p-40
-
-// seekCores goes on with the MaxSAT search for about so many steps. It
-// reports whether that is over, which means that even ties are settled.
-func (s *Solver) seekCores(steps int) bool {
-	g, e := &s.graph, &s.encoder
-	if g.negative { // a node would want to be true, needed or not
-		return false
-	}
-	if e.stage == unencoded {
-		e.encode(g, &s.shifter)
-	}
-	for end := max(s.floor, s.steps-steps); s.steps > end; {
-		outcome := e.Solve(min(s.cutoff, s.cost)*(1-rounding), s.steps-end)
-		s.steps, e.Steps = s.steps-e.Steps, 0
-		s.prove(e.Bound)
-		if outcome == maxsat.Refuted {
-			return s.prove(infinity)
-		}
-		if outcome != maxsat.Satisfied {
-			break
-		}
-		s.offer(e.decode())
-		more := e.Tighten()
-		if e.stage == wholeCosts && (!more || s.proved()) {
-			more = e.weighTies(g) || more
-		}
-		if !more { // the bound is the choice's cost, summed in another order
-			return s.prove(e.Bound * (1 + drift))
-		}
-	}
-	return false
-}

@@ -4,7 +4,7 @@ package extract
 const maxBypasses = 4
 
 // prepare builds the graph from the nodes not dropped so far, such that every
-// class has a finite term, and sets the first bound. It reports whether the roots survive.
+// class has a finite term, and sets the first bound. It reports whether anything is left to search.
 func (s *Solver) prepare() bool {
 	g := &s.graph
 	for builds := 0; ; builds++ {
@@ -18,6 +18,11 @@ func (s *Solver) prepare() bool {
 		if !changed {
 			break
 		}
+	}
+	if len(g.nodes) == g.classes() { // there is nothing to choose
+		s.offer(g.first[:g.classes()])
+		s.prove(infinity)
+		return false
 	}
 	s.survey()
 	return true

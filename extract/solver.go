@@ -93,20 +93,16 @@ func (s *Solver) Solve(p *Problem, opts Options) Result {
 		opts.Steps = DefaultSteps
 	}
 	s.reset(p, opts)
-	r := Result{Cost: infinity, Blocked: absent}
-	switch {
-	case !s.prepare():
-		r.Blocked = s.builder.blocked
-	case s.proved():
-	case !s.begin():
+	if s.prepare() && !s.proved() && !s.begin() {
 		s.floor = 0
 		s.search()
 	}
+	r := Result{Cost: infinity, Blocked: s.builder.blocked}
 	r.Bound, r.Optimal, r.Steps = s.bound, s.proved(), opts.Steps-s.steps
 	if r.Optimal {
 		r.Bound = s.limit
 	}
-	if s.found && (!opts.HasCutoff || below(s.cost, opts.Cutoff)) {
+	if below(s.cost, s.cutoff) {
 		r.Found, r.Choice, r.Order, r.Cost = true, s.best, s.order, s.cost
 	}
 	return r
@@ -121,7 +117,7 @@ func (s *Solver) reset(p *Problem, opts Options) {
 	s.found, s.cost, s.limit, s.bound = false, infinity, s.cutoff, -infinity
 	s.annealer.random.Seed(1, 1)
 	s.builder.reset(p, opts.Grain)
-	s.builder.graph = &s.graph
+	s.builder.graph, s.builder.blocked = &s.graph, absent
 	s.patcher.nodes = min(firstWindow, len(p.nodes)/4+1)
 	if len(s.start) > 0 {
 		s.offerStart()

@@ -62,6 +62,7 @@ type Solver struct {
 	choices []choice // by variable, up to the last that has one
 	constraints
 	assignment
+	decider
 	learner
 	relaxer
 	founder
@@ -73,7 +74,8 @@ func (s *Solver) Reset(vars int, base float64) {
 	s.vars, s.choices = zeroed(s.vars, vars+1), s.choices[:0]
 	s.constraints.reset(vars + 1)
 	s.assignment.reset(vars + 1)
-	s.learner.reset()
+	s.decider.reset()
+	s.conflicts = 0
 	s.founder.reset()
 	s.relaxer.reset(vars + 1)
 	s.facts = append(s.facts, never.no())

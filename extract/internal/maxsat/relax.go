@@ -38,7 +38,8 @@ func (r *relaxer) counterOf(output Var) int32 { return r.firstCounter + int32(ou
 // Weigh adds to what it costs for v to be true. Between searches, it must follow Tighten.
 func (s *Solver) Weigh(v Var, weight float64) { s.weights[v] += weight }
 
-// WeighExcess says what each true variable after the first costs. It must follow all calls of AtMostOne.
+// WeighExcess says what each true variable after the first costs. One of them must be true in any
+// case. It must follow all calls of AtMostOne.
 func (s *Solver) WeighExcess(vars []Var, price float64) {
 	if price > 0 {
 		s.count(excess{s.store(vars), 2, price})
@@ -74,15 +75,16 @@ func (s *Solver) anchorOf(v Var) Var {
 	return v
 }
 
-// listSofts orders the assumptions by variable, each output just after its members. The members of a
-// core are then mostly assumed close together, and little is undone to give one of them up.
+// listSofts orders the assumptions from the last variable to the first, with each output among its
+// members. The members of a core are then mostly assumed close together, and little is undone to give
+// one of them up. And a failure spreads only as far as the cores that were found just before.
 func (s *Solver) listSofts() {
 	s.softs, s.nextSoft, s.listed = s.softs[:0], 0, true
-	for v := range s.firstOutput {
-		s.list(v)
+	for v := s.firstOutput - 1; v > never; v-- {
 		for i := s.vars[v].followers; i != 0; i = s.links[i].next {
 			s.list(Var(s.links[i].item))
 		}
+		s.list(v)
 	}
 	s.Steps += len(s.vars) / 4
 }
@@ -101,7 +103,7 @@ func (s *Solver) list(v Var) {
 // there are no more, which means that the last assignment weighed just Bound.
 func (s *Solver) Tighten() bool {
 	s.retractAll()
-	s.listed = false
+	s.listed, s.served = false, 0
 	for _, e := range s.waiting {
 		s.count(e)
 	}
@@ -208,7 +210,7 @@ func (s *Solver) retractBefore(place int32) {
 		s.assumed = s.assumed[:len(s.assumed)-1]
 		if last.place <= place || len(s.assumed) == 0 {
 			s.undo(last.place)
-			s.nextSoft, s.unmet = int(last.soft), Var(len(s.choices)-1)
+			s.nextSoft, s.progress = int(last.soft), progress{unmet: Var(len(s.choices) - 1)}
 			break
 		}
 	}

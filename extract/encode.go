@@ -53,6 +53,7 @@ func (e *encoder) encode(g *graph, sh *shifter) {
 		node := &g.nodes[n]
 		e.Weigh(e.node(int32(n)), node.whole-sh.due[node.item])
 	}
+	e.avoidHeavyTies(g)
 }
 
 func (e *encoder) encodeClass(g *graph, sh *shifter, c int32) {
@@ -99,11 +100,24 @@ func (e *encoder) forbidCycles(g *graph) {
 	}
 }
 
+// avoidHeavyTies steers the first assignments away from the nodes that will lose most on ties.
+func (e *encoder) avoidHeavyTies(g *graph) {
+	heaviest := 0.0
+	for n := range g.nodes {
+		heaviest = max(heaviest, g.nodes[n].tie())
+	}
+	for n := int32(0); int(n) < len(g.nodes) && heaviest > 0; n++ {
+		if g.nodes[n].tie() > heaviest/4 {
+			e.Avoid(e.node(n))
+		}
+	}
+}
+
 // weighTies adds what only breaks ties, and reports whether there is any.
 func (e *encoder) weighTies(g *graph) (some bool) {
 	e.stage = allCosts
 	for n := range g.nodes {
-		tie := g.nodes[n].cost - g.nodes[n].whole
+		tie := g.nodes[n].tie()
 		e.Weigh(e.node(int32(n)), tie)
 		some = some || tie > 0
 	}

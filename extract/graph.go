@@ -32,6 +32,9 @@ type node struct {
 	lo, mid, hi int32 // edges[lo:mid] are operands, edges[mid:hi] needs; none repeats
 }
 
+// tie is the part of the cost that only breaks ties.
+func (n *node) tie() float64 { return n.cost - n.whole }
+
 func (g *graph) classes() int { return len(g.first) - 1 }
 
 // size is the number of steps that one pass over g takes.

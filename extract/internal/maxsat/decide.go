@@ -4,16 +4,18 @@ package maxsat
 type decider struct {
 	decisions []decision
 	progress
+	avoided []Var
 
 	recent  []Var // those that took part in conflicts, the latest last; one may have stale entries
 	hottest int32 // no later entry of recent is open
 	heat    int   // how many more decisions go by recent
 }
 
-// progress is how far the decisions have got, from both ends.
+// progress is how far the decisions have got.
 type progress struct {
-	served Var // no earlier variable anchors a core that lacks a true member
-	unmet  Var // no later variable is true and lacks a true option
+	tried  int32 // no earlier variable in avoided is open
+	served Var   // no earlier variable anchors a core that lacks a true member
+	unmet  Var   // no later variable is true and lacks a true option
 }
 
 // A decision is what it takes to undo one.
@@ -27,13 +29,16 @@ type decision struct {
 const fullHeat = 8
 
 func (d *decider) reset() {
-	d.decisions, d.recent = d.decisions[:0], zeroed(d.recent, 1)
+	d.decisions, d.avoided, d.recent = d.decisions[:0], d.avoided[:0], zeroed(d.recent, 1)
 	d.progress, d.hottest, d.heat = progress{}, 0, 0
 }
 
 // decide gives one more variable a value, and reports whether any needed one.
 func (s *Solver) decide() bool {
 	l, ok := s.hottestLiteral()
+	if !ok {
+		l, ok = s.nextAvoided()
+	}
 	if !ok {
 		l, ok = s.nextMember()
 	}
@@ -58,6 +63,15 @@ func (s *Solver) hottestLiteral() (literal, bool) {
 		v := s.recent[s.hottest]
 		if s.vars[v].recency == s.hottest && s.open(v) {
 			s.heat--
+			return v.no(), true
+		}
+	}
+	return 0, false
+}
+
+func (s *Solver) nextAvoided() (literal, bool) {
+	for ; int(s.tried) < len(s.avoided); s.tried++ {
+		if v := s.avoided[s.tried]; s.open(v) {
 			return v.no(), true
 		}
 	}

@@ -78,7 +78,7 @@ func (s *Solver) Reset(vars int, base float64) {
 	s.conflicts = 0
 	s.founder.reset()
 	s.relaxer.reset(vars + 1)
-	s.facts = append(s.facts, never.no())
+	s.assign(never.no(), byChoice)
 }
 
 func (s *Solver) newVar() Var {
@@ -122,6 +122,9 @@ func (s *Solver) AtMostOne(vars []Var) {
 		s.addCounter(s.store(vars), 2, never)
 	}
 }
+
+// Avoid has the search try to make v false before it decides anything else, whatever v weighs.
+func (s *Solver) Avoid(v Var) { s.avoided = append(s.avoided, v) }
 
 // True reports whether v is true in the assignment just found.
 func (s *Solver) True(v Var) bool { return s.holds[v.yes()] }

@@ -103,7 +103,7 @@ func (s *Solver) list(v Var) {
 // there are no more, which means that the last assignment weighed just Bound.
 func (s *Solver) Tighten() bool {
 	s.retractAll()
-	s.listed, s.served = false, 0
+	s.listed = false
 	for _, e := range s.waiting {
 		s.count(e)
 	}
@@ -201,6 +201,10 @@ func (s *Solver) extend(v Var) {
 func (s *Solver) retractAll() {
 	s.backjump(assumptionLevel)
 	s.retractBefore(0)
+	s.progress = progress{unmet: Var(len(s.choices) - 1)}
+	for _, l := range s.trail { // what was learnt with nothing assumed is a fact too
+		s.vars[l.of()].level = factLevel
+	}
 }
 
 // retractBefore undoes the last assumption that is not after a place in the trail, and all that follows.

@@ -39,6 +39,7 @@ const (
 // Run gives the tool its standard input and returns its standard output. If the tool fails, the
 // output so far comes with an error that quotes its standard error.
 func (t Tool) Run(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
+	stdin = bytes.TrimPrefix(stdin, []byte("\uFEFF")) // a user's file may have a byte-order mark, which LLVM refuses
 	var stdout, stderr bytes.Buffer
 	err := t.Call(ctx, Call{Args: args, Stdin: bytes.NewReader(stdin), Stdout: &stdout, Stderr: &stderr})
 	if message := bytes.TrimSpace(stderr.Bytes()); err != nil && len(message) > 0 {

@@ -6,13 +6,15 @@ import (
 	"github.com/eqsat-go/eqsat/extract"
 )
 
-const instruction = 1024
+// An instruction costs more than the ties of any problem here add up to.
+const instruction = 1 << 20
 
 // A signGenerator makes problems like the optimizer's: straight-line code in
 // which every value can be computed with either sign, but not with both.
 type signGenerator struct {
 	spec
 	rand    *rand.Rand
+	reach   int
 	values  [][2]extract.Class // each value and its negation
 	used    []bool
 	planted float64 // the cost of a choice that is known to be valid
@@ -22,7 +24,12 @@ type signGenerator struct {
 // ten, and a cost that some choice does not exceed. That choice negates one
 // operand in every 1/negations, and phis operands come round a loop.
 func signs(seed uint64, operations, phis int, negations float64) (*spec, float64) {
-	g := &signGenerator{rand: rand.New(rand.NewPCG(seed, 0))}
+	return signsWithin(10, seed, operations, phis, negations)
+}
+
+// signsWithin is like signs, with operands among so many of the last values.
+func signsWithin(reach int, seed uint64, operations, phis int, negations float64) (*spec, float64) {
+	g := &signGenerator{reach: reach, rand: rand.New(rand.NewPCG(seed, 0))}
 	for range 3 {
 		g.define([]form{{sign: 0}}, nil)
 	}
@@ -63,7 +70,7 @@ var operations = []struct {
 }
 
 func (g *signGenerator) operand() [2]extract.Class {
-	i := len(g.values) - 1 - g.rand.IntN(min(10, len(g.values)))
+	i := len(g.values) - 1 - g.rand.IntN(min(g.reach, len(g.values)))
 	g.used[i] = true
 	return g.values[i]
 }

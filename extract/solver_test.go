@@ -137,6 +137,25 @@ func TestALargerBudgetIsNeverWorse(t *testing.T) {
 	}
 }
 
+// With several nodes for a class, the start holds many choices, and the cheapest counts.
+func TestNoResultIsDearerThanAnyChoiceInItsStart(t *testing.T) {
+	var solver extract.Solver
+	rapid.Check(t, func(t *rapid.T) {
+		s := specs.Draw(t, "problem")
+		opts, start := extract.Options{Effort: extract.Fast}, *s
+		start.Nodes = nil
+		for n, node := range s.Nodes {
+			if node.Cost < 0 {
+				return
+			}
+			if rapid.IntRange(0, 3).Draw(t, "started") < 3 {
+				opts.Start, start.Nodes = append(opts.Start, extract.Node(n)), append(start.Nodes, node)
+			}
+		}
+		require.LessOrEqual(t, solver.Solve(s.problem(), opts).Cost, start.bruteForce()+tolerance)
+	})
+}
+
 // Left alone, the first method to finish would hide the faults of the others.
 func TestEachMethodAgreesWithBruteForce(t *testing.T) {
 	var solver extract.Solver
@@ -217,6 +236,49 @@ func TestFindsSomeChoiceOnTheLeastBudget(t *testing.T) {
 	}
 	s.Nodes = slices.DeleteFunc(s.Nodes, func(n specNode) bool { return len(n.Operands) == 1 && n.Cost > instruction && n.Class%4 > 1 })
 	requireValid(t, s, new(extract.Solver).Solve(s.problem(), extract.Options{Steps: 1}))
+}
+
+// Each of these is settled in linear time, so a budget that grows with the problem will do at any size.
+func TestLargeProblemsTakeFewStepsForEachNode(t *testing.T) {
+	const stepsPerNode = 100
+	var solver extract.Solver
+	for _, tc := range []struct {
+		name      string
+		reach     int
+		negations float64
+	}{
+		{"chain with negations that must stay", 1, 0.1},
+		{"wide, with nothing to pay beyond what is due", 10, 0},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			s, planted := signsWithin(tc.reach, 1, 10_000, 0, tc.negations)
+			p := s.problem()
+			r := solver.Solve(p, extract.Options{Steps: stepsPerNode * p.NumNodes(), Grain: instruction})
+			require.LessOrEqual(t, r.Cost, planted)
+			require.True(t, r.Optimal)
+		})
+	}
+}
+
+// Windows alone must undo what a start has planted all over a problem, loops included.
+func TestWindowsImproveALargeProblem(t *testing.T) {
+	s, planted := signs(1, 1000, 4, 0.05)
+	var solver extract.Solver
+	greedy := solver.Solve(s.problem(), extract.Options{Effort: extract.Fast}).Cost
+	cost, _ := solver.RunAlone(s.problem(), extract.Methods["patch"])
+	require.Less(t, planted, greedy)
+	require.Less(t, cost, planted)
+}
+
+// The methods that are exact on small problems must still agree where each of them has work to do.
+func TestCoresAgreeWithBranching(t *testing.T) {
+	var solver extract.Solver
+	for seed := range uint64(40) {
+		p := tangle(seed, 16, seed%4 > 0).problem()
+		want, _ := solver.RunAlone(p, extract.Methods["branch"])
+		cost, bound := solver.RunAlone(p, extract.Methods["cores"])
+		require.Equal(t, []float64{want, want}, []float64{cost, bound}, "seed %d", seed)
+	}
 }
 
 func TestFindsPlantedSigns(t *testing.T) {

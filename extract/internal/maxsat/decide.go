@@ -52,6 +52,7 @@ func (s *Solver) decide() bool {
 	if ok {
 		s.decisions = append(s.decisions, decision{int32(len(s.trail)), s.progress})
 		s.level = assumptionLevel + int32(len(s.decisions))
+		s.streak = 0
 		s.assign(l, byChoice)
 	}
 	return ok

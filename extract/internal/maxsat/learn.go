@@ -5,12 +5,17 @@ import "slices"
 // A learner learns a clause from each conflict that the decisions lead to.
 type learner struct {
 	conflicts int
+	streak    int // conflicts since the last decision
 	clause    []literal
 	reasons   []literal
 	marked    []Var // those that are seen
 }
 
-const restartInterval = 64 // conflicts
+const (
+	restartInterval = 64 // conflicts, at least
+	farJump         = 20 // levels
+	maxStreak       = 2  // steps back in a row, before the jump is made after all
+)
 
 // learn adds the clause that ends at the conflict's first unique implication point, and backjumps to use it.
 func (s *Solver) learn() {
@@ -18,13 +23,24 @@ func (s *Solver) learn() {
 	s.minimize()
 	s.bump()
 	s.conflicts++
-	if len(s.clause) == 1 || s.conflicts%restartInterval == 0 {
-		s.backjump(assumptionLevel)
-	} else {
-		s.watchLatest(s.clause[1:])
-		s.backjump(max(assumptionLevel, s.vars[s.clause[1].of()].level))
-	}
+	s.backjump(s.levelToResume())
 	s.addLate(s.clause)
+}
+
+// levelToResume returns the level at which the clause just learnt takes effect.
+func (s *Solver) levelToResume() int32 {
+	// Starting again takes longer in a larger problem, so it is done less often.
+	if len(s.clause) == 1 || s.conflicts%(restartInterval+len(s.vars)/32) == 0 {
+		return assumptionLevel
+	}
+	s.watchLatest(s.clause[1:])
+	level := max(assumptionLevel, s.vars[s.clause[1].of()].level)
+	// A far jump would undo many decisions that have no part in the conflict. A step back mostly does.
+	s.streak++
+	if s.streak <= maxStreak && s.level-level > farJump {
+		return s.level - 1
+	}
+	return level
 }
 
 // analyze resolves the conflict with reasons until one literal of the last level is left, first in clause.

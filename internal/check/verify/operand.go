@@ -2,6 +2,7 @@ package verify
 
 import (
 	"hash/fnv"
+	"regexp"
 	"strconv"
 
 	"github.com/eqsat-go/eqsat/internal/check/sem"
@@ -66,18 +67,27 @@ func (p *program) otherConstant(o *operand) (ir.Constant, object) {
 	o.global = len(tokens) == 1 && tokens[0][0] == '@'
 	o.madeUp = !o.global
 	bits, home := hashText(o.text), noObject
-	if o.sort == pointer {
+	if parts := globalAddress.FindStringSubmatch(o.text); parts != nil {
+		offset, _ := strconv.ParseInt(parts[3], 10, 64)
+		bits, home = p.placeOf(parts[1] + parts[2])
+		bits += uint64(offset)
+	} else if o.sort == pointer {
 		home = newObject(bits)
 	}
-	if o.global {
-		variable := p.Module.Variable(tokens[0])
-		align := max(variable.Align, 1)
-		bits = bits>>20&^(align-1) | align // as aligned as it says, and no more
-		if variable.Known {
-			home |= knownContents
-		}
-	}
 	return ir.Splat(o.Type, sem.Uint(64, bits).Big(false)), home
+}
+
+// globalAddress matches the spelling of a global, or of the constant that LLVM writes for an offset from one.
+var globalAddress = regexp.MustCompile(`^(?:(@.*)|getelementptr [a-z ]*\( i8 , ptr (@\S+) , i\d+ (-?\d+) \)) $`)
+
+// placeOf makes up an address for a global that is as aligned as it says, and no more.
+func (p *program) placeOf(global string) (uint64, object) {
+	variable, hash := p.Module.Variable(global), hashText(global)
+	align, home := max(variable.Align, 1), newObject(hash)
+	if variable.Known {
+		home |= knownContents
+	}
+	return hash>>20&^(align-1) | align, home
 }
 
 func hashText(text string) uint64 {

@@ -32,14 +32,6 @@ type regrouping struct {
 	sameLeaves [][2]*operand
 }
 
-// An expression is an operation of the target on other expressions, or else a leaf or a constant.
-type expression struct {
-	in      *instr
-	args    []*expression
-	operand *operand
-	term    *axiom.Term
-}
-
 // isAlgebraic reports whether the axioms speak of an operator.
 func isAlgebraic(op ir.Op) bool {
 	switch op {
@@ -184,21 +176,4 @@ func (r *run) differ(pair [2]*operand) bool {
 	return !slices.EqualFunc(r.valueOf(pair[0]).lanes, r.valueOf(pair[1]).lanes, func(x, y lane) bool {
 		return x.Poison == y.Poison && x.Bits.Equal(y.Bits)
 	})
-}
-
-// follow computes an expression from the source's values.
-func (r *run) follow(e *expression, done map[*expression]value) value {
-	if e.in == nil {
-		return r.valueOf(e.operand)
-	}
-	v, ok := done[e]
-	if !ok {
-		operands := make([]value, len(e.args))
-		for i, arg := range e.args {
-			operands[i] = r.follow(arg, done)
-		}
-		v = r.evaluate(e.in, operands)
-		done[e] = v
-	}
-	return v
 }

@@ -10,86 +10,101 @@ import (
 // A loop whose phi has changed its width goes wrong, if at all, where the narrower one wraps. That may take
 // more rounds than any trial has. So some trials start both phis near there.
 
-// A jump gives a phi of each function its value on the first visit to their block.
+// A jump gives a phi of the source, and the target's phis that stand for it, one value on the first
+// visit to their block.
 type jump struct {
 	block          ir.BlockID
-	source, target ir.ValueID
+	source, target []ir.ValueID
 	narrow         sem.Bits
-	signed         bool // how the wider phi extends it
+	signed         bool // how a wider phi extends it
 }
 
 func (r *run) takeJump() {
 	if slices.Index(r.path, r.jump.block) != len(r.path)-1 {
 		return
 	}
-	phi := &r.code[r.jump.source]
+	phis := r.jump.source
 	if r.isTarget {
-		phi = &r.code[r.jump.target]
+		phis = r.jump.target
 	}
-	lanes := r.allocate(sem.LaneCount(phi.Result))
-	for i := range lanes {
-		lanes[i].Bits = r.m.Extend(r.jump.narrow, phi.Result.Bits, r.jump.signed)
+	for _, v := range phis {
+		t := r.code[v].Result
+		lanes := r.allocate(sem.LaneCount(t))
+		for i := range lanes {
+			lanes[i].Bits = r.m.Extend(r.jump.narrow, t.Bits, r.jump.signed)
+		}
+		r.values[v] = value{lanes: lanes}
 	}
-	r.values[phi.id] = value{lanes: lanes}
 }
 
 // testLateRounds describes a difference that a loop may show after many rounds, or returns "". It refutes
 // nothing, since the loop may never get that far.
 func (t *tester) testLateRounds() string {
 	for _, b := range t.target.flow.Order {
+		if !t.resizesInCycle(b) {
+			continue
+		}
+		old := t.source.phis(b)
+		var elections []election
+		for _, v := range t.target.phis(b) {
+			elections = append(elections, newElection(&t.target.code[v], t.after, t.before, old))
+		}
 		relations := map[*instr]relation{}
-		elections := t.widthElections(b)
 		t.hold(elections, b, relations)
-		for _, e := range elections {
-			r, ok := relations[e.in]
-			if !ok || r.resizes() == 0 {
-				continue
-			}
-			// Small values do not tell which extension it is.
-			if t.differenceNearWrap(e.in, r, false) != "" {
-				if difference := t.differenceNearWrap(e.in, r, true); difference != "" {
-					return difference + " after many rounds, if the loop has that many"
-				}
+		for _, v := range old {
+			if difference := t.testWrap(v, relations); difference != "" {
+				return difference + " after many rounds, if the loop has that many"
 			}
 		}
 	}
 	return ""
 }
 
-// widthElections returns elections for the new phis of a block in a cycle, if its phis have other widths.
-func (t *tester) widthElections(b ir.BlockID) []election {
-	var elections []election
-	old, now := t.source.phis(b), t.target.phis(b)
+// resizesInCycle reports whether a block can run again, and its phis no longer have the same types.
+func (t *tester) resizesInCycle(b ir.BlockID) bool {
 	sameType := func(x, y ir.ValueID) bool { return t.source.code[x].Result == t.target.code[y].Result }
-	if slices.EqualFunc(old, now, sameType) {
-		return nil
-	}
 	leadsBack := func(next ir.BlockID) bool { return t.distancesTo(b)[next] != noPath }
-	if !slices.ContainsFunc(t.target.Blocks[b].Successors, leadsBack) {
-		return nil
-	}
-	for _, v := range now {
-		if in := &t.target.code[v]; t.twin[v] == ir.NoValue && in.Result.IsInt() {
-			elections = append(elections, newElection(in, t.after, t.before, old))
-		}
-	}
-	return elections
+	return !slices.EqualFunc(t.source.phis(b), t.target.phis(b), sameType) &&
+		slices.ContainsFunc(t.target.Blocks[b].Successors, leadsBack)
 }
 
-// differenceNearWrap starts from each end of the narrower type, and goes round by each edge into the block.
-func (t *tester) differenceNearWrap(phi *instr, r relation, signed bool) string {
-	const repeats = 3
-	width := min(r.from.Bits, r.to.Bits)
-	greatest := t.before.m.Binary(ir.Sub, sem.SignBit(width), sem.Uint(width, 1))
-	for _, latch := range t.target.flow.Predecessors(phi.block) {
-		if t.distancesTo(latch)[phi.block] == noPath {
-			continue
+// testWrap starts a phi of the source from each end of the narrowest type that it has in either function.
+func (t *tester) testWrap(phi ir.ValueID, relations map[*instr]relation) string {
+	in := &t.source.code[phi]
+	j := jump{block: in.block, source: []ir.ValueID{phi}}
+	width, resized := in.Result.Bits, false
+	for _, v := range t.target.phis(in.block) {
+		r, ok := relations[&t.target.code[v]]
+		if ok && r.other == phi && (r.op == ir.Unknown || r.resizes() != 0) {
+			j.target, width, resized = append(j.target, v), min(width, r.to.Bits), resized || r.resizes() != 0
 		}
-		ends := []sem.Bits{greatest, sem.SignBit(width), sem.Int(width, -1), sem.Uint(width, 0)}
-		for n, end := range slices.Repeat(ends, repeats) {
-			experiment := t.trialThrough(phi.block, n, ordinary)
-			experiment.goals = append(slices.Compact([]ir.BlockID{phi.block, latch}), phi.block)
-			experiment.jump = &jump{phi.block, r.other, phi.id, end, signed}
+	}
+	if !resized {
+		return ""
+	}
+	greatest := t.before.m.Binary(ir.Sub, sem.SignBit(width), sem.Uint(width, 1))
+	// A difference far from the ends shows only that other values depend on the phi, and did not jump.
+	if t.differenceAfter(j, t.before.m.Binary(ir.And, greatest, sem.Uint(width, 21))) != "" {
+		return ""
+	}
+	// Small values do not tell which extension it is.
+	ends := []sem.Bits{greatest, sem.SignBit(width), sem.Int(width, -1), sem.Uint(width, 0)}
+	if t.differenceAfter(j, ends...) == "" {
+		return ""
+	}
+	j.signed = true
+	return t.differenceAfter(j, ends...)
+}
+
+// differenceAfter jumps to each of some values, and goes round by each edge into the block.
+func (t *tester) differenceAfter(j jump, values ...sem.Bits) string {
+	const trials = 12
+	for _, latch := range t.target.flow.Predecessors(j.block) {
+		for n := 0; n < trials && t.distancesTo(latch)[j.block] != noPath; n++ {
+			j.narrow = values[n%len(values)]
+			experiment := t.trialThrough(j.block, n, ordinary)
+			experiment.goals = append(slices.Compact([]ir.BlockID{j.block, latch}), j.block)
+			experiment.jump = &j
 			if c := t.judge(&experiment, t.searchSteps()); c.outcome == differs {
 				return t.difference(c)
 			}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/check/axiom"
-	"github.com/eqsat-go/eqsat/internal/check/sem"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
@@ -33,6 +32,7 @@ type step struct {
 	digests   [3]uint64 // of its operands
 	producers [3]int    // the steps that gave them, or -1
 	users     []int
+	product   uint64 // of an fmuladd, the digest of its product
 }
 
 // digest is equal for equal values, and with negate for a value and its negation.
@@ -96,7 +96,21 @@ func (s *survey) record(in *instr) {
 			s.steps[producer].users = append(s.steps[producer].users, n)
 		}
 	}
+	if in.Op == ir.FMulAdd {
+		taken.product = s.after.digest(in.Result, s.after.productOf(in), false)
+		s.byValue[taken.product] = append(s.byValue[taken.product], n)
+	}
 	s.latest[in.id], s.steps = n, append(s.steps, taken)
+}
+
+// productOf multiplies an instruction's first two operands, and leaves no choice open.
+func (r *run) productOf(in *instr) value {
+	x, y := r.valueOf(&in.operands[0]).lanes, r.valueOf(&in.operands[1]).lanes
+	product := r.allocate(min(len(x), len(y)))
+	for i := range product {
+		product[i].Bits = r.m.Float(ir.FMul, in.Result.Kind, x[i].Bits, y[i].Bits, y[i].Bits)
+	}
+	return value{lanes: product}
 }
 
 // match asks the axioms about all that the target computed from a tree's leaves alone.
@@ -149,16 +163,6 @@ func (tr *tree) add(g regrouping) {
 	}
 }
 
-// equal takes an expression that it has seen to be equal again. That can only lose a choice.
-func (e *expression) equal(other *expression, seen map[*expression]bool) bool {
-	if e.in == nil || other.in == nil || seen[e] {
-		return e.operand == other.operand
-	}
-	seen[e] = true
-	return e.in.Operation == other.in.Operation &&
-		slices.EqualFunc(e.args, other.args, func(x, y *expression) bool { return x.equal(y, seen) })
-}
-
 // derive returns the steps that can be written in terms of some known values, the nearest first.
 func (s *survey) derive(known map[uint64]*expression, digests []uint64, limit int) []*expression {
 	var queue []int
@@ -182,54 +186,15 @@ func (s *survey) derive(known map[uint64]*expression, digests []uint64, limit in
 				args[i] = cmp.Or(known[taken.digests[i]], built[taken.producers[i]])
 			}
 		}
+		in := taken.in
+		if in.Op == ir.FMulAdd && known[taken.product] != nil { // it has fused a leaf, as contract allows
+			in = synthetic(ir.FAdd, in.Flags|ir.Contract, in.Result)
+			args = []*expression{known[taken.product], args[2]}
+		}
 		if !slices.Contains(args, nil) {
-			built[n] = apply(taken.in, args...)
+			built[n] = apply(in, args...)
 			all, queue = append(all, built[n]), append(queue, taken.users...)
 		}
 	}
 	return all
-}
-
-// literal returns the expression of a constant, or nil if it is not a plain number.
-func (p *program) literal(o *operand) *expression {
-	c, ok := p.Constant(o.Operand)
-	if !ok || c.Has(ir.Undef) {
-		return nil
-	}
-	return &expression{operand: o, term: &axiom.Term{Type: o.Type, Constant: c}}
-}
-
-func apply(in *instr, args ...*expression) *expression {
-	e := &expression{in: in, args: args, term: &axiom.Term{Type: in.Result, Op: in.Op, Flags: in.Flags}}
-	for _, arg := range args {
-		e.term.Args = append(e.term.Args, arg.term)
-	}
-	return e
-}
-
-func negation(e *expression) *expression {
-	t := e.term.Type
-	return apply(&instr{Operation: sem.Operation{Op: ir.FNeg, Result: t, Operand: t}, operands: make([]operand, 1)}, e)
-}
-
-// term writes an instruction down to the values whose terms are known, and adds to those.
-// It returns nil if it meets a constant that is not a plain number.
-func (p *program) term(in *instr, known map[ir.ValueID]*axiom.Term) *axiom.Term {
-	if t, ok := known[in.id]; ok {
-		return t
-	}
-	t := &axiom.Term{Type: in.Result, Op: in.Op, Flags: in.Flags, Args: make([]*axiom.Term, len(in.operands))}
-	for i := range in.operands {
-		o := &in.operands[i]
-		if o.Value != ir.NoValue {
-			t.Args[i] = p.term(&p.code[o.Value], known)
-		} else if constant := p.literal(o); constant != nil {
-			t.Args[i] = constant.term
-		}
-	}
-	if slices.Contains(t.Args, nil) {
-		t = nil
-	}
-	known[in.id] = t
-	return t
 }

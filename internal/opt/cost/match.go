@@ -210,6 +210,9 @@ func (c *cover) repeatsLast(o *occurrence, operands []handle) bool {
 
 // fits reports whether a tile can cover an occurrence for a goal, and finds the block of each node.
 func (c *cover) fits(g *goal, o *occurrence) bool {
+	if o.Is(targets.Recombined) && !c.isAllOriginal(o, g.block) {
+		return false
+	}
 	o.blocks[0] = g.block
 	for i, n := range o.nodes {
 		t := o.shape.Nodes[i]
@@ -228,6 +231,14 @@ func (c *cover) fits(g *goal, o *occurrence) bool {
 		}
 	}
 	return !o.binds || c.binding.Bind(c.graph, o.shape, o.nodes, o.variables)
+}
+
+// isAllOriginal reports whether the program has an occurrence as it stands. New code has no need of
+// llc's own combines, since the rules reach what those make.
+func (c *cover) isAllOriginal(o *occurrence, block ir.BlockID) bool {
+	return !c.searching || !slices.ContainsFunc(o.nodes, func(n egraph.NodeID) bool {
+		return n != 0 && c.graph.Label(n).Op.Pure() && !c.isOriginal(n, block)
+	})
 }
 
 func (c *cover) isMember(set *targets.ConstantSet, constant code.ConstantID) bool {

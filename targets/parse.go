@@ -53,7 +53,7 @@ func Parse(file diag.File) (*Target, error) {
 }
 
 var directives = []string{
-	"machine", "llc", "architectures", "implies", "cpus", "types", "legal", "form", "constants", "refolds", "otherwise",
+	"machine", "llc", "architectures", "implies", "cpus", "types", "legal", "form", "constants", "refolds", "counters", "without", "otherwise",
 }
 
 func (p *parser) directive() (err error) {
@@ -80,6 +80,14 @@ func (p *parser) directive() (err error) {
 		ops, err := p.operators()
 		p.Refolds = append(p.Refolds, ops...)
 		return err
+	case "counters":
+		p.RewritesCounters = true
+		return nil
+	case "without":
+		for word := p.line.Word(); word != ""; word = p.line.Word() {
+			p.Without = append(p.Without, word)
+		}
+		return nil
 	case "otherwise":
 		p.Otherwise, err = p.amount(p.line.Word())
 		return err
@@ -213,12 +221,14 @@ func (p *parser) form() error {
 	return nil
 }
 
-// FormNamed returns the index of a form, or -1. The empty name and [Unsigned] give [Register].
+// FormNamed returns the index of a form, or -1. The empty name gives [Register], and so do [Unsigned]
+// and [Loaded] unless the file declares a form of that name.
 func (t *Target) FormNamed(name string) int {
-	if name == Unsigned {
+	index := slices.IndexFunc(t.Forms, func(f Form) bool { return f.Name == name })
+	if index < 0 && (name == Unsigned || name == Loaded) {
 		return Register
 	}
-	return slices.IndexFunc(t.Forms, func(f Form) bool { return f.Name == name })
+	return index
 }
 
 func (p *parser) constants() error {

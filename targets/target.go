@@ -14,15 +14,16 @@ import (
 // A Target is one architecture, with every feature that it may have. It never changes.
 type Target struct {
 	Header
-	Implies      map[string][]string // by CPU or feature: the features that come with it
-	CPUs         []string
-	Legal        []LegalTypes
-	Forms        []Form // Forms[Register] is a value in a register
-	Constants    map[string]*ConstantSet
-	Instructions []*Instruction
-	Refolds      []ir.Op  // llc moves a sign on one operand of these into a constant on another
-	Without      []string // the built-in families of rules that are off by default
-	Otherwise    float64  // the price of an operation that no instruction computes
+	Implies          map[string][]string // by CPU or feature: the features that come with it
+	CPUs             []string
+	Legal            []LegalTypes
+	Forms            []Form // Forms[Register] is a value in a register
+	Constants        map[string]*ConstantSet
+	Instructions     []*Instruction
+	Refolds          []ir.Op  // llc moves a sign on one operand of these into a constant on another
+	RewritesCounters bool     // llc rewrites loop counters, and whatever is affine in them
+	Without          []string // the built-in families of rules that are off by default
+	Otherwise        float64  // the price of an operation that no instruction computes
 }
 
 // A Header is what the first lines of a target's file say.
@@ -58,6 +59,9 @@ const Register = 0
 // Unsigned stands where a form may. It asks for a register whose value is not just a sign applied
 // to another: llc might fuse that sign instead of the one that the pattern names.
 const Unsigned = "unsigned"
+
+// Loaded stands where a form may, too. It asks for a register that a load filled, which may have extended it.
+const Loaded = "loaded"
 
 // MaxForms is the most forms of a target, [Register] included.
 const MaxForms = 10

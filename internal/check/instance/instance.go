@@ -71,7 +71,7 @@ func (in *Instance) build(t *pattern.Term, scope *pattern.Scope, types []ir.Type
 	of := types[t.Type]
 	switch {
 	case t.Kind == pattern.Number:
-		return in.constant(in.Pool.Literal(t.Literal, of))
+		return in.constant(in.Pool.Literal(t, in.Pool.TypeID(of)))
 	case t.Kind != pattern.Operation:
 		return in.variable(t, scope.Variables[t.Variable].Name, of)
 	case t.Op == ir.Load:

@@ -95,7 +95,7 @@ func (w *window) show(v ref) code.Ref {
 		return local - 1
 	}
 	n := &w.dag.nodes[v]
-	value := code.Value{Label: n.Label, Type: n.Type, Block: n.Block, Late: n.Late, Fact: n.Fact}
+	value := code.Value{Label: n.Label, Type: n.Type, Block: n.Block, Late: n.Late, FromMemory: n.FromMemory, Fact: n.Fact}
 	if w.panes[v].member {
 		for i, arg := range n.Operands() {
 			value.Args[i] = w.operand(arg)

@@ -62,7 +62,7 @@ func (b *Binding) bindType(g *Graph, s *Shape, t *pattern.Term, class egraph.ID)
 		return bound == actual
 	}
 	b.Types[t.Type] = actual
-	return s.Scope.Types[t.Type].Allows(g.Pool.Type(actual))
+	return s.Scope.Types[t.Type].Allows(g.Pool.types[actual-1])
 }
 
 func (b *Binding) bindOperator(s *Shape, t *pattern.Term, label Label) bool {
@@ -99,10 +99,9 @@ func (s *Shape) arithmetic() (count int) {
 }
 
 func (b *Binding) bindConstant(g *Graph, s *Shape, index int, n egraph.NodeID) bool {
-	t, id, class := s.Nodes[index], ConstantID(g.Data(n)), g.ClassOf(n)
-	constant := g.Pool.Constant(id)
+	t, id, class := &s.Nodes[index], ConstantID(g.Data(n)), g.ClassOf(n)
 	if t.Kind == pattern.Number {
-		want := g.Pool.Literal(t.Literal, constant.Type)
+		want := g.Pool.Literal(t.Term, g.TypeOf(class))
 		b.Exact = b.Exact && id == want
 		return id == want || g.Pool.Resembles(id, want)
 	}
@@ -110,5 +109,5 @@ func (b *Binding) bindConstant(g *Graph, s *Shape, index int, n egraph.NodeID) b
 	b.Values[t.Variable] = class
 	// An undef lane may differ from one use to the next, except in a shuffle's mask.
 	isMask := t.Parent >= 0 && s.Nodes[t.Parent].Op == ir.Shuffle && s.Nodes[t.Parent].Args[2] == t.Term
-	return (bound == 0 || bound == class) && (isMask || t.Parent < 0 || !constant.Has(ir.Undef))
+	return (bound == 0 || bound == class) && (isMask || t.Parent < 0 || !g.Pool.constants[id-1].Has(ir.Undef))
 }

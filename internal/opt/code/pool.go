@@ -24,26 +24,28 @@ type Pool struct {
 	facts     []facts.Fact // of the first so many constants
 	byValue   map[string]ConstantID
 	bySource  map[string]ConstantID
-	literals  map[typedLiteral]ConstantID
-	folds     map[fold]ConstantID
-	key       []byte
+	// The memos outlast a function, so they go by these numbers of types, which do too.
+	serials  map[ir.Type]uint32
+	serialOf []uint32 // by TypeID
+	literals map[typedLiteral]ConstantID
+	folds    map[fold]ConstantID
+	key      []byte
 }
 
-type typedLiteral struct {
-	literal pattern.Literal
-	of      ir.Type
-}
-
-type fold struct {
-	op        ir.Op
-	predicate ir.Predicate
-	flags     ir.Flags
-	result    ir.Type
-	operands  [MaxOperands]ConstantID
-}
+// These keys have no padding, which makes them quick to hash.
+type (
+	typedLiteral struct {
+		term *pattern.Term
+		of   uint64
+	}
+	fold struct {
+		op, data, result uint32
+		operands         [MaxOperands]ConstantID
+	}
+)
 
 // ForgetTypes starts a new function, whose types are numbered afresh. Constants stay.
-func (p *Pool) ForgetTypes() { p.types = p.types[:0] }
+func (p *Pool) ForgetTypes() { p.types, p.serialOf = p.types[:0], p.serialOf[:0] }
 
 // TypeID numbers a type. It returns 0 if there are too many.
 func (p *Pool) TypeID(t ir.Type) TypeID {
@@ -53,9 +55,13 @@ func (p *Pool) TypeID(t ir.Type) TypeID {
 	if len(p.types) == MaxTypes-1 {
 		return 0
 	}
-	p.types = append(p.types, t)
+	serial := remember(&p.serials, t, func() uint32 { return uint32(len(p.serials)) })
+	p.types, p.serialOf = append(p.types, t), append(p.serialOf, serial)
 	return TypeID(len(p.types))
 }
+
+// Serial returns a number for a type that is the same in every function.
+func (p *Pool) Serial(id TypeID) uint32 { return p.serialOf[id-1] }
 
 // Type returns the type with a number.
 func (p *Pool) Type(id TypeID) ir.Type { return p.types[id-1] }
@@ -103,31 +109,30 @@ func (p *Pool) Operand(f *ir.Function, operand ir.Operand) ConstantID {
 }
 
 // Literal returns a pattern's number in a type, or 0 if the type cannot hold it.
-func (p *Pool) Literal(literal pattern.Literal, t ir.Type) ConstantID {
-	return remember(&p.literals, typedLiteral{literal, t}, func() ConstantID { return p.internIf(literal.Constant(t)) })
+func (p *Pool) Literal(number *pattern.Term, t TypeID) ConstantID {
+	return remember(&p.literals, typedLiteral{number, uint64(p.Serial(t))}, func() ConstantID {
+		return p.internIf(number.Literal.Constant(p.Type(t)))
+	})
 }
 
 // Fold returns the constant that a pure operator gives, or 0 if none is exactly equivalent.
 func (p *Pool) Fold(label Label, operands [MaxOperands]ConstantID) ConstantID {
-	if label.Accuracy() != 0 { // like an approximating flag, it leaves the result open
+	if label.Accuracy() != 0 { // like an approximating flag, it leaves the result to choice
 		return 0
 	}
-	return p.compute(fold{label.Op, label.Predicate(), label.Flags(), p.Type(label.Type()), operands})
-}
-
-func (p *Pool) compute(f fold) ConstantID {
-	return remember(&p.folds, f, func() ConstantID {
-		values := make([]ir.Constant, f.op.Arity())
+	key := fold{uint32(label.Op), label.Data % (1 << accuracyShift), p.Serial(label.Type()), operands}
+	return remember(&p.folds, key, func() ConstantID {
+		values := make([]ir.Constant, label.Op.Arity())
 		for i := range values {
-			values[i] = p.Constant(f.operands[i])
+			values[i] = p.Constant(operands[i])
 		}
-		return p.internIf(sem.Fold(f.op, f.predicate, f.flags, f.result, values...))
+		return p.internIf(sem.Fold(label.Op, label.Predicate(), label.Flags(), p.Type(label.Type()), values...))
 	})
 }
 
-// Opposite returns a constant with an involution applied, or 0.
+// Opposite returns a constant with an involution applied, or 0. The pool must have numbered its type.
 func (p *Pool) Opposite(id ConstantID, involution ir.Op) ConstantID {
-	return p.compute(fold{op: involution, result: p.Constant(id).Type, operands: [MaxOperands]ConstantID{id}})
+	return p.Fold(Bare(involution, p.TypeID(p.Constant(id).Type)), [MaxOperands]ConstantID{id})
 }
 
 // Resembles reports whether a constant is the splat want, but for some undef or poison lanes.
@@ -145,14 +150,14 @@ func (p *Pool) internIf(c ir.Constant, ok bool) ConstantID {
 	return p.Intern(c)
 }
 
-func remember[Key comparable](memo *map[Key]ConstantID, key Key, compute func() ConstantID) ConstantID {
-	id, ok := (*memo)[key]
+func remember[Key comparable, Value ~int32 | uint32](memo *map[Key]Value, key Key, compute func() Value) Value {
+	value, ok := (*memo)[key]
 	if !ok {
 		if *memo == nil {
-			*memo = map[Key]ConstantID{}
+			*memo = map[Key]Value{}
 		}
-		id = compute()
-		(*memo)[key] = id
+		value = compute()
+		(*memo)[key] = value
 	}
-	return id
+	return value
 }

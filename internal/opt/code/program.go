@@ -58,6 +58,8 @@ type Value struct {
 	Type  TypeID
 	// Late marks an Input that a terminator defines, so that nothing can follow it in its block.
 	Late bool
+	// FromMemory marks a leaf that a load gives.
+	FromMemory bool
 	// Derived marks a phi that stands beside Source's, and carries a view of it.
 	Derived bool
 	// Profile says how the branch weights of Source apply to a select.

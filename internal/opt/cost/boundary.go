@@ -17,7 +17,7 @@ import (
 func (c *cover) addPhi(h handle, n egraph.NodeID) {
 	g, block := c.graph, c.demands[h-1].block
 	v, phi := c.leaf(n, block), g.Phi(n)
-	if v == nil || phi.Derived && isCounter(g.Program, phi.Value) {
+	if v == nil {
 		return
 	}
 	inputs := make([]handle, len(phi.Inputs))
@@ -38,15 +38,6 @@ func (c *cover) addPhi(h handle, n egraph.NodeID) {
 			c.problem.AddNeed(node, extract.Class(input-1))
 		}
 	}
-}
-
-// isCounter reports whether a phi steps by a constant. llc rewrites such counters to suit its
-// addressing modes, whatever form they come in, so no other form has a price that would hold.
-func isCounter(p *code.Program, phi code.Ref) bool {
-	return slices.ContainsFunc(p.Incoming(&p.Values[phi]), func(edge code.Edge) bool {
-		step := &p.Values[edge.Value]
-		return (step.Op == ir.Add || step.Op == ir.GetElementPtr) && step.Args[0] == phi && p.Values[step.Args[1]].Op == code.Constant
-	})
 }
 
 // use returns the demand for what an instruction outside the region takes.

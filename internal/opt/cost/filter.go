@@ -13,7 +13,7 @@ import (
 // never choose a form, and -effort max does without them.
 type Filter struct {
 	model  *Model
-	prices map[probe]float64
+	prices map[probeKey]float64
 	loads  map[constantOn]bool
 	pricer Pricer
 	sample code.Program
@@ -21,15 +21,32 @@ type Filter struct {
 
 // A probe is one operation on its own.
 type probe struct {
-	model     *Model
-	op        ir.Op
-	predicate ir.Predicate
+	label     code.Label
 	branches  bool                    // a branch takes its result
 	views     [code.MaxOperands]ir.Op // over each operand, or ir.Unknown
-	flags     ir.Flags
-	result    ir.Type
-	types     [code.MaxOperands]ir.Type
+	types     [code.MaxOperands]code.TypeID
 	constants [code.MaxOperands]code.ConstantID
+}
+
+// A probeKey names a probe in any function. It has no padding, which makes it quick to hash.
+type probeKey struct {
+	model     *Model
+	operators [4]ir.Op
+	details   uint32
+	types     [1 + code.MaxOperands]uint32
+	constants [1 + code.MaxOperands]code.ConstantID
+}
+
+func (p *probe) key(model *Model, pool *code.Pool) probeKey {
+	key := probeKey{model: model, operators: [...]ir.Op{p.label.Op, p.views[0], p.views[1], p.views[2]}}
+	key.details, key.types[0] = uint32(p.label.Flags())|uint32(p.label.Predicate())<<16, pool.Serial(p.label.Type())
+	if p.branches {
+		key.constants[0] = 1
+	}
+	for i := range p.label.Op.Arity() {
+		key.types[1+i], key.constants[1+i] = pool.Serial(p.types[i]), p.constants[i]
+	}
+	return key
 }
 
 type constantOn struct {
@@ -39,10 +56,9 @@ type constantOn struct {
 
 // probeOf describes a node, with its constants if asked.
 func (f *Filter) probeOf(g *code.Graph, n egraph.NodeID, withConstants bool) probe {
-	label := g.Label(n)
-	p := probe{model: f.model, op: label.Op, predicate: label.Predicate(), flags: label.Flags(), result: g.Pool.Type(label.Type())}
+	p := probe{label: g.Label(n)}
 	for i, operand := range g.Operands(n) {
-		p.types[i] = g.Pool.Type(g.TypeOf(operand))
+		p.types[i] = g.TypeOf(operand)
 		if withConstants {
 			p.constants[i] = g.ConstantOf(operand)
 		}
@@ -51,15 +67,15 @@ func (f *Filter) probeOf(g *code.Graph, n egraph.NodeID, withConstants bool) pro
 }
 
 func (f *Filter) price(context *code.Context, p probe) float64 {
-	if price, known := f.prices[p]; known {
+	key := p.key(f.model, context.Pool)
+	if price, known := f.prices[key]; known {
 		return price
 	}
 	s, pool := &f.sample, context.Pool
 	s.Reset(&code.Context{Pool: pool, Flow: context.Flow, Weights: []float64{1}})
-	result := code.Value{Type: pool.TypeID(p.result)}
-	result.Label = code.NewLabel(p.op, result.Type, p.predicate, p.flags, 0)
-	for i := range p.op.Arity() {
-		operand := code.Value{Label: code.Label{Op: code.Input}, Type: pool.TypeID(p.types[i])}
+	result := code.Value{Label: p.label, Type: p.label.Type()}
+	for i := range p.label.Op.Arity() {
+		operand := code.Value{Label: code.Label{Op: code.Input}, Type: p.types[i]}
 		if p.constants[i] != 0 {
 			operand.Label = code.Label{Op: code.Constant, Data: uint32(p.constants[i])}
 		}
@@ -74,10 +90,10 @@ func (f *Filter) price(context *code.Context, p probe) float64 {
 		s.Uses[0].Consumer = ir.Br
 	}
 	if f.prices == nil {
-		f.prices = map[probe]float64{}
+		f.prices = map[probeKey]float64{}
 	}
-	f.prices[p] = f.pricer.Price(p.model, s)
-	return f.prices[p]
+	f.prices[key] = f.pricer.Price(f.model, s)
+	return f.prices[key]
 }
 
 // takesRegister reports whether a constant is likely to be loaded, rather than taken as an immediate.
@@ -90,9 +106,9 @@ func (f *Filter) takesRegister(context *code.Context, id code.ConstantID) bool {
 	if known {
 		return loaded
 	}
-	loaded = true
+	loaded, typ := true, context.Pool.TypeID(t)
 	for _, op := range [...]ir.Op{ir.Add, ir.And} {
-		plain := probe{model: f.model, op: op, result: t, types: [code.MaxOperands]ir.Type{t, t}}
+		plain := probe{label: code.Bare(op, typ), types: [code.MaxOperands]code.TypeID{typ, typ}}
 		immediate := plain
 		immediate.constants[1] = id
 		loaded = loaded && f.price(context, immediate) > f.price(context, plain)
@@ -129,10 +145,10 @@ func (f *Filter) Absorbs(g *code.Graph, user code.Ref, operand int, involution i
 	if !v.Op.Pure() || !f.model.Fuses(v.Op, involution) || !g.Pool.Type(p.Values[v.Args[operand]].Type).IsFloat() {
 		return false
 	}
-	plain := probe{model: f.model, op: v.Op, predicate: v.Predicate(), flags: v.Flags(), result: g.Pool.Type(v.Type)}
+	plain := probe{label: v.Label}
 	var views [code.MaxOperands]ir.Op
 	for i, arg := range v.Operands() {
-		plain.types[i] = g.Pool.Type(p.Values[arg].Type)
+		plain.types[i] = p.Values[arg].Type
 		if i == operand || p.Values[arg].Op == involution {
 			views[i] = involution
 		}
@@ -140,6 +156,18 @@ func (f *Filter) Absorbs(g *code.Graph, user code.Ref, operand int, involution i
 	wrapped := plain
 	wrapped.views = views
 	return f.price(p.Context, wrapped) <= f.price(p.Context, plain)
+}
+
+// IsDear reports whether some operations cost so much, with their constants, that as many and some
+// more might cost less.
+func (f *Filter) IsDear(g *code.Graph, nodes []egraph.NodeID, more int) bool {
+	excess := 0.0
+	for _, n := range nodes {
+		if g.Label(n).Op.Pure() {
+			excess += max(f.price(g.Program.Context, f.probeOf(g, n, true))-1, 0)
+		}
+	}
+	return excess > float64(more)
 }
 
 // isFree reports whether every user of an involution absorbs it, unless it simply folds.
@@ -194,7 +222,8 @@ func (f *Filter) hasCheaperInverse(g *code.Graph, ref code.Ref) bool {
 	}
 	compare := f.probeOf(g, p.Values[ref].Node, false)
 	inverse := compare
-	inverse.predicate = compare.predicate.Inverse(compare.op)
+	label := compare.label
+	inverse.label = code.NewLabel(label.Op, label.Type(), label.Predicate().Inverse(label.Op), label.Flags(), 0)
 	return f.price(p.Context, inverse) < f.price(p.Context, compare)
 }
 
@@ -221,5 +250,5 @@ func (f *Filter) isRespelling(g *code.Graph, own, other egraph.NodeID) bool {
 		return false
 	}
 	before.branches, after.branches = true, true
-	return before.result != ir.Bool || f.price(context, after) >= f.price(context, before)
+	return g.Pool.Type(before.label.Type()) != ir.Bool || f.price(context, after) >= f.price(context, before)
 }

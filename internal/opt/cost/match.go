@@ -160,6 +160,8 @@ func (c *cover) operandOf(g *goal, o *occurrence, variable int, refolded bool) h
 	class, form, block := o.variables[variable], o.forms[variable], o.blocks[o.shape.Holders[variable]]
 	info := &c.classes[class]
 	switch {
+	case o.loaded[variable] && !info.fromMemory:
+		return impossible
 	case g.involutionOnly && form == targets.Register:
 		return c.underInvolution(o.nodes[0], block)
 	case c.graph.ConstantNode(class) != 0:

@@ -36,6 +36,7 @@ type tile struct {
 	prices   []float64              // by legal type, then for any other; NaN where it does not apply
 	forms    []uint8                // by variable of the shape
 	unsigned []bool                 // by variable: see [targets.Unsigned]
+	loaded   []bool                 // by variable: see [targets.Loaded]
 	sets     []*targets.ConstantSet // by node of the shape
 	binds    bool                   // an occurrence needs more checks than its operators
 	constant bool                   // it loads one
@@ -94,6 +95,7 @@ func (m *Model) prepare(source *targets.Instruction) *tile {
 		in.forms = append(in.forms, uint8(m.Target.FormNamed(v.Form)))
 		isUnderSign := slices.ContainsFunc(in.shape.Nodes, func(n code.ShapeNode) bool { return n.IsSign() && n.Args[0] == v })
 		// llc folds two signs into each other before it fuses either.
+		in.loaded = append(in.loaded, v.Form == targets.Loaded && m.Target.FormNamed(v.Form) == targets.Register)
 		in.unsigned = append(in.unsigned, v.Form == targets.Unsigned || v.Form == "" && isUnderSign)
 	}
 	for _, n := range in.shape.Nodes {

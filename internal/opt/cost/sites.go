@@ -141,7 +141,7 @@ func (s *survey) addHoistingSites() {
 		}
 		for i := 1; i < len(blocks); i++ {
 			above := commonDominator(flow, blocks[i-1], blocks[i])
-			if above != ir.NoBlock && s.mayHoistTo(above, blocks) {
+			if above != ir.NoBlock && s.mayHoistTo(kin, above) {
 				s.addSite(kin, above)
 			}
 		}
@@ -161,8 +161,9 @@ func commonDominator(flow *ir.Flow, a, b ir.BlockID) ir.BlockID {
 	return ir.NoBlock
 }
 
-// mayHoistTo keeps work off a path that does without it, unless only size counts.
-func (s *survey) mayHoistTo(above ir.BlockID, blocks []ir.BlockID) bool {
+// mayHoistTo keeps work off a path that does without it, and its value out of a call's way,
+// unless only size counts.
+func (s *survey) mayHoistTo(kin egraph.ID, above ir.BlockID) bool {
 	f := s.program.Function
 	if !f.CanInsertBefore(f.Blocks[above].End - 1) {
 		return false
@@ -174,11 +175,21 @@ func (s *survey) mayHoistTo(above ir.BlockID, blocks []ir.BlockID) bool {
 	var leadsThere func(b ir.BlockID) bool
 	leadsThere = func(b ir.BlockID) bool {
 		steps--
-		if slices.Contains(blocks, b) {
-			return true
+		if here := s.sites.values[s.sites.find(uint32(kin), b)]; here.work {
+			return !hasCall(f, f.Blocks[b].First, s.program.Values[here.near-1].Source)
 		}
 		next := f.Blocks[b].Successors
-		return steps > 0 && len(next) > 0 && !slices.ContainsFunc(next, func(b ir.BlockID) bool { return !leadsThere(b) })
+		if steps < 0 || len(next) == 0 || b != above && hasCall(f, f.Blocks[b].First, f.Blocks[b].End) {
+			return false
+		}
+		return !slices.ContainsFunc(next, func(b ir.BlockID) bool { return !leadsThere(b) })
 	}
 	return leadsThere(above)
+}
+
+// hasCall reports whether a value that is live across some instructions might have to be saved.
+// A long stretch is taken to need its register anyway.
+func hasCall(f *ir.Function, first, end ir.ValueID) bool {
+	const longStretch = 64
+	return end-first > longStretch || slices.ContainsFunc(f.Instrs[first:end], func(in ir.Instr) bool { return in.Op == ir.Call })
 }

@@ -33,9 +33,10 @@ type classInfo struct {
 	kin        egraph.ID // a union-find
 	involution ir.Op     // of one of its nodes, or ir.Unknown
 	hasWork    bool      // it has a node that is no involution
-	isLoad     bool
-	isLoaded   bool // some value of the function has it
-	chooses    bool // on the class that names a kin: one of them is nondeterministic
+	isLoad     bool      // one that a tile may absorb
+	fromMemory bool      // any load
+	isLoaded   bool      // some value of the function has it
+	chooses    bool      // on the class that names a kin: one of them is nondeterministic
 }
 
 // localInfo is what holds of a class in one region.
@@ -74,8 +75,12 @@ func (s *survey) noteNode(n egraph.NodeID) {
 	class, label := g.ClassOf(n), g.Label(n)
 	switch info := &s.classes[class]; {
 	case label.Op == code.Input:
+		info.fromMemory = info.fromMemory || g.Program.Values[g.Leaf(n)].FromMemory
 	case !g.Views.IsInvolution(label):
-		info.hasWork, info.isLoad = true, info.isLoad || label.Op == ir.Load
+		info.hasWork = true
+		if label.Op == ir.Load {
+			info.isLoad, info.fromMemory = true, true
+		}
 	case g.Operands(n)[0] != class:
 		info.involution = label.Op
 		a, b := s.kin(class), s.kin(g.Operands(n)[0])

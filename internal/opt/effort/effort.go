@@ -23,6 +23,12 @@ type Effort struct {
 	Ration Budget // of new operations, for matches on the function's own code
 	Bonus  Budget // of new operations, for matches that build on speculative ones
 
+	// Patience is how many matches may be tried before only those are applied that shrink a term or
+	// move its involutions.
+	Patience Budget
+	// Small is the most values of a function in which any match may grow its term, whatever the filters say.
+	Small int
+
 	Nodes      Budget // in the e-graph
 	Matches    Budget
 	Iterations Budget
@@ -46,13 +52,13 @@ func (b Budget) For(size int) int { return b.Base + int(b.Each*float64(size)) }
 var (
 	Default = &Effort{
 		Name: "default", Filters: true,
-		Depth: 4, Ration: Budget{32, 1}, Bonus: Budget{64, 0},
+		Depth: 4, Ration: Budget{32, 1}, Bonus: Budget{64, 0}, Patience: Budget{2000, 10}, Small: 24,
 		Nodes: Budget{2000, 16}, Matches: Budget{30_000, 300}, Iterations: Budget{24, 1},
 		Context: 2, Steps: Budget{200_000, 200},
 	}
 	Max = &Effort{
 		Name:  "max",
-		Depth: math.MaxInt32, Ration: Budget{500, 4}, Bonus: Budget{500, 1},
+		Depth: math.MaxInt32, Ration: Budget{500, 4}, Bonus: Budget{500, 1}, Patience: Budget{100_000, 100},
 		Nodes: Budget{10_000, 40}, Matches: Budget{500_000, 2000}, Iterations: Budget{64, 1},
 		Context: math.MaxInt32, Steps: Budget{2_000_000, 1000},
 	}

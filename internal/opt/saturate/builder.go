@@ -234,7 +234,7 @@ func (b *Builder) constant(t *pattern.Term) code.ConstantID {
 	g := b.Graph
 	switch t.Kind {
 	case pattern.Number:
-		return g.Pool.Literal(t.Literal, g.Pool.Type(b.binding.Types[t.Type]))
+		return g.Pool.Literal(t, b.binding.Types[t.Type])
 	case pattern.ConstantVariable:
 		return g.ConstantOf(b.binding.Values[t.Variable])
 	}

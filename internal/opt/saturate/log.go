@@ -17,7 +17,8 @@ type Application struct {
 	// The nodes that it made are numbered from FirstNew up to EndNew.
 	FirstNew, EndNew egraph.NodeID
 
-	depth int // how many speculative matches it rests on, itself included
+	depth   int // how many speculative matches it rests on, itself included
+	isPlain bool
 }
 
 // A log records how a graph grew.
@@ -63,13 +64,6 @@ func (l *log) equatedIn(g *code.Graph, class egraph.ID) []int32 {
 		}
 	}
 	return l.equated[class]
-}
-
-func (l *log) depthOf(n egraph.NodeID) int {
-	if maker := l.maker(n); maker >= 0 {
-		return l.applications[maker].depth
-	}
-	return 0
 }
 
 // Applications returns every match that changed the last graph, in order.

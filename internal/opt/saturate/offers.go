@@ -7,11 +7,14 @@ import (
 	"github.com/eqsat-go/eqsat/rules"
 )
 
-// A Guide says where involutions are worth offering. Without one, every value gets them all.
+// A Guide says where work is worth doing. Without one, every value is offered every involution, and any
+// term may grow.
 type Guide interface {
 	// Seeds reports the places to start from. A port is 0 for a value's result, or else an
 	// operand's number plus one.
 	Seeds(g *code.Graph, seed func(v code.Ref, port int, involution ir.Op))
+	// IsDear reports whether some operations cost so much that more operations might cost less.
+	IsDear(g *code.Graph, nodes []egraph.NodeID, more int) bool
 	// Absorbs reports whether there is no need to take an involution past a user of it.
 	Absorbs(g *code.Graph, user code.Ref, operand int, involution ir.Op) bool
 }

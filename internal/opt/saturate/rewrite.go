@@ -23,6 +23,7 @@ type Rewrite struct {
 	dropped     []int // the variables that To does without
 	checksTypes bool  // the types that From binds may not be all, or may not suit To
 
+	inner   int  // the operations of From besides its root and its involutions
 	shrinks bool // To has fewer operations, or none but involutions
 	shifts  bool // each side has one operation besides involutions, so only those move
 }
@@ -55,6 +56,7 @@ func newRewrite(d rules.Direction, views *code.Views) *Rewrite {
 		}
 	}
 	from, to := work(d.From, views), work(d.To, views)
+	r.inner = max(from-1, 0)
 	r.shifts = to == 1 && from == 1
 	r.shrinks = to < from && (to == 0 || work(d.To, &code.Views{}) < work(d.From, &code.Views{}))
 	return r

@@ -2,6 +2,7 @@ package saturate
 
 import (
 	"context"
+	"slices"
 
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
@@ -29,14 +30,16 @@ type Saturator struct {
 	log      log
 	rations  []ration // by family
 	flagSets [ir.NumOps][]ir.Flags
+	patience int // how many more matches may be tried before only the plainest are applied
 	limit    Limit
 	cautious bool // leave out the rules by which nsz negates a result
 
 	// These describe the match that is being decided.
-	nodes  []egraph.NodeID // without its refinements
-	inputs []egraph.ID
-	isNews bool
-	depth  int
+	nodes   []egraph.NodeID // without its refinements
+	inputs  []egraph.ID
+	isNews  bool
+	depth   int
+	isPlain bool
 }
 
 // A Match is an occurrence of a rewrite's left side. With no obstacle and no limit, the graph has its right side.
@@ -65,7 +68,7 @@ func (s *Saturator) Saturate(ctx context.Context, g *code.Graph, p *code.Program
 func (s *Saturator) run(ctx context.Context, p *code.Program, guide Guide) {
 	g, size := s.builder.Graph, len(p.Values)
 	g.Load(p)
-	s.limit = NoLimit
+	s.limit, s.patience = NoLimit, s.effort.Patience.For(size)
 	s.log.reset()
 	s.rations = code.Zeroed(s.rations, len(s.set.families)+1)
 	for i := range s.rations {
@@ -128,7 +131,7 @@ func (s *Saturator) prepare(found *search, m *egraph.Match) bool {
 		return false
 	}
 	result := b.planned[len(r.parts)-1].class
-	if result != 0 && (result == m.Root || !b.equal && g.Refines(found.kind(), m.Root, result) || b.equal && s.isOpposite(m.Root, result)) {
+	if result != 0 && (result == m.Root || !b.equal && g.Refines(s.kind(found), m.Root, result) || b.equal && s.isOpposite(m.Root, result)) {
 		s.report(found, m, NoObstacle, NoLimit)
 		return false
 	}
@@ -186,7 +189,7 @@ func applyMatch(graph *egraph.Graph, m *egraph.Match) {
 		return
 	}
 	g, found := s.builder.Graph, &s.set.searches[m.Rule]
-	a := Application{Rule: found.step, Rewrite: found.rewrite, FirstNew: egraph.NodeID(g.IDLimit()), depth: s.depth}
+	a := Application{Rule: found.step, Rewrite: found.rewrite, FirstNew: egraph.NodeID(g.IDLimit()), depth: s.depth, isPlain: s.isPlain}
 	switch {
 	case found.rewrite != nil:
 		a.Rule, a.Result, a.Equal = found.rewrite.Rule, s.builder.Build(), s.builder.equal
@@ -202,7 +205,7 @@ func applyMatch(graph *egraph.Graph, m *egraph.Match) {
 	if a.Equal {
 		g.Union(m.Root, a.Result)
 	} else {
-		g.Refine(found.kind(), m.Root, a.Result, s.builder.consumed)
+		g.Refine(s.kind(found), m.Root, a.Result, s.builder.consumed)
 	}
 	s.log.add(a, m.Nodes, g.IDLimit())
 }
@@ -216,16 +219,36 @@ func (s *Saturator) noteRewrite(r *Rewrite, m *egraph.Match) {
 	for _, variable := range r.dropped {
 		g.Dropped = append(g.Dropped, b.binding.Values[variable])
 	}
-	for i := range r.parts {
-		if label := b.planned[i].label; g.Views.IsInvolution(label) {
-			s.offers.made = append(s.offers.made, madeView{b.planned[r.parts[i].args[0]].class, label.Op, false})
-		}
-	}
-	if label := b.planned[len(r.parts)-1].label; g.Views.IsInvolution(label) {
-		s.offers.made = append(s.offers.made, madeView{m.Root, label.Op, true})
+	if s.depth == 0 && !slices.ContainsFunc(m.Nodes, s.isAdded) || s.isPlain {
+		s.adoptViews(r, m.Root)
 	}
 	// An operation such as a+0 is its own operand, and other rules would only restate it.
 	if b.equal && r.To.Kind == pattern.Variable && r.From.Args[0].Kind != pattern.Operation && !isInvolution(r.From, g.Views) {
 		g.Subsume(m.Nodes[0])
 	}
+}
+
+func (s *Saturator) isAdded(n egraph.NodeID) bool { return !s.builder.Graph.IsLoaded(n) }
+
+// adoptViews has the involutions that a rewrite has just built offered further.
+func (s *Saturator) adoptViews(r *Rewrite, root egraph.ID) {
+	b := &s.builder
+	for i := range r.parts {
+		label := b.planned[i].label
+		if !b.Graph.Views.IsInvolution(label) {
+			continue
+		}
+		s.offers.made = append(s.offers.made, madeView{b.planned[r.parts[i].args[0]].class, label.Op, false})
+		if i == len(r.parts)-1 {
+			s.offers.made = append(s.offers.made, madeView{root, label.Op, true})
+		}
+	}
+}
+
+// kind says how the match that is being decided is recorded, if it goes only one way.
+func (s *Saturator) kind(found *search) ir.Op {
+	if r := found.rewrite; r != nil && r.Equivalence && !(r.shrinks && s.isPlain) {
+		return code.Weakening
+	}
+	return code.Refinement
 }

@@ -13,6 +13,7 @@ const (
 	NoLimit        Limit = ""
 	ViewLimit      Limit = "the views that were offered"
 	DepthLimit     Limit = "the depth of speculative matches"
+	GrowthLimit    Limit = "the filter on matches that grow a term"
 	RationLimit    Limit = "a family's ration of new operations"
 	NodeLimit      Limit = "the size of the e-graph"
 	MatchLimit     Limit = "the number of matches"
@@ -32,15 +33,22 @@ type growth struct {
 // exist or fold to constants, is always applied. The rest are speculative, and are rationed.
 func (s *Saturator) Decide(_ *egraph.Graph, m *egraph.Match) egraph.Decision {
 	found := &s.set.searches[m.Rule]
+	s.patience--
+	if r := found.rewrite; s.patience < 0 && s.log.iteration > 1 && (r == nil && found.step == nil || r != nil && !r.shrinks && (!r.shifts || found.refined)) {
+		s.limit = MatchLimit
+		s.report(found, m, NoObstacle, MatchLimit)
+		return egraph.Drop
+	}
+	s.depth, s.isPlain = 0, true
+	for _, n := range m.Nodes {
+		depth, isPlain := s.originOf(n)
+		s.depth, s.isPlain = max(s.depth, depth), s.isPlain && isPlain
+	}
 	s.isNews = s.prepare(found, m)
 	if !s.isNews {
 		return egraph.Apply
 	}
-	s.depth = 0
-	for _, n := range m.Nodes {
-		s.depth = max(s.depth, s.log.depthOf(n))
-	}
-	limit := s.charge(found, s.growthOf(found, m))
+	limit := s.charge(found, m, s.growthOf(found, m))
 	if limit == NoLimit {
 		return egraph.Apply
 	}
@@ -53,17 +61,24 @@ func (s *Saturator) Decide(_ *egraph.Graph, m *egraph.Match) egraph.Decision {
 func (s *Saturator) Resume(*egraph.Graph, int) bool { return false }
 
 // charge takes what a match adds from its family's ration, or returns the limit that forbids it.
-func (s *Saturator) charge(found *search, adds growth) Limit {
+func (s *Saturator) charge(found *search, m *egraph.Match, adds growth) Limit {
 	r := found.rewrite
 	switch {
-	case adds == growth{}:
+	case r != nil && r.shrinks && s.isPlain && (adds.opposites == 0 || adds.operations == 0):
 		return NoLimit
-	case r != nil && r.shrinks && s.depth == 0 && (adds.opposites == 0 || adds.operations == 0):
+	case adds == growth{} && (found.step != nil || r != nil && r.shifts && s.depth == 0 && !found.refined):
+		return NoLimit
+	case s.patience < 0 && s.log.iteration > 1:
+		return MatchLimit
+	case adds == growth{}:
+		s.isPlain = false
 		return NoLimit
 	case r != nil && r.shifts && adds.opposites > 0 && s.effort.Filters:
 		return ViewLimit
 	case s.depth >= s.effort.Depth:
 		return DepthLimit
+	case r != nil && adds.operations > r.inner && !s.mayGrow(m, adds.operations-r.inner):
+		return GrowthLimit
 	}
 	left := &s.rations[found.family].first
 	if s.depth > 0 {
@@ -73,8 +88,14 @@ func (s *Saturator) charge(found *search, adds growth) Limit {
 		return RationLimit
 	}
 	*left -= adds.operations + adds.opposites
-	s.depth++
+	s.depth, s.isPlain = s.depth+1, false
 	return NoLimit
+}
+
+// mayGrow reports whether a match may leave its term with more operations than it had.
+func (s *Saturator) mayGrow(m *egraph.Match, more int) bool {
+	g, guide := s.builder.Graph, s.offers.guide
+	return guide == nil || len(g.Program.Values) <= s.effort.Small || guide.IsDear(g, m.Nodes, more)
 }
 
 func (s *Saturator) growthOf(found *search, m *egraph.Match) growth {
@@ -115,4 +136,14 @@ func (s *Saturator) existsWithOtherFlags(label code.Label, p *part) bool {
 		}
 	}
 	return false
+}
+
+// originOf returns how many speculative matches a node rests on, and whether it is plain: the
+// program's own, or made from those by shrinking.
+func (s *Saturator) originOf(n egraph.NodeID) (depth int, isPlain bool) {
+	if maker := s.log.maker(n); maker >= 0 {
+		a := &s.log.applications[maker]
+		return a.depth, a.isPlain || s.builder.Graph.Label(n).Op == code.Constant
+	}
+	return 0, s.builder.Graph.IsLoaded(n) || s.builder.Graph.Label(n).Op == code.Constant
 }

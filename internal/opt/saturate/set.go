@@ -53,14 +53,6 @@ type search struct {
 	refined bool // the pattern passes through a refinement
 }
 
-// kind says how a match is recorded if it goes only one way.
-func (s *search) kind() ir.Op {
-	if r := s.rewrite; r != nil && r.Equivalence && !r.shrinks && !s.refined {
-		return code.Weakening
-	}
-	return code.Refinement
-}
-
 // Compile prepares the rules that a configuration leaves in force.
 func Compile(all []*rules.Rule, config Config) (*Set, error) {
 	config.LLVMVersion = cmp.Or(config.LLVMVersion, rules.LastOldNSZ)

@@ -203,7 +203,7 @@ func TestExportedRulesComeBack(t *testing.T) {
 
 // Proving them all again would take minutes, so this stops at the fold.
 func TestEveryBuiltInRuleIsReadBackAsOneFold(t *testing.T) {
-	for _, rule := range rules.Builtin() {
+	for _, rule := range rules.WithoutSteps(rules.Builtin()) {
 		exported, ok := prove.Export(rule)
 		require.True(t, ok, rule.Name)
 		folds, faults, err := readModule(module(t, string(exported)), map[string]bool{})

@@ -19,6 +19,10 @@ const (
 	waitingPerNode = 16
 )
 
+// Once no more can wait, the first pass only looks for matches that need not. It
+// gives up on a rule after this many in a row that were left for the second.
+const maxFutile = 1 << 15
+
 // applyMatches applies what is new in the index.
 func (r *Runner) applyMatches() {
 	r.pass, r.patient, r.overflowed = firstPass, true, false
@@ -26,7 +30,7 @@ func (r *Runner) applyMatches() {
 	r.patient = false
 	r.applyWaiting()
 	if r.overflowed {
-		r.pass = secondPass
+		r.pass, r.overflowed = secondPass, false
 		r.searchAndApply(r.overflowShare)
 	}
 }
@@ -37,6 +41,8 @@ func (r *Runner) deliver(b batch) bool {
 	room := minWaiting + waitingPerNode*r.graph.numNodes
 	if r.waiting.words > room && !r.overflowed {
 		r.overflowed, r.overflowShare = true, r.share
+		r.futile = resized(r.futile, r.set.Len())
+		clear(r.futile)
 	}
 	if r.waiting.words > 2*room { // a condition is asked once, so its matches cannot be found again
 		r.patient = false
@@ -57,7 +63,9 @@ func (r *Runner) apply(b batch) {
 		}
 		switch {
 		case rule.plain && r.Scheduler == nil:
-			r.enlist(rule, match)
+			if !r.overflowed || r.futile[rule.index] < maxFutile {
+				r.enlist(rule, match)
+			}
 		case r.pass != secondPass:
 			r.judge(rule, match)
 		}

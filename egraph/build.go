@@ -17,11 +17,13 @@ type builder struct {
 	regs   []ID   // of all jobs, end to end
 	used   uint32 // of regs
 	unions []union
-	most   int   // nodes that the jobs may add
-	exact  Match // with explanations, the job that is being applied
+	merges uint32 // the graph's, before any job was enlisted
+	most   int    // nodes that the jobs may add
+	exact  Match  // with explanations, the job that is being applied
 
-	patient    bool // whether a match that lacks an inner node waits
-	overflowed bool // whether such a match is left to be found again, if it can be
+	patient    bool    // whether a match that lacks an inner node waits
+	overflowed bool    // whether such a match is left to be found again, if it can be
+	futile     []int32 // by rule, if overflowed: the matches left since one last changed the graph
 	waiting    queue
 }
 
@@ -60,40 +62,46 @@ func (b *builder) prepare(g *Graph, set *RuleSet, stats []RuleStats) {
 	b.regs = resized(b.regs, blockJobs*set.registers+numRegisters)
 	b.empty()
 	b.waiting.clear()
+	b.waiting.most = 0
 }
 
 // enlist adds a match to the block.
 func (b *builder) enlist(r *compiledRule, match []uint32) {
-	regs := b.registers(b.used)
+	class, regs := b.graph.class, b.registers(b.used)
+	regs[0] = 0
 	for i, v := range match[2:r.size(false)] {
-		regs[register(i+1)] = ID(v)
+		regs[register(i+1)] = class[v]
 	}
-	b.jobs = append(b.jobs, job{r, b.used, ID(match[1])})
+	index := len(b.jobs)
+	b.jobs = b.jobs[:index+1]
+	j := &b.jobs[index]
+	j.rule, j.base, j.root = r, b.used, class[match[1]]
 	b.used += uint32(r.registers())
+	if len(r.build) == 0 {
+		b.equate(j, regs[r.result])
+		return
+	}
 	b.most += len(r.build)
+	b.probes = b.probes[:len(b.probes)+1]
+	b.aim(&b.probes[len(b.probes)-1], uint32(index), &r.build[0], regs)
 }
 
 func (b *builder) registers(base uint32) *registers { return (*registers)(b.regs[base:]) }
 
-// start makes the jobs' classes canonical, and aims a probe at the first node of each.
-// Nothing old may be merged from now until the block is built.
-func (b *builder) start() {
-	class, probes, count := b.graph.class, b.probes[:len(b.jobs)], 0
-	for i := range b.jobs {
-		j := &b.jobs[i]
-		regs := b.registers(j.base)
-		regs[0], j.root = 0, class[j.root]
-		for v := range j.rule.varRegs {
-			regs[register(v+1)] = class[regs[register(v+1)]]
+// refresh makes the jobs' classes canonical again, after callbacks have merged some.
+func (b *builder) refresh() {
+	g := b.graph
+	g.repair()
+	for i := range b.probes {
+		p := &b.probes[i]
+		j := &b.jobs[p.job]
+		j.root = g.class[j.root]
+		vars := b.variables(j)
+		for v, id := range vars {
+			vars[v] = g.class[id]
 		}
-		if len(j.rule.build) == 0 {
-			b.equate(j, regs[j.rule.result])
-			continue
-		}
-		b.aim(&probes[count], uint32(i), &j.rule.build[0], regs)
-		count++
+		b.aim(p, p.job, &j.rule.build[0], b.registers(j.base))
 	}
-	b.probes = probes[:count]
 }
 
 // equate notes that a job's right side exists in some class.
@@ -103,14 +111,13 @@ func (b *builder) equate(j *job, class ID) {
 	}
 }
 
-// finish builds the block, and merges each right side with its match.
+// finish builds the block, and merges each right side with its match. Nothing old
+// is merged until all are built, so the registers stay canonical.
 func (b *builder) finish() {
-	if len(b.jobs) == 0 {
-		return
-	}
 	g := b.graph
-	g.repair()
-	b.start()
+	if g.merges != b.merges {
+		b.refresh()
+	}
 	for level := 0; len(b.probes) > 0; level++ {
 		b.guess()
 		b.resolve(level)
@@ -140,6 +147,7 @@ func (b *builder) variables(j *job) []ID { return b.regs[j.base+1:][:len(j.rule.
 
 func (b *builder) empty() {
 	b.jobs, b.probes, b.unions, b.used, b.most = b.jobs[:0], b.probes[:0], b.unions[:0], 0, 0
+	b.merges = b.graph.merges
 }
 
 // aim sets a probe to a job's next instruction.
@@ -215,6 +223,7 @@ func (b *builder) resolve(level int) {
 
 func (b *builder) postpone(j *job) {
 	if b.overflowed && j.rule.plain {
+		b.futile[j.rule.index]++
 		return
 	}
 	match := b.waiting.push(j.rule.size(false))
@@ -226,31 +235,10 @@ func (b *builder) postpone(j *job) {
 
 // credit counts a change to the graph for a job's rule.
 func (b *builder) credit(j *job) {
+	if b.overflowed {
+		b.futile[j.rule.index] = 0
+	}
 	if len(b.stats) > 0 {
 		b.stats[j.rule.index].Changes++
 	}
 }
-
-// A queue holds matches in batches, so that it grows without copying.
-type queue struct {
-	batches []batch // beyond its length lie empty ones, for reuse
-	words   int
-}
-
-// push returns room for one match.
-func (q *queue) push(words int) []uint32 {
-	last := len(q.batches) - 1
-	if last < 0 || len(q.batches[last])+words > batchWords {
-		last++
-		q.batches = slices.Grow(q.batches, 1)[:last+1]
-		q.batches[last] = slices.Grow(q.batches[last][:0], batchWords)
-	}
-	b := &q.batches[last]
-	*b = (*b)[:len(*b)+words]
-	q.words += words
-	return (*b)[len(*b)-words:]
-}
-
-func (q *queue) bytes() int { return 4 * q.words }
-
-func (q *queue) clear() { q.batches, q.words = q.batches[:0], 0 }

@@ -141,6 +141,9 @@ func (c *compiler) child(class register, want *step) *step {
 		f.steps = slices.Insert(f.steps, f.rank(bit), nil)
 	}
 	link := &f.steps[f.rank(bit)]
+	for *link != nil && (*link).kind != want.kind {
+		link = &(*link).nextKind
+	}
 	for ; *link != nil; link = &(*link).sibling {
 		if s := *link; s.test == want.test && slices.Equal(s.wideSame, want.wideSame) {
 			return s

@@ -105,6 +105,7 @@ type Graph struct {
 
 	numClasses, numNodes int
 	clock                stamp
+	merges               uint32
 	changes              uint64 // counts everything that could give a rule a new match
 
 	commutative []bool // by Op
@@ -118,7 +119,8 @@ type Graph struct {
 // New returns an empty graph. The given operators commute in their first two
 // operands: both orders are one node, and patterns match it both ways.
 func New(commutative ...Op) *Graph {
-	g := new(Graph)
+	// The two largest arrays start at different sizes, so that they never move at the same time.
+	g := &Graph{nodes: make([]node, 0, 64), links: make([]links, 0, 48)}
 	if len(commutative) > 0 {
 		g.commutative = make([]bool, slices.Max(commutative)+1)
 	}

@@ -5,14 +5,15 @@ import "math"
 // Limits bound a run; zero means no limit. They are checked as matches are
 // applied, so a run stops within an iteration, at the same point on every
 // machine. It can pass Nodes by what one match adds, and Memory by what 128
-// matches add, or an iteration's index. What [Analysis.Modify] adds can pass
-// either by an eighth. If any limit is set, an analysis that does not settle
-// stops the run too.
+// matches add. What [Analysis.Modify] adds can pass either by an eighth. If any
+// limit is set, an analysis that does not settle stops the run too.
 type Limits struct {
 	Iterations int
 	Nodes      int // live nodes in the graph
 	Matches    int // found in the whole run
-	Memory     int // bytes in use by the graph and the runner
+	// Memory is the bytes of the graph and the runner, without what facts point to.
+	// A large graph that nears it has Go collect the arrays that it has outgrown.
+	Memory int
 }
 
 // A StopReason says why a run ended.
@@ -60,16 +61,12 @@ func (r *Runner) hasRoom() bool {
 	switch {
 	case r.graph.numNodes >= orUnlimited(r.Limits.Nodes):
 		r.stop(NodeLimit)
-	case r.Limits.Memory > 0 && r.bytes() >= r.Limits.Memory:
+	case !r.fits(r.index.bytes()):
 		r.stop(MemoryLimit)
 	default:
 		return true
 	}
 	return false
-}
-
-func (r *Runner) bytes() int {
-	return r.graph.bytes() + r.index.bytes() + r.backlog.bytes() + r.waiting.bytes()
 }
 
 // allowsAnalysis reports whether a Rebuild that began with some nodes may take
@@ -91,7 +88,7 @@ func (r *Runner) allowsAnalysis(g *Graph, steps, nodes int) bool {
 	switch {
 	case farOver(g.numNodes, max(r.Limits.Nodes, nodes)) && r.Limits.Nodes > 0:
 		r.stop(NodeLimit)
-	case r.Limits.Memory > 0 && g.numNodes > nodes && farOver(r.bytes(), r.Limits.Memory):
+	case r.Limits.Memory > 0 && g.numNodes > nodes && farOver(r.bytes()+r.index.bytes(), r.Limits.Memory):
 		r.stop(MemoryLimit)
 	case r.Limits != Limits{} && (steps-stepsBase)/stepsPerNode > size:
 		r.stop(AnalysisLimit)

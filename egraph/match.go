@@ -14,6 +14,8 @@ const (
 	batchWords = 1 << 12 // a batch is delivered at this size, while it is still in cache
 	pollRows   = 1 << 18 // and after this many rows, so that a fruitless search can be stopped too
 
+	maxMatchWords = 2 + 2*MaxPatternSize
+
 	warmGroups  = 32
 	minColdRows = 1 << 15 // fewer stay in the cache
 
@@ -74,7 +76,7 @@ type matcher struct {
 
 // search delivers every new match whose root lies in a range of groups.
 func (m *matcher) search(groups []group) {
-	m.stopped = false
+	m.stopped, m.found = false, slices.Grow(m.found, batchWords+maxMatchWords)
 	if forks := m.set.start.forks; len(forks) > 0 {
 		for i := 0; i < len(groups) && !m.stopped; i++ {
 			if i%warmGroups == 0 && len(m.index.rows) >= minColdRows {
@@ -117,10 +119,11 @@ func (m *matcher) branch(f *fork, wanted uint64, groups []group, newest stamp) {
 		if wanted&bit == 0 {
 			continue
 		}
-		for s := f.steps[f.rank(bit)]; s != nil; s = s.sibling {
-			if s.kind != grp.kind {
-				continue
-			}
+		s := f.steps[f.rank(bit)]
+		for s != nil && s.kind != grp.kind {
+			s = s.nextKind
+		}
+		for ; s != nil; s = s.sibling {
 			need := m.needed(s, newest)
 			if grp.newest >= need {
 				m.scan(s, m.index.rows[grp.lo:grp.hi], newest, need)
@@ -151,7 +154,11 @@ func (m *matcher) scan(s *step, rows []row, newest, need stamp) {
 		discount = rootDiscount
 	}
 	for i := 0; i < len(rows) && !m.stopped; i++ {
-		if r := &rows[i]; r.stamp >= need && m.load(s, r) {
+		switch r := &rows[i]; {
+		case r.stamp-discount < need || !m.load(s, r):
+		case s.only != nil: // need is its horizon
+			m.accept(s.only)
+		default:
 			m.advance(s, max(newest, r.stamp-discount))
 		}
 	}
@@ -249,8 +256,8 @@ func (m *matcher) join(s *step, newest stamp) {
 func (m *matcher) withNodes(r *compiledRule) bool { return m.detailed || !r.plain }
 
 func (m *matcher) accept(r *compiledRule) {
-	start, size := len(m.found), r.size(m.withNodes(r))
-	m.found = slices.Grow(m.found, size)[:start+size]
+	start := len(m.found)
+	m.found = m.found[:start+r.size(m.withNodes(r))]
 	match := m.found[start:]
 	match[0], match[1] = uint32(r.index), uint32(m.regs[rootRegister])
 	vars, nodes := match[2:][:len(r.varRegs)], match[2+len(r.varRegs):]

@@ -148,7 +148,7 @@ func Compile(rules ...Rule) (*RuleSet, error) {
 		}
 		c.compile(i)
 	}
-	set.markOnward()
+	set.complete()
 	return set, nil
 }
 

@@ -47,6 +47,7 @@ type Runner struct {
 	schedule schedule
 	backlog  backlog
 
+	capacity      int // of the largest arrays, when outgrown ones were last released
 	pass          pass
 	share         int // of the index, that is being applied
 	overflowShare int // the first whose matches may have found no room to wait
@@ -90,6 +91,9 @@ func (r *Runner) iterate() {
 	switch {
 	case r.report.Iterations >= orUnlimited(r.Limits.Iterations):
 		r.stop(IterationLimit)
+		return
+	case !r.fits(indexBytes(g)):
+		r.stop(MemoryLimit)
 		return
 	case r.canceled():
 		return

@@ -11,10 +11,10 @@ import (
 )
 
 // These tests are shaped like a compiler pass: many computed rules over many
-// operators, and a small graph for each function.
+// operators, an analysis, a scheduler, and a small graph for each function.
 const (
 	leafOp, negOp egraph.Op = 0, 1
-	binaryOps               = 100
+	binaryOps               = 375
 )
 
 func signRules() []egraph.Rule {
@@ -36,9 +36,27 @@ func signRules() []egraph.Rule {
 	return rules
 }
 
+// knownBits has facts as large as a compiler's.
+func knownBits() *egraph.Analysis[[8]uint64] {
+	a := &egraph.Analysis[[8]uint64]{Join: func(a, b [8]uint64) [8]uint64 {
+		a[0] |= b[0]
+		return a
+	}}
+	a.Make = func(g *egraph.Graph, n egraph.NodeID) [8]uint64 {
+		known := ^uint64(g.Data(n))
+		for _, operand := range g.Operands(n) {
+			known &= a.Of(g, operand)[0]
+		}
+		return [8]uint64{known}
+	}
+	return a
+}
+
 // optimizer returns a function that saturates a small graph, and returns its size.
 func optimizer(ctx context.Context) func() int {
 	g, rules, runner := egraph.New(2, 3, 4), egraph.MustCompile(signRules()...), new(egraph.Runner)
+	knownBits().Attach(g)
+	runner.Scheduler = script{decide: func(*egraph.Graph, *egraph.Match) egraph.Decision { return egraph.Apply }}
 	source := rand.NewPCG(0, 0)
 	random, values := rand.New(source), []egraph.ID{}
 	return func() int {
@@ -71,7 +89,7 @@ func BenchmarkSmallGraph(b *testing.B) {
 	b.ReportMetric(float64(run()), "nodes")
 }
 
-func BenchmarkCompile400Rules(b *testing.B) {
+func BenchmarkCompile(b *testing.B) {
 	rules := signRules()
 	b.ReportAllocs()
 	for b.Loop() {

@@ -48,8 +48,15 @@ func (t *table) clone() table {
 	return table{slots: slices.Clone(t.slots), shift: t.shift, count: t.count}
 }
 
-// bytes returns the size of a table that has grown to hold this many nodes.
-func (t *table) bytes() int { return sizeOf(t.slots[:1]) << bits.Len(uint(2*t.count)) }
+// bytes returns the size of a table that has grown to hold this many nodes. If
+// it is about to grow again, that is the size of the old and the new slots.
+func (t *table) bytes() int {
+	slots := 1 << bits.Len(uint(2*t.count))
+	if 2*t.count > slots-slots/64 {
+		slots *= 3
+	}
+	return slots * sizeOf(t.slots[:1])
+}
 
 // reset empties the table, and leaves room for as many nodes as it held.
 func (t *table) reset() {
@@ -60,7 +67,7 @@ func (t *table) reset() {
 // use makes the table size empty slots, in buf if they fit.
 func (t *table) use(buf []slot, size int) {
 	if cap(buf) < size {
-		buf = allocate[slot](size)
+		buf = make([]slot, size)
 	}
 	// Even fresh memory is cleared: a page that is read before it is written faults twice.
 	t.slots = buf[:size]

@@ -32,13 +32,15 @@ type step struct {
 	depth    uint8
 	naive    bool // whether a Naive rule ends here or below
 	id       int32
-	accepts  []int32 // rules that end here
+	accepts  []int32       // rules that end here
+	only     *compiledRule // the rule that ends here, if no other ends here or below
 	forks    []fork
 	joins    []*step // steps that begin a clause in any class
 	join     int32   // of such a step, its index in RuleSet.joins
 	key      register
 	parent   *step
-	sibling  *step
+	nextKind *step // the first step of the next kind that has the same bit
+	sibling  *step // the next step of the same kind
 }
 
 // A fork holds the steps that search the class in one register.
@@ -46,7 +48,7 @@ type fork struct {
 	class  register
 	mask   uint64  // the bits of the steps' kinds
 	onward uint64  // the bits of those for which an old node can still lead to a match
-	steps  []*step // a chain of siblings for each bit of mask, in order
+	steps  []*step // for each bit of mask, in order: the first step of the first kind
 }
 
 func (k kind) bit() uint64 { return 1 << (k % 64) }
@@ -66,16 +68,24 @@ type instruction struct {
 	args [inline]register
 }
 
-// markOnward completes the forks, once the trie is whole.
-func (s *RuleSet) markOnward() {
+// complete fills in what is known only once the trie is whole.
+func (s *RuleSet) complete() {
 	for _, parent := range s.steps {
+		if parent.final() && len(parent.accepts) == 1 {
+			parent.only = &s.rules[parent.accepts[0]]
+		}
 		for i := range parent.forks {
-			f := &parent.forks[i]
-			for _, next := range f.steps {
-				for ; next != nil; next = next.sibling {
-					if next.naive || !next.final() {
-						f.onward |= next.kind.bit()
-					}
+			parent.forks[i].markOnward()
+		}
+	}
+}
+
+func (f *fork) markOnward() {
+	for _, first := range f.steps {
+		for ; first != nil; first = first.nextKind {
+			for s := first; s != nil; s = s.sibling {
+				if s.naive || !s.final() {
+					f.onward |= s.kind.bit()
 				}
 			}
 		}

@@ -61,6 +61,7 @@ func (g *Graph) merge(keep, drop ID) {
 		g.stale = append(g.stale, drop)
 	}
 	g.numClasses--
+	g.merges++
 	g.changes++
 }
 

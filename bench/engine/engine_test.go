@@ -3,12 +3,18 @@
 package main
 
 import (
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/eqsat-go/eqsat/bench/internal/process"
 )
 
 // fake is an engine that prints the given figures.
@@ -18,31 +24,55 @@ func fake(nodes, seconds, wall string) []string {
 
 func TestRatiosAreAgainstTheFasterPeer(t *testing.T) {
 	for _, tc := range []struct {
-		name, workload string
-		egg            []string
-		want           string
+		name        string
+		egglog, egg []string
+		want        string
 	}{
-		{"egg is faster", "new", fake("7", "3", "0"), `\| 3.000 \| \d+ \| 6.00 \(6.00–6.00\) \| 1.50 `},
-		{"egglog is faster", "tiny", fake("7", "30", "0"), `\| 30.000 \| \d+ \| 20.00 `},
-		{"egg is estimated", "tiny", nil, `\| 1.400† \| 31† \| 2.80 `},
-		{"egg is unknown", "new", nil, `\| – \| – \| 20.00 `},
+		{"egg is faster", fake("7", "10", "0"), fake("7", "3", "0"), `\| 3.000 \| \d+ \| 1.50 \| 6.0 \|\n\| geometric mean( \|){9} 6.0 \|`},
+		{"egglog is faster", fake("7", "10", "0"), fake("7", "30", "0"), `\| 30.000 \| \d+ \| 1.50 \| 20.0 \|`},
+		{"one peer", nil, fake("7", "3", "0"), `\| 0.500 \| \d+ \| 3.000 \| \d+ \| 1.50 \| 6.0 \|`},
+		{"no peer", nil, nil, `\| 0.500 \| \d+ \| 1.50 \|\n$`},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			r := result{name: tc.workload}
-			commands := [numEngines][]string{fake("7", "0.5", "0.6"), fake("7", "0.7", "0.4"), fake("7", "10", "0"), tc.egg}
-			require.NoError(t, r.measure(commands, "w.eqs", 2))
-			assert.Regexp(t, tc.want, table([]result{r}))
+			commands := [numEngines][]string{fake("7", "0.5", "0"), tc.egglog, tc.egg, fake("7", "1", "0.6"), fake("7", "1", "0.4")}
+			r, err := measure("sums", commands, "w.eqs", 2)
+			require.NoError(t, err)
+			assert.Regexp(t, tc.want, table("workload", []result{r}))
 
 			path := filepath.Join(t.TempDir(), "plot.svg")
 			require.NoError(t, draw([]result{r}, path))
 			svg, err := os.ReadFile(path)
 			require.NoError(t, err)
-			assert.Contains(t, string(svg), ">"+tc.workload+"<")
+			assert.Contains(t, string(svg), ">sums<")
 		})
 	}
 }
 
 func TestEnginesMustAgreeOnTheCounts(t *testing.T) {
-	err := new(result).measure([numEngines][]string{ours: fake("7", "1", "1"), egglog: fake("8", "1", "1")}, "w.eqs", 1)
+	_, err := measure("w", [numEngines][]string{ours: fake("7", "1", "1"), egglog: fake("8", "1", "1")}, "w.eqs", 1)
 	assert.ErrorContains(t, err, "8 nodes, but eqsat with 1 and 7")
+}
+
+func TestAMemoryLimitBoundsTheProcess(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("other systems count memory that has been given back")
+	}
+	const limit = 240
+	sum := "x"
+	for i := range 17 {
+		sum = fmt.Sprintf("(+ x%d %s)", i, sum)
+	}
+	text := "rule commute (+ ?a ?b) (+ ?b ?a)\nrule associate (+ ?a (+ ?b ?c)) (+ (+ ?a ?b) ?c)\nterm " + sum
+	require.NoError(t, process.WithBuild(func(eqsat, _ string) error {
+		for _, input := range []string{text, text + "\nterm " + sum + "\nseparate"} {
+			cmd := exec.Command(eqsat, "saturate", "-j", "2", "-max-memory", fmt.Sprint(limit), "-")
+			cmd.Stdin = strings.NewReader(input)
+			out, _ := cmd.CombinedOutput()
+			assert.Contains(t, string(out), "memory limit")
+			megabytes := process.UsageOf(cmd.ProcessState).Megabytes
+			assert.Less(t, megabytes, limit*1.25)
+			assert.Greater(t, megabytes, limit*0.5)
+		}
+		return nil
+	}))
 }

@@ -1,8 +1,13 @@
 //go:build unix
 
-// Engine measures eqsat saturate against egg and egglog. It runs the programs in
-// turn, several times, so that a busy machine slows them alike, and prints a
-// Markdown table of medians and spreads. Run it from the repository's root.
+// Engine measures eqsat saturate, and the two worked clients of package egraph,
+// against egg and egglog. It runs the programs in turn, several times, so that a
+// busy machine slows them alike, and prints Markdown tables of the best runs. Run
+// it from the repository's root.
+//
+// A driver for egg is not part of the repository. It is run as DRIVER FILE on a
+// workload, and as DRIVER -client NAME [-explain] FILE like ./client, and prints
+// "classes C nodes N seconds S".
 package main
 
 import (
@@ -10,9 +15,9 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,76 +25,87 @@ import (
 )
 
 var (
-	runs    = flag.Int("runs", 5, "run each program `N` times")
-	threads = flag.Int("j", 2, "compare the wall time on `N` threads with that on one")
-	python  = flag.String("python", "python3", "the `interpreter` that has egglog")
-	driver  = flag.String("egglog", "../shared/engine/egglog-run", "the `script` that runs a workload on egglog")
-	plotTo  = flag.String("plot", "", "draw the results in `FILE`, such as docs/engine.svg")
+	runs      = flag.Int("runs", 5, "run each program `N` times")
+	threads   = flag.Int("j", 1, "also compare the wall time on `N` threads with that on one")
+	python    = flag.String("python", "", "measure egglog, with the `interpreter` that has its package")
+	eggDriver = flag.String("egg", "", "measure egg, with the `driver` that runs workloads and clients on it")
+	plotTo    = flag.String("plot", "", "draw the results in `FILE`, such as docs/engine.svg")
 )
 
-// suites are measured when no folder is named, each with a mean of its own.
-var suites = []string{"../shared/engine/workloads", "bench/engine/workloads"}
+const home = "bench/engine/"
 
 func main() {
 	log.SetFlags(0)
 	flag.Usage = func() {
-		log.Println("usage: go run ./bench/engine [flags] [FOLDER...]")
+		log.Println("usage: go run ./bench/engine [flags] [FILE.eqs...]")
 		flag.PrintDefaults()
 	}
 	flag.Parse()
-	if flag.NArg() > 0 {
-		suites = flag.Args()
-	}
 	if err := process.WithBuild(run); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(eqsat, _ string) error {
+func run(eqsat, scratch string) error {
 	if *runs < 1 {
 		return errors.New("-runs must be at least 1")
 	}
-	commands := [numEngines][]string{
-		ours:     {eqsat, "saturate", "-stats"},
-		threaded: {eqsat, "saturate", "-stats", "-j", strconv.Itoa(*threads)},
-		egglog:   {*python, *driver},
+	if flag.NArg() > 0 {
+		return measureWorkloads(eqsat, flag.Args())
 	}
-	if path, err := exec.LookPath("egg-run"); err == nil {
-		commands[egg] = []string{path}
+	paths, _ := filepath.Glob(home + "workloads/*.eqs") // the pattern is well formed
+	if len(paths) == 0 {
+		return errors.New("no workloads: run this from the repository's root")
 	}
-	var all []result
-	for _, suite := range suites {
-		results, err := measureSuite(commands, suite)
+	if err := measureWorkloads(eqsat, paths); err != nil {
+		return err
+	}
+	return measureClients(filepath.Join(scratch, "client"))
+}
+
+func measureWorkloads(eqsat string, paths []string) error {
+	commands := [numEngines][]string{ours: {eqsat, "saturate"}}
+	if *threads > 1 {
+		commands[timed] = []string{eqsat, "saturate", "-stats"}
+		commands[threaded] = []string{eqsat, "saturate", "-stats", "-j", strconv.Itoa(*threads)}
+	}
+	if *python != "" {
+		commands[egglog] = []string{*python, home + "egglog-run"}
+	}
+	if *eggDriver != "" {
+		commands[egg] = []string{*eggDriver}
+	}
+	var results []result
+	for _, path := range paths {
+		r, err := measure(strings.TrimSuffix(filepath.Base(path), ".eqs"), commands, path, *runs)
 		if err != nil {
 			return err
 		}
-		fmt.Println(table(results))
-		all = append(all, results...)
+		results = append(results, r)
 	}
+	fmt.Println(table("workload", results))
 	if *plotTo == "" {
 		return nil
 	}
-	return draw(all, *plotTo)
+	return draw(results, *plotTo)
 }
 
-func measureSuite(commands [numEngines][]string, dir string) ([]result, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, err
+func measureClients(client string) error {
+	if out, err := exec.Command("go", "build", "-o", client, "./"+home+"client").CombinedOutput(); err != nil {
+		return fmt.Errorf("building the client: %w\n%s", err, out)
 	}
 	var results []result
-	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), ".eqs"); ok {
-			log.Println("measuring", name)
-			r := result{name: name}
-			if err := r.measure(commands, filepath.Join(dir, entry.Name()), *runs); err != nil {
-				return nil, err
-			}
-			results = append(results, r)
+	for _, args := range [][]string{{"calculus"}, {"calculus", "-explain"}, {"lambda"}, {"lambda", "-explain"}} {
+		commands := [numEngines][]string{ours: slices.Concat([]string{client, "-client"}, args)}
+		if *eggDriver != "" {
+			commands[egg] = slices.Concat([]string{*eggDriver, "-client"}, args)
 		}
+		r, err := measure(strings.Join(args, " "), commands, home+"clients/"+args[0]+".eqs", *runs)
+		if err != nil {
+			return err
+		}
+		results = append(results, r)
 	}
-	if len(results) == 0 {
-		return nil, fmt.Errorf("no .eqs file in %s", dir)
-	}
-	return results, nil
+	fmt.Println(table("client", results))
+	return nil
 }

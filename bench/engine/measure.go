@@ -5,6 +5,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"log"
 	"os/exec"
 	"strings"
 
@@ -15,38 +16,33 @@ type engine int
 
 const (
 	ours engine = iota
-	threaded
 	egglog
 	egg
+	timed // ours, with the statistics that give its wall time
+	threaded
 	numEngines
 )
 
-// A sample is one run of one engine.
+var engineNames = [...]string{ours: "eqsat", egglog: "egglog", egg: "egg"}
+
+// A sample is what an engine did on one input. It is zero if the engine was not run.
 type sample struct {
 	classes, nodes int
-	cpu, wall      float64 // seconds of saturation; only eqsat gives the wall time
+	cpu, wall      float64 // seconds of saturation
 	megabytes      float64 // the peak of the whole process
 }
 
-// A result holds the runs on one workload. Samples at the same index were taken together.
+// A result has the least of each figure over several runs. Other work on the machine only adds to them.
 type result struct {
-	name      string
-	samples   [numEngines][]sample
-	estimated bool // whether egg's samples are derived from egglog's
+	name string
+	best [numEngines]sample
 }
 
-// recordedEgg stands in for egg-run: egg 0.11's time as a multiple of egglog
-// 12's, and its peak memory, as given with the shared workloads.
-var recordedEgg = map[string]struct{ timesEgglog, megabytes float64 }{
-	"ac":     {1.45, 130},
-	"ring":   {1.11, 367},
-	"bool":   {0.72, 115},
-	"negdag": {1.48, 300},
-	"factor": {0.77, 112},
-	"tiny":   {0.14, 31},
-}
+func (r *result) ran(e engine) bool { return r.best[e] != sample{} }
 
-func (r *result) measure(commands [numEngines][]string, path string, runs int) error {
+func measure(name string, commands [numEngines][]string, path string, runs int) (result, error) {
+	log.Println("measuring", name)
+	r := result{name: name}
 	for range runs {
 		for e, command := range commands {
 			if command == nil {
@@ -54,22 +50,24 @@ func (r *result) measure(commands [numEngines][]string, path string, runs int) e
 			}
 			s, err := sampleOnce(command, path)
 			if err != nil {
-				return fmt.Errorf("%s %s: %w", strings.Join(command, " "), path, err)
+				return r, fmt.Errorf("%s %s: %w", strings.Join(command, " "), path, err)
 			}
-			r.samples[e] = append(r.samples[e], s)
-			if first := r.samples[ours][0]; s.classes != first.classes || s.nodes != first.nodes {
-				return fmt.Errorf("%s: %s ends with %d classes and %d nodes, but eqsat with %d and %d",
+			r.add(engine(e), s)
+			if first := r.best[ours]; s.classes != first.classes || s.nodes != first.nodes {
+				return r, fmt.Errorf("%s: %s ends with %d classes and %d nodes, but eqsat with %d and %d",
 					path, command[0], s.classes, s.nodes, first.classes, first.nodes)
 			}
 		}
 	}
-	if recorded, ok := recordedEgg[r.name]; ok && commands[egg] == nil {
-		r.estimated = true
-		for _, s := range r.samples[egglog] {
-			r.samples[egg] = append(r.samples[egg], sample{cpu: s.cpu * recorded.timesEgglog, megabytes: recorded.megabytes})
-		}
+	return r, nil
+}
+
+func (r *result) add(e engine, s sample) {
+	if !r.ran(e) {
+		r.best[e] = s
 	}
-	return nil
+	best := &r.best[e]
+	best.cpu, best.wall, best.megabytes = min(best.cpu, s.cpu), min(best.wall, s.wall), min(best.megabytes, s.megabytes)
 }
 
 func sampleOnce(command []string, path string) (sample, error) {
@@ -80,10 +78,11 @@ func sampleOnce(command []string, path string) (sample, error) {
 		return sample{}, fmt.Errorf("%w\n%s", err, &stderr)
 	}
 	var s sample
-	if _, err := fmt.Sscanf(stdout.String(), "classes %d nodes %d seconds %g", &s.classes, &s.nodes, &s.cpu); err != nil {
+	_, err := fmt.Sscanf(stdout.String(), "classes %d nodes %d seconds %g", &s.classes, &s.nodes, &s.cpu)
+	if err != nil {
 		return sample{}, fmt.Errorf("reading %q: %w", &stdout, err)
 	}
-	_, _ = fmt.Sscanf(stderr.String(), "wall %g", &s.wall) // the peers print none
+	_, _ = fmt.Sscanf(stderr.String(), "wall %g", &s.wall) // only -stats prints it
 	s.megabytes = process.UsageOf(cmd.ProcessState).Megabytes
 	return s, nil
 }

@@ -25,7 +25,7 @@ func runSaturate(ctx context.Context, args []string) error {
 	flags.IntVar(&opts.Threads, "j", 1, "use `N` threads; the result is the same for any N")
 	flags.IntVar(&opts.Limits.Nodes, "max-nodes", 0, "stop at `N` nodes (default no limit)")
 	flags.IntVar(&opts.Limits.Matches, "max-matches", 0, "stop after `N` matches (default no limit)")
-	mebibytes := flags.Int("max-memory", 1024, "stop when an e-graph takes `N` MiB; 0 for no limit")
+	mebibytes := flags.Int("max-memory", 1024, "stop when the process takes about `N` MiB; 0 for no limit")
 	flags.BoolVar(&opts.RuleStats, "stats", false, "print the wall time, why the run stopped and each rule's matches to standard error")
 	dotPath := flags.String("dot", "", "draw the e-graph for Graphviz in `FILE`")
 	jsonPath := flags.String("json", "", "write the e-graph to `FILE`, for eqsat extract")
@@ -36,12 +36,12 @@ func runSaturate(ctx context.Context, args []string) error {
 	if opts.Threads < 1 || min(opts.Limits.Nodes, opts.Limits.Matches, *mebibytes) < 0 {
 		return usagef("-j must be at least 1, and no limit can be negative")
 	}
-	opts.Limits.Memory = min(*mebibytes, math.MaxInt>>20) << 20
 
 	file, err := readInput(operands[0], workload.MaxFileSize)
 	if err != nil {
 		return err
 	}
+	opts.Limits.Memory = memoryForGraphs(*mebibytes, len(file.Text))
 	w, err := workload.Parse(file)
 	if err != nil {
 		return err
@@ -71,6 +71,15 @@ func runSaturate(ctx context.Context, args []string) error {
 		return fmt.Errorf("%s: expected classes %d nodes %d", file.Name, w.Expect.Classes, w.Expect.Nodes)
 	}
 	return nil
+}
+
+// memoryForGraphs returns the bytes that a limit leaves after the program and its parsed
+// input. It goes by the file's size, so that a run stops at the same point on every machine.
+func memoryForGraphs(mebibytes, fileSize int) int {
+	const program, bytesPerByte = 8 << 20, 8
+	limit := min(mebibytes, math.MaxInt>>20) << 20
+	spare := min(limit/6, 48<<20) // Go sometimes clears an array's spare capacity, which makes it resident
+	return max(limit-spare-program-bytesPerByte*fileSize, limit/8)
 }
 
 // timeSaturation runs a workload and prints its figures.

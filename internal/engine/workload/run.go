@@ -2,6 +2,7 @@ package workload
 
 import (
 	"context"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
@@ -10,7 +11,7 @@ import (
 
 // Options say how to run a workload.
 type Options struct {
-	Limits    egraph.Limits // for each graph; the file gives the iterations
+	Limits    egraph.Limits // for each graph, but Memory is for all at once; the file gives the iterations
 	Threads   int
 	RuleStats bool
 	// Loaded, if set, is called just before saturation. With Separate, each term
@@ -46,41 +47,82 @@ func (w *Workload) Run(ctx context.Context, opts Options) Result {
 	g := egraph.New()
 	result := Result{Graph: g, Roots: newLoader(&w.dag).load(g, w.terms)}
 	opts.Loaded()
-	w.saturate(ctx, &egraph.Runner{Limits: opts.Limits, Threads: opts.Threads, RuleStats: opts.RuleStats}, g, &result)
+	runner := &egraph.Runner{Limits: opts.Limits, Threads: opts.Threads, RuleStats: opts.RuleStats}
+	result.add(w.saturate(ctx, runner, g))
 	return result
 }
 
+// runSeparately gives each thread its share of the memory. Terms that a limit
+// cuts short are run again afterwards, one at a time, so the threads change no result.
 func (w *Workload) runSeparately(ctx context.Context, opts Options) Result {
+	total := Result{Report: egraph.Report{Stop: egraph.Saturated}}
+	terms := w.terms
+	if threads := min(opts.Threads, len(terms)); threads > 1 {
+		terms = w.runInParallel(ctx, opts, threads, &total)
+	}
+	worker := w.newWorker(opts)
+	for _, term := range terms {
+		total.add(worker.run(ctx, term))
+	}
+	return total
+}
+
+// runInParallel returns the terms that were cut short, and adds the others to a total.
+func (w *Workload) runInParallel(ctx context.Context, opts Options, threads int, total *Result) (unfinished []vertex) {
 	var (
-		total   = Result{Report: egraph.Report{Stop: egraph.Saturated}}
 		next    atomic.Int64
 		mutex   sync.Mutex
 		workers sync.WaitGroup
 	)
-	for range min(max(opts.Threads, 1), len(w.terms)) {
+	if opts.Limits.Memory > 0 {
+		opts.Limits.Memory = max(opts.Limits.Memory/threads, 1)
+	}
+	for range threads {
 		workers.Go(func() {
-			var sum Result
-			g, terms, runner := egraph.New(), newLoader(&w.dag), egraph.Runner{Limits: opts.Limits, RuleStats: opts.RuleStats}
+			worker := w.newWorker(opts)
 			for i := next.Add(1); int(i) <= len(w.terms); i = next.Add(1) {
-				g.Reset()
-				terms.load(g, w.terms[i-1:i])
-				w.saturate(ctx, &runner, g, &sum)
+				counts, report := worker.run(ctx, w.terms[i-1])
+				mutex.Lock()
+				if report.Stop > egraph.IterationLimit {
+					unfinished = append(unfinished, w.terms[i-1])
+				} else {
+					total.add(counts, report)
+				}
+				mutex.Unlock()
 			}
-			mutex.Lock()
-			defer mutex.Unlock()
-			total.add(sum.Counts, sum.Report)
 		})
 	}
 	workers.Wait()
-	return total
+	if len(unfinished) > 0 {
+		debug.FreeOSMemory() // the workers' graphs
+	}
+	return unfinished
 }
 
-func (w *Workload) saturate(ctx context.Context, runner *egraph.Runner, g *egraph.Graph, sum *Result) {
+// A worker saturates one term after another, in the same memory.
+type worker struct {
+	*Workload
+	graph  *egraph.Graph
+	loader *loader
+	runner egraph.Runner
+}
+
+func (w *Workload) newWorker(opts Options) *worker {
+	return &worker{w, egraph.New(), newLoader(&w.dag), egraph.Runner{Limits: opts.Limits, RuleStats: opts.RuleStats}}
+}
+
+func (w *worker) run(ctx context.Context, term vertex) (Counts, egraph.Report) {
+	w.graph.Reset()
+	w.loader.load(w.graph, []vertex{term})
+	return w.saturate(ctx, &w.runner, w.graph)
+}
+
+func (w *Workload) saturate(ctx context.Context, runner *egraph.Runner, g *egraph.Graph) (Counts, egraph.Report) {
 	report := egraph.Report{Stop: egraph.IterationLimit}
 	if w.Iterations != 0 { // which a Runner would take for no limit
 		report = runner.Run(ctx, g, w.Rules)
 	}
-	sum.add(Counts{g.NumClasses(), g.NumNodes()}, report)
+	return Counts{g.NumClasses(), g.NumNodes()}, report
 }
 
 func (r *Result) add(counts Counts, report egraph.Report) {

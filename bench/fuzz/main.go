@@ -1,4 +1,5 @@
 // Fuzz runs the differential fuzzer for as long as asked, and prints each failure, shrunk.
+// An interrupt ends it early, with the totals so far.
 //
 //	go run ./bench/fuzz -n 1000000
 //	go run ./bench/fuzz -n 21000 -write DIR
@@ -10,6 +11,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 
@@ -43,8 +45,10 @@ func main() {
 	}
 	fuzzer := &fuzz.Fuzzer{Trials: *trials, Opt: opt, Optimize: optimize}
 	fuzzer.Generate = irgen.Options{Size: *size, Runnable: *folder != "", Patterns: builtinPatterns()}
+	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	context.AfterFunc(interrupted, stop) // a second interrupt does not wait for the round to end
 	var c campaign
-	for next := *seed; c.done() < *count && err == nil; {
+	for next := *seed; c.done() < *count && err == nil && interrupted.Err() == nil; {
 		next, err = c.round(fuzzer, next)
 	}
 	if err != nil {

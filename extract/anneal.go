@@ -195,8 +195,8 @@ func (a *annealer) invite(d *deriver, steps int) {
 }
 
 // cool anneals through so many stages, from a temperature near the cost of some node in use.
-// It breaks off after so many steps.
-func (a *annealer) cool(d *deriver, stages, steps int) {
+// It breaks off after so many steps, and reports whether it got to the end.
+func (a *annealer) cool(d *deriver, stages, steps int) bool {
 	g, heat, seen := a.graph, 0.0, 0
 	for c, n := range a.choice {
 		if cost := math.Abs(g.nodes[n].cost); a.refs[c] > 0 && cost > 0 {
@@ -208,10 +208,11 @@ func (a *annealer) cool(d *deriver, stages, steps int) {
 	heat *= a.uniform() / 3
 	for left := stages; left > 0; left-- {
 		if a.steps >= steps {
-			return
+			return false
 		}
 		a.invite(d, 2*g.size())
 		a.wander(3*g.size(), heat*float64(left)/float64(stages))
 	}
 	a.descend(4 * g.size())
+	return true
 }

@@ -21,7 +21,7 @@ type batch struct {
 
 const batchSize = 64
 
-func (b *batch) reset(g *graph) {
+func (b *batch) resetBatch(g *graph) {
 	g.indexUsers()
 	b.byNode, b.byClass = zeroed(b.byNode, len(g.nodes)), zeroed(b.byClass, g.classes())
 	b.root, b.dirty = zeroed(b.root, g.classes()), zeroed(b.dirty, g.classes()/64+1)

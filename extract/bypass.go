@@ -27,7 +27,8 @@ func (b *builder) partner(c int32) (d int32, ok bool) {
 		return 0, false
 	}
 	for _, n := range nodes {
-		if from := &p.nodes[n.source]; from.hi != from.lo+1 || from.need != absent || n.group != absent || b.bypass[n.source] != None {
+		from := &p.nodes[n.source]
+		if from.hi != from.lo+1 || from.need != absent || n.group != absent || b.bypass[n.source] != None {
 			return 0, false
 		}
 	}

@@ -35,7 +35,10 @@ func (s *Solver) anneal(steps int) {
 				return s.ascent.reduced[n] + float64(noise*a.uniform()*math.Abs(g.nodes[n].cost))
 			})
 		}
-		a.cool(&s.deriver, min(maxStages, steps/(passesPerStage*g.size())), s.steps-s.floor)
+		stages := min(maxStages, steps/(passesPerStage*g.size()))
+		if !a.cool(&s.deriver, stages, s.steps-s.floor) {
+			a.bestCost = infinity // a larger budget would not offer this choice, and might end worse
+		}
 		s.harvest()
 	}
 }

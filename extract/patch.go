@@ -11,6 +11,7 @@ const (
 	firstWindow = 512 // nodes
 	leastWindow = 64
 	windowShare = 96 // the passes over a window that its search may take
+	offerShare  = 4  // the passes over the graph between two offers, each of which takes one
 	easyShare   = 24 // windows grow while they take fewer than these
 )
 
@@ -21,16 +22,27 @@ func (s *Solver) patch(steps int) {
 	if !s.found || g.negative {
 		return
 	}
-	end := max(s.floor, s.steps-steps)
+	end := s.steps - steps
 	s.restartFrom(s.best)
 	a.refresh(&s.deriver, 0)
+	s.harvest()
 	p.reset(g)
 	p.covered = zeroed(p.covered, g.classes())
-	for i, offset := 0, a.intN(g.classes()); i < g.classes() && s.steps > end; i++ {
+	offered, offset := s.steps, a.intN(g.classes())
+	for i := 0; i < g.classes() && s.steps > end; i++ {
 		c := int32((i + offset) % g.classes())
 		node := &g.nodes[a.choice[c]]
-		if a.refs[c] > 0 && !p.covered[c] && node.whole > s.shifter.due[node.item] {
-			s.steps -= p.patch(a, s.innerSolver(), c, s.builder.grain)
+		if a.refs[c] == 0 || p.covered[c] || node.whole == s.shifter.due[node.item] {
+			continue
+		}
+		if s.steps <= s.floor { // with no offer, since a larger budget would make none here
+			return
+		}
+		s.steps -= p.patch(a, s.innerSolver(), c, s.builder.grain)
+		if offered-s.steps > offerShare*g.size() {
+			a.remember()
+			s.harvest()
+			offered = s.steps
 		}
 	}
 	a.remember()

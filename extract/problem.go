@@ -59,7 +59,9 @@ type need struct {
 
 // Reset empties p and keeps its memory.
 func (p *Problem) Reset() {
-	*p = Problem{newest: p.newest[:0], nodes: p.nodes[:0], operands: p.operands[:0], needs: p.needs[:0], roots: p.roots[:0]}
+	*p = Problem{
+		newest: p.newest[:0], nodes: p.nodes[:0], operands: p.operands[:0], needs: p.needs[:0], roots: p.roots[:0],
+	}
 }
 
 // AddClass adds a class with no nodes yet.

@@ -48,7 +48,8 @@ func (s *Solver) quick() {
 	}
 }
 
-// sweepIfNarrow sweeps if there is no cycle and a state has at most so many bits. It reports whether the search is over.
+// sweepIfNarrow sweeps if there is no cycle and a state has at most so many bits.
+// It reports whether the search is over.
 func (s *Solver) sweepIfNarrow(slots int) bool {
 	if s.graph.cyclic {
 		return false

@@ -26,7 +26,7 @@ func (s *shifter) shift(g *graph) (steps int) {
 	for _, root := range g.roots {
 		s.required[root] = g.soleItem(root) == root
 	}
-	s.batch.reset(g)
+	s.resetBatch(g)
 	// From the roots down, so that each batch finds required items just above it.
 	for n := int32(len(g.nodes)) - 1; n >= 0 && steps < shiftShare*g.size(); {
 		for ; n >= 0 && len(s.items) < batchSize; n-- {

@@ -29,7 +29,7 @@ type Options struct {
 	Grain float64
 	// Start lists the nodes of the caller's own program, which may leave classes out or have
 	// several nodes for one. On any budget, the search looks for the cheapest choice among them
-	// and improves on it, even while it costs more than Cutoff.
+	// and improves on it, even while it costs more than Cutoff. None is ignored.
 	Start []Node
 }
 

@@ -8,6 +8,9 @@ func (s *Solver) offerStart() {
 	p := s.problem
 	s.trial = filled(s.trial, len(p.newest), None)
 	for _, n := range s.start {
+		if n == None {
+			continue
+		}
 		node := &p.nodes[n]
 		if other := s.trial[node.class]; other == None || node.cost < p.nodes[other].cost {
 			s.trial[node.class] = n

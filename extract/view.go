@@ -20,7 +20,9 @@ func (v *view) reset(p *Problem, grain float64) {
 func (v *view) keepOnly(nodes []Node) {
 	v.dropped = filled(v.dropped, len(v.dropped), true)
 	for _, n := range nodes {
-		v.dropped[n] = false
+		if n != None {
+			v.dropped[n] = false
+		}
 	}
 }
 

@@ -37,13 +37,12 @@ func (w *window) reset(g *graph) {
 	w.classes, w.grouped = w.classes[:0], w.grouped[:0]
 }
 
-// admit returns the class in the problem for c, which it adds if need be.
-func (w *window) admit(c int32) Class {
+// admit gives c a class in the problem, unless it has one.
+func (w *window) admit(c int32) {
 	if w.inner[c] == 0 {
 		w.classes = append(w.classes, c)
 		w.inner[c] = w.problem.AddClass() + 1
 	}
-	return w.inner[c] - 1
 }
 
 // grow opens the classes nearest to seed, until they have about so many nodes.

@@ -28,7 +28,9 @@ func randomCover(random *rand.Rand) (c cover) {
 	}
 	for e := range c.options {
 		for k := range c.options[e] {
-			c.options[e][k] = 1<<random.IntN(sets) | 1<<random.IntN(sets)
+			for range 2 {
+				c.options[e][k] |= 1 << random.IntN(sets)
+			}
 		}
 	}
 	for range random.IntN(6) {

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -65,7 +66,11 @@ func (t *tester) markRegroupable() {
 
 // testRegrouped improves on the result of testing, if the axioms explain what differed.
 func (t *tester) testRegrouped(first Result) Result {
-	trees := t.findTrees()
+	trees := t.findTrees(false)
+	// The axioms keep a divisor in one piece, so it may have been regrouped, and negated, by itself.
+	for v, inner := range t.findTrees(true) {
+		trees[v] = cmp.Or(trees[v], inner)
+	}
 	used := t.findRegroupings(trees)
 	t.before.evaluated, t.after.evaluated = nil, nil
 	if used == 0 {
@@ -81,7 +86,7 @@ func (t *tester) testRegrouped(first Result) Result {
 }
 
 // findTrees returns, by source value, the tree that it is the root of, if the target lacks that value.
-func (t *tester) findTrees() []*tree {
+func (t *tester) findTrees(divisorsApart bool) []*tree {
 	s, kept := t.source, t.kept()
 	trees := make([]*tree, len(s.code))
 	// home has the tree that holds all the users met so far, or outside if none does.
@@ -115,6 +120,9 @@ func (t *tester) findTrees() []*tree {
 		own.members[in.id] = true
 		for i := range in.operands {
 			use(&in.operands[i], own)
+		}
+		if divisorsApart && in.Op == ir.FDiv {
+			use(&in.operands[1], outside)
 		}
 	}
 	for _, each := range trees {

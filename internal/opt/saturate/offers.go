@@ -71,10 +71,12 @@ func (o *offers) start(g *code.Graph, set *Set, guide Guide) {
 }
 
 func (o *offers) seed(v code.Ref, port int, involution ir.Op) {
-	if port == 0 {
-		o.offer(v, o.set.involution(involution))
-	} else {
-		o.enter(v, port, o.set.involution(involution))
+	switch view := o.set.involution(involution); {
+	case view == 0: // the rule that declares it is disabled
+	case port == 0:
+		o.offer(v, view)
+	default:
+		o.enter(v, port, view)
 	}
 }
 

@@ -7,21 +7,23 @@ import (
 	"slices"
 
 	"github.com/eqsat-go/eqsat"
+	"github.com/eqsat-go/eqsat/rules"
 )
 
 // maxCandidates bounds -search-llc, since the code of every candidate is held at once.
 const maxCandidates = 64
 
 // candidates returns the optimizer's own result for a module, and after it others that differ, up to
-// the number that -search-llc gives. Each of the others does without one rule that the first rests on.
+// the number that -search-llc gives. Each of the others does without a family or a rule that the
+// first rests on.
 func (o *optimizer) candidates(ctx context.Context, module source, first *eqsat.Result) ([]*eqsat.Result, error) {
 	results, texts := []*eqsat.Result{first}, [][]byte{first.Bytes()}
-	for _, rule := range rulesByUse(first) {
+	for _, name := range o.namesByUse(first) {
 		if len(results) >= o.searchLLC {
 			break
 		}
 		options := o.options
-		options.Name, options.Disable = module.Name, slices.Concat(options.Disable, []string{rule})
+		options.Name, options.Disable = module.Name, slices.Concat(options.Disable, []string{name})
 		result, err := eqsat.Optimize(ctx, module.Text, options)
 		if err != nil {
 			return nil, err
@@ -34,15 +36,25 @@ func (o *optimizer) candidates(ctx context.Context, module source, first *eqsat.
 	return results, nil
 }
 
-// rulesByUse returns the rules behind a result, starting with the one in the most functions.
-func rulesByUse(result *eqsat.Result) []string {
-	uses := map[string]int{}
+// namesByUse returns the families behind a result and then the rules, each with the most used first.
+func (o *optimizer) namesByUse(result *eqsat.Result) []string {
+	familyOf := map[string]string{}
+	for _, rule := range slices.Concat(rules.Builtin(), o.options.Rules) {
+		familyOf[rule.Name] = rule.Family
+	}
+	familyUses, ruleUses := map[string]int{}, map[string]int{}
 	for _, f := range result.Functions {
 		for _, name := range rulesBehind(f) {
-			uses[name]++
+			ruleUses[name]++
+			familyUses[familyOf[name]]++
 		}
 	}
-	names := slices.Sorted(maps.Keys(uses))
-	slices.SortStableFunc(names, func(a, b string) int { return uses[b] - uses[a] })
+	delete(familyUses, "")
+	return slices.Concat(mostFirst(familyUses), mostFirst(ruleUses))
+}
+
+func mostFirst(counts map[string]int) []string {
+	names := slices.Sorted(maps.Keys(counts))
+	slices.SortStableFunc(names, func(a, b string) int { return counts[b] - counts[a] })
 	return names
 }

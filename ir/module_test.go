@@ -206,3 +206,19 @@ define void @g() { ret void }
 	assert.Empty(t, file)
 	assert.Zero(t, line)
 }
+
+func TestSourceOfAnInstruction(t *testing.T) {
+	m, err := Parse(source(`define void @f() { fence acquire
+  ret void, !dbg !2 }
+!0 = distinct !DILexicalBlock(file: !1, line: 7)
+!1 = !DIFile(filename: "a.h", directory: "/src")
+!2 = !DILocation(line: 9, column: 2, scope: !0)`))
+	require.NoError(t, err)
+	var f Function
+	require.NoError(t, m.ParseFunction(0, &f))
+	file, line := f.Source(1)
+	assert.Equal(t, "a.h", file)
+	assert.Equal(t, 9, line)
+	_, line = f.Source(0)
+	assert.Zero(t, line)
+}

@@ -9,12 +9,28 @@ func (m *Module) Source(i int) (file string, line int) {
 		s.skipToken()
 	}
 	subprogram := m.nodeText(s.metadataSpan())
-	inFile := m.field(subprogram, "file:")
+	return m.place(subprogram, subprogram)
+}
+
+// Source returns where the debug information says that an instruction comes from, which for inlined
+// code is in the callee. The line is 0 if it does not say.
+func (f *Function) Source(v ValueID) (file string, line int) {
+	location, found := f.Metadata(v)["dbg"]
+	if !found {
+		return "", 0
+	}
+	scope := f.Module.field(location, "scope:")
+	return f.Module.place(f.Module.nodeText(scope.metadataSpan()), location)
+}
+
+// place reads the file of one node and the line of another.
+func (m *Module) place(scope, located Span) (file string, line int) {
+	inFile := m.field(scope, "file:")
 	name := m.field(m.nodeText(inFile.metadataSpan()), "filename:")
 	if name.tok != tString {
 		return "", 0
 	}
-	if number := m.field(subprogram, "line:"); number.tok == tInt {
+	if number := m.field(located, "line:"); number.tok == tInt {
 		line = int(int32(number.number))
 	}
 	return name.unquoted(), line

@@ -1,15 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/eqsat-go/eqsat/internal/lab/report"
 	"github.com/eqsat-go/eqsat/internal/lab/scan"
@@ -17,9 +13,9 @@ import (
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-const aboutScan = `Goes through the optimized .ll and .bc files under each DIR, and reports what LLVM missed: grouped by
-shape, cut down to a minimal function, confirmed by opt -O2 and llc where they are installed, and
-ranked by total saving.`
+const aboutScan = `Goes through the optimized .ll and .bc files under each DIR, and reports what LLVM missed, once for
+each cause: cut down to a minimal function, confirmed by opt -O2 and llc where they are installed,
+and ranked by the instructions that llc saves in those files.`
 
 func runScan(ctx context.Context, args []string) error {
 	flags := newFlags("scan [flags] DIR...", aboutScan)
@@ -37,42 +33,31 @@ func runScan(ctx context.Context, args []string) error {
 	}
 	var tools *scan.LLVM
 	if !*noLLVM {
-		if tools, err = scan.FindLLVM(ctx, settings); errors.Is(err, llvmtool.ErrMissing) {
-			tools = nil
-			printNote("nothing is confirmed: " + err.Error())
-		} else if err != nil {
-			return err
-		}
+		tools, err = scan.FindLLVM(ctx, settings.Machine)
+	}
+	if errors.Is(err, llvmtool.ErrMissing) {
+		printNote("nothing is confirmed: " + err.Error())
+	} else if err != nil {
+		return err
 	}
 	s := scan.New(settings)
-	if err := eachModule(ctx, "scanning", operands, func(module *ir.Module) error { return s.Add(ctx, module) }); err != nil {
+	err = eachModule(ctx, "scanning", operands, func(module *ir.Module) error { return s.Add(ctx, module) })
+	if err != nil {
 		return err
 	}
-	misses := s.Misses()
-	if err := finishAll(ctx, s, misses, tools, settings.Threads); err != nil {
+	bar := newProgress("confirming", s.Steps())
+	result, err := s.Finish(ctx, tools, bar.step)
+	bar.close()
+	if err != nil {
 		return err
 	}
-	if at := slices.IndexFunc(misses, func(m *scan.Miss) bool { return m.Confirmation == nil && m.Refusal != "" }); at >= 0 {
-		printNote(fmt.Sprintf("on the example of shape %d, %s", at+1, misses[at].Refusal))
+	if at := slices.IndexFunc(result.Misses, func(m *scan.Miss) bool { return m.Verdict == scan.Refused }); at >= 0 {
+		printNote(fmt.Sprintf("on the example of %s, %s", result.Misses[at].Rewrite, result.Misses[at].Refusal))
 	}
 	if *asJSON {
-		return printJSON(misses)
+		return printJSON(result)
 	}
-	return report.Misses(os.Stdout, misses, tools != nil)
-}
-
-func finishAll(ctx context.Context, s *scan.Scan, misses []*scan.Miss, tools *scan.LLVM, threads int) error {
-	bar := newProgress("writing examples", len(misses))
-	defer bar.close()
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(cmp.Or(threads, runtime.GOMAXPROCS(0)))
-	for _, miss := range misses {
-		group.Go(func() error {
-			defer bar.step()
-			return s.Finish(ctx, miss, tools)
-		})
-	}
-	return group.Wait()
+	return report.Misses(os.Stdout, result)
 }
 
 // eachModule visits the modules that some files and directories hold, and shows progress.

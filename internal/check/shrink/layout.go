@@ -147,3 +147,18 @@ func (l *layout) chain(head ir.BlockID) []ir.BlockID {
 	}
 	return blocks
 }
+
+// body returns what remains of a block but its terminator. The loads that stand for phis follow the phis.
+func (l *layout) body(b ir.BlockID) []ir.ValueID {
+	var phis, others []ir.ValueID
+	for v := l.f.Blocks[b].First; v < l.f.Blocks[b].End; v++ {
+		switch _, isNeeded := l.needed[v]; {
+		case !isNeeded || l.computes(v) && l.isTerminator(v):
+		case l.computes(v) && l.f.Instrs[v].Op == ir.Phi:
+			phis = append(phis, v)
+		case l.computes(v) || l.isReloaded(v):
+			others = append(others, v)
+		}
+	}
+	return append(phis, others...)
+}

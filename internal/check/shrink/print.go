@@ -35,7 +35,7 @@ func (d *draft) text() string {
 		heads = nil
 	}
 	for _, head := range heads {
-		p.label(head) // so that labels count up in the order of the text
+		p.nameInOrder(head)
 	}
 	for _, head := range heads {
 		if len(heads) > 1 || !d.plain {
@@ -65,6 +65,18 @@ func (p *printer) writeSignature() {
 			p.returns = p.f.TypeText(p.f.Result)
 		case isNeeded && op == ir.Argument && !p.plain:
 			p.nameOf(v)
+		}
+	}
+}
+
+// nameInOrder makes new names count up through the text, though phis and branches look ahead.
+func (p *printer) nameInOrder(head ir.BlockID) {
+	p.label(head)
+	for _, b := range p.chain(head) {
+		for _, v := range p.body(b) {
+			if p.f.Name(v) != "" {
+				p.nameOf(v)
+			}
 		}
 	}
 }
@@ -133,20 +145,10 @@ func (p *printer) typed(operand ir.Operand) string {
 	return p.f.TypeText(operand.Type) + " " + p.spell(operand)
 }
 
-// writeBlocks writes all but the terminators. The loads that stand for phis follow those that remain.
+// writeBlocks writes all but the terminators.
 func (p *printer) writeBlocks(blocks []ir.BlockID) {
 	for _, b := range blocks {
-		var phis, others []ir.ValueID
-		for v := p.f.Blocks[b].First; v < p.f.Blocks[b].End; v++ {
-			switch _, isNeeded := p.needed[v]; {
-			case p.computes(v) && p.isTerminator(v) || !isNeeded:
-			case p.computes(v) && p.f.Instrs[v].Op == ir.Phi:
-				phis = append(phis, v)
-			case p.computes(v) || p.isReloaded(v):
-				others = append(others, v)
-			}
-		}
-		for _, v := range append(phis, others...) {
+		for _, v := range p.body(b) {
 			p.writeValue(v)
 		}
 		p.writeStores(b)

@@ -100,6 +100,12 @@ func (s *shrinker) try(text []byte) bool {
 	return true
 }
 
+// IsValid reports whether package ir accepts a module's first definition, as [Function] needs it to.
+func IsValid(module *ir.Module) bool {
+	_, err := read(module, 0)
+	return err == nil
+}
+
 // read parses and checks a definition.
 func read(module *ir.Module, index int) (draft, error) {
 	f := new(ir.Function)

@@ -9,68 +9,127 @@ import (
 	"github.com/eqsat-go/eqsat/internal/lab/scan"
 )
 
-// How much of a long list or shape the text shows. JSON has it all.
+// How much of a long list or rewrite the text shows. JSON has it all.
 const (
-	placesShown = 3
-	shapeWidth  = 100
+	placesShown  = 3
+	rewriteWidth = 150
 )
 
-// Misses writes a table of the shapes, and then each as a report that could be filed as it stands.
-// If they were checked, it reports only those that LLVM confirmed.
-func Misses(w io.Writer, misses []*scan.Miss, checked bool) error {
-	t := table{{"rank", "saving", "functions", "confirmed", "shape"}}
-	var reports table
-	confirmed := 0
-	for i, m := range misses {
-		status, shape := "no", m.Shape
-		switch {
-		case m.Confirmation != nil:
-			status, confirmed = "yes", confirmed+1
-		case m.Refusal != "":
-			status = "LLVM failed"
-		case m.Example == "":
-			status = "no example"
-		case !checked:
-			status = "-"
+// Misses writes a table of the misses, and then each as a report in Markdown that can be filed as it stands.
+// Of those that LLVM was asked about, only the confirmed ones are shown.
+func Misses(w io.Writer, r *scan.Result) error {
+	t := table{{"rank", "llc saves", "model saves", "functions", "rewrite"}}
+	var reports markdown
+	for i, m := range r.Misses {
+		saving := "-"
+		if m.Verdict == scan.Confirmed {
+			saving = strconv.Itoa(m.Saving)
+		} else if m.Verdict != scan.Unchecked {
+			continue
 		}
-		if len(shape) > shapeWidth {
-			shape = shape[:shapeWidth] + "..."
-		}
-		t.add(strconv.Itoa(i+1), number(m.Saving), strconv.Itoa(len(m.Places)), status, shape)
-		if m.Confirmation != nil || !checked && m.Example != "" {
-			reports.addMiss(i+1, shape, m)
-		}
+		t.add(strconv.Itoa(i+1), saving, number(m.Estimate), strconv.Itoa(len(m.Places)), titleOf(m))
+		reports.addMiss(i+1, m)
 	}
-	t.add("")
-	if checked {
-		t.add(fmt.Sprintf("Shapes: %d, of which LLVM confirmed %d.", len(misses), confirmed))
+	if len(t) == 1 {
+		t = nil
 	} else {
-		t.add(fmt.Sprintf("Shapes: %d. LLVM was not asked to confirm them.", len(misses)))
+		t.add("")
 	}
-	t = append(t, reports...)
-	return t.write(w)
+	t.addVerdicts(r)
+	if err := t.write(w); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, reports.String())
+	return err
 }
 
-func (t *table) addMiss(rank int, shape string, m *scan.Miss) {
-	block := func(heading, language, text string) {
-		t.addText(fmt.Sprintf("\n%s\n\n```%s\n%s\n```", heading, language, strings.TrimSpace(text)), "")
+func (t *table) addVerdicts(r *scan.Result) {
+	t.add(fmt.Sprintf("Regions that eqsat shortens: %d, of which %d could not be cut out. Causes: %d.",
+		r.Regions, r.Unreduced, len(r.Misses)))
+	count := 0
+	for i, m := range r.Misses {
+		count++
+		if i+1 == len(r.Misses) || r.Misses[i+1].Verdict != m.Verdict {
+			t.add(fmt.Sprintf("- %s: %d", m.Verdict, count))
+			count = 0
+		}
 	}
-	t.add("")
-	t.add(fmt.Sprintf("## %d. Missed optimization: `%s`", rank, shape))
-	if m.Whole {
-		block("This function, which could not be cut down:", "llvm", m.Example)
+}
+
+func titleOf(m *scan.Miss) string {
+	if len(m.Rewrite) > rewriteWidth {
+		return m.Rewrite[:rewriteWidth] + "..."
+	}
+	return m.Rewrite
+}
+
+// A markdown is text whose tabs and spaces stay as they are, which a table's do not.
+type markdown struct{ strings.Builder }
+
+func (m *markdown) paragraph(format string, args ...any) { fmt.Fprintf(m, "\n"+format+"\n", args...) }
+
+func (m *markdown) block(language, text string) {
+	fence := "``" + fenceFor(text)
+	m.paragraph("%s%s\n%s\n%s", fence, language, strings.TrimRight(text, "\n"), fence)
+}
+
+// fenceFor returns more backquotes than a text has in a row.
+func fenceFor(text string) string {
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence
+}
+
+// inlineCode keeps a user's text from being read as Markdown.
+func inlineCode(text string) string {
+	text = printable(text)
+	fence := fenceFor(text)
+	if fence != "`" {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+func (m *markdown) addMiss(rank int, miss *scan.Miss) {
+	m.paragraph("## %d. Missed optimization: %s", rank, inlineCode(titleOf(miss)))
+	m.paragraph("`src.ll`:")
+	m.block("llvm", miss.Source)
+	if len(miss.Rules) == 0 {
+		m.paragraph("could be `tgt.ll`:")
 	} else {
-		block("This function:", "llvm", m.Example)
+		m.paragraph("could be `tgt.ll`, by eqsat's %s:", inlineCode(strings.Join(miss.Rules, ", ")))
 	}
-	block("could be, by "+strings.Join(m.Rules, ", ")+":", "llvm", m.Better)
-	if c := m.Confirmation; c != nil {
-		flags := strings.Join(append([]string{"-O2"}, c.Flags...), " ")
-		block(fmt.Sprintf("With %s, `opt %s | llc %s` emits %d instructions:", c.Version, flags, flags, len(c.Before)), "", strings.Join(c.Before, "\n"))
-		block(fmt.Sprintf("With the rewrite between `opt` and `llc`, it emits %d:", len(c.After)), "", strings.Join(c.After, "\n"))
+	m.block("llvm", miss.Target)
+	if e := miss.Evidence; e != nil {
+		m.paragraph("With %s for %s, `opt -O2` leaves the miss, and `llc` emits %d instructions for `@src`:",
+			e.Version, inlineCode(e.Triple), e.Before.Instructions)
+		m.block("console", "$ "+e.Before.Command+"\n"+e.Before.Assembly)
+		m.paragraph("For `@tgt` it emits %d:", e.After.Instructions)
+		m.block("console", "$ "+e.After.Command+"\n"+e.After.Assembly)
 	}
-	t.add("")
-	t.add(fmt.Sprintf("Functions with this shape: %d, which would be about %s instructions shorter. For example:", len(m.Places), number(m.Saving)))
-	for _, place := range m.Places[:min(len(m.Places), placesShown)] {
-		t.add(fmt.Sprintf("- %s in %s", printable(place.Function), printable(place.File)))
+	m.paragraph("<details><summary>The pair, for Alive2</summary>")
+	m.block("llvm", miss.Pair)
+	m.paragraph("</details>")
+	m.addPlaces(miss)
+}
+
+func (m *markdown) addPlaces(miss *scan.Miss) {
+	if miss.Evidence == nil {
+		m.paragraph("Functions in the scanned code with this miss: %d. For example:\n", len(miss.Places))
+	} else {
+		m.paragraph("Functions in the scanned code with this miss: %d. Instructions that `llc` saves in them "+
+			"when only its regions are rewritten: %d. For example:\n", len(miss.Places), miss.Saving)
+	}
+	for _, place := range miss.Places[:min(len(miss.Places), placesShown)] {
+		line := fmt.Sprintf("- %s in %s", inlineCode(place.Function), inlineCode(place.File))
+		if place.Source != "" {
+			line += ", at " + inlineCode(place.Source)
+		}
+		if miss.Evidence != nil {
+			line += fmt.Sprintf(": %d", place.Saving)
+		}
+		m.WriteString(line + "\n")
 	}
 }

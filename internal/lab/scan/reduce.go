@@ -1,152 +1,158 @@
 package scan
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
-	"github.com/eqsat-go/eqsat/internal/opt/code"
-	"github.com/eqsat-go/eqsat/internal/opt/cost"
-	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/check/irtext"
+	"github.com/eqsat-go/eqsat/internal/check/shrink"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// A reducer cuts a region down to straight-line code that extraction still improves.
-type reducer struct {
-	engine   *pipeline.Saturation
-	task     pipeline.Task
-	selector cost.Selector
-	tries    int
+// A candidate is a region that stands alone, and may become the example of its cause.
+type candidate struct {
+	optimizer
+	machine string
+	fixed   string // the attributes that shrinking must leave
+	// The excerpt has all of the region, and the minimal function only what the optimizer needs of it.
+	excerpt, minimal *ir.Module
+	allowed          []string // the rules behind the region
+	rules            []string // those behind the minimal function
 }
 
-// maxTries bounds the work on one region. A larger result is still a true example.
-const maxTries = 600
-
-// start returns the region as straight-line code, or nil if that gains nothing out of its context.
-func (r *reducer) start(ctx context.Context, task *pipeline.Task, region *code.Program) *code.Program {
-	r.task, r.tries = *task, 0
-	r.task.Selector = &r.selector
-	if flat := flattened(region); r.gains(ctx, flat) {
-		return flat
-	}
-	return nil
+// An extent is how much of its function a region takes along.
+type extent struct {
+	flat  bool
+	depth int // of the operands, whose facts or tiles a rewrite may need
 }
 
-// reduce returns nil if the region needs its context.
-func (r *reducer) reduce(ctx context.Context, task *pipeline.Task, region *code.Program) *code.Program {
-	best := r.start(ctx, task, region)
-	if best == nil {
-		return nil
+// extents has the smallest first.
+var extents = []extent{{true, 0}, {true, 2}, {false, 0}, {false, 2}, {true, 8}, {false, 8}}
+
+// maxTrials bounds the shrinking of one region. A larger result is still a true example.
+const maxTrials = 1500
+
+// reduce returns nil if no excerpt of the region gets shorter by the region's rules.
+func (o optimizer) reduce(ctx context.Context, module *ir.Module, r region) (*candidate, error) {
+	var f ir.Function
+	if err := module.ParseFunction(r.function, &f); err != nil {
+		return nil, err
 	}
-	keepIfGaining := func(change func(*code.Program)) bool {
-		trial := &code.Program{Context: best.Context, Values: slices.Clone(best.Values), Uses: slices.Clone(best.Uses)}
-		change(trial)
-		if trial = pruned(trial); len(trial.Uses) == 0 || !r.gains(ctx, trial) {
-			return false
+	c := &candidate{optimizer: o, machine: r.kind.machine, fixed: fixedAttributes(&f), allowed: r.rules}
+	var err error
+	shows := func(m *ir.Module) bool {
+		result, failure := o.rewrite(ctx, m, within(c.allowed))
+		if result.changed {
+			c.rules = result.rules
 		}
-		best = trial
-		return true
+		err = cmp.Or(err, failure)
+		return result.changed
 	}
-	for size := 0; size != len(best.Values)+len(best.Uses); {
-		size = len(best.Values) + len(best.Uses)
-		for chunk := max(len(best.Uses)/2, 1); chunk > 0; chunk /= 2 {
-			for at := 0; at+chunk <= len(best.Uses); {
-				if !keepIfGaining(func(p *code.Program) { p.Uses = slices.Delete(p.Uses, at, at+chunk) }) {
-					at += chunk
-				}
+	for _, e := range extents {
+		kept := e.around(&f, r.values)
+		excerpt := shrink.Excerpt{Flat: e.flat, Name: sourceName, Attributes: attributesOf(&f)}
+		excerpt.Keeps = func(v ir.ValueID) bool { return kept[v] }
+		// An excerpt of some rare constructs cannot be read, and then a larger one may.
+		c.excerpt, _ = parse(excerpt.Of(&f))
+		if c.excerpt != nil && shrink.IsValid(c.excerpt) && shows(c.excerpt) {
+			minimal, failure := c.shrink(c.excerpt, shows)
+			c.minimal = minimal
+			return c, cmp.Or(err, failure)
+		}
+	}
+	return nil, err
+}
+
+// shrink keeps to the candidate's CPU.
+func (c *candidate) shrink(module *ir.Module, holds func(*ir.Module) bool) (*ir.Module, error) {
+	trials := maxTrials
+	return shrink.Function(module, 0, func(m *ir.Module) bool {
+		trials--
+		return trials >= 0 && bytes.Contains(m.File.Text, []byte(c.fixed)) && holds(m)
+	})
+}
+
+// around marks some values, their operands, and the loads and stores whose addresses they are.
+func (e extent) around(f *ir.Function, values []ir.ValueID) []bool {
+	kept := make([]bool, len(f.Instrs))
+	for range e.depth + 1 {
+		var next []ir.ValueID
+		for _, v := range values {
+			if v == ir.NoValue || kept[v] || !isComputation(f.Instrs[v].Op) {
+				continue
+			}
+			kept[v] = true
+			for _, operand := range f.Operands(v) {
+				next = append(next, operand.Value)
 			}
 		}
-		for i := len(best.Values) - 1; i >= 0; i = min(i, len(best.Values)) - 1 {
-			isCut := best.Values[i].Op == code.Input || keepIfGaining(func(p *code.Program) { asInput(&p.Values[i]) })
-			if !isCut && best.Values[i].Op.Pure() {
-				keepIfGaining(func(p *code.Program) { exposeOperands(p, code.Ref(i)) })
-			}
+		values = next
+	}
+	for v := range ir.ValueID(len(f.Instrs)) {
+		if op := f.Instrs[v].Op; op == ir.Load || op == ir.Store || op == ir.Ret {
+			usesKept := func(operand ir.Operand) bool { return operand.Value != ir.NoValue && kept[operand.Value] }
+			kept[v] = kept[v] || slices.ContainsFunc(f.Operands(v), usesKept)
 		}
 	}
-	for _, flags := range []ir.Flags{ir.Poisoning, ir.Approximate, ir.NSZ, ir.Contract} {
-		keepIfGaining(func(p *code.Program) { dropFlags(p, flags) })
-	}
-	return best
+	return kept
 }
 
-func (r *reducer) gains(ctx context.Context, p *code.Program) bool {
-	if r.tries++; r.tries > maxTries || slices.ContainsFunc(p.Values, func(v code.Value) bool { return !p.Pool.Type(v.Type).IsNumber() }) {
-		return false
-	}
-	r.task.Program = p
-	return pipeline.Saving(ctx, r.engine, &r.task) > 0
+func isComputation(op ir.Op) bool {
+	return op.Pure() || op == ir.Phi || op == ir.Load || op == ir.OtherGEP
 }
 
-// flattened puts a program in one block. A phi becomes an input, and its inputs become uses.
-func flattened(p *code.Program) *code.Program {
-	flat := &code.Program{Context: &code.Context{
-		Function: p.Function, Pool: p.Pool, Flow: p.Flow, Weights: []float64{1}, Held: map[code.PlacedConstant]int32{},
-	}}
-	for _, v := range p.Values {
-		v.Block, v.Late, v.Fact, v.FirstEdge, v.EndEdge = 0, false, 0, 0, 0
-		if !v.Op.Pure() && v.Op != code.Constant {
-			asInput(&v)
-		}
-		flat.Add(v)
-	}
-	for _, use := range p.Uses {
-		addUse(flat, use.Value)
-	}
-	for _, edge := range p.Edges {
-		addUse(flat, edge.Value)
-	}
-	return pruned(flat)
-}
+// maxCandidates is how many examples of a cause LLVM is asked about before it counts as unconfirmed.
+const maxCandidates = 4
 
-func asInput(v *code.Value) {
-	v.Label, v.Args = code.Label{Op: code.Input}, [code.MaxOperands]code.Ref{}
-}
-
-func addUse(p *code.Program, v code.Ref) {
-	if use := (code.Use{Value: v}); p.Values[v].Op.Pure() && !slices.Contains(p.Uses, use) {
-		p.Uses = append(p.Uses, use)
+// consider keeps the shortest candidate for each machine, and then others while there is room.
+func (c *cause) consider(found *candidate) {
+	isSame := func(old *candidate) bool { return bytes.Equal(old.excerpt.File.Text, found.excerpt.File.Text) }
+	if slices.ContainsFunc(c.candidates, isSame) {
+		return
 	}
-}
-
-// exposeOperands takes an instruction out, so that its operands are used in its stead.
-func exposeOperands(p *code.Program, v code.Ref) {
-	for _, arg := range p.Values[v].Operands() {
-		addUse(p, arg)
-	}
-	asInput(&p.Values[v])
-}
-
-func dropFlags(p *code.Program, flags ir.Flags) {
-	for i := range p.Values {
-		if v := &p.Values[i]; v.Op.Pure() {
-			v.Label = v.WithFlags(v.Flags() &^ flags)
+	c.candidates = append(c.candidates, found)
+	slices.SortStableFunc(c.candidates, func(a, b *candidate) int {
+		return cmp.Or(lines(a.minimal)-lines(b.minimal), lines(a.excerpt)-lines(b.excerpt))
+	})
+	var firsts, others []*candidate
+	for _, next := range c.candidates {
+		if slices.ContainsFunc(firsts, func(first *candidate) bool { return first.machine == next.machine }) {
+			others = append(others, next)
+		} else {
+			firsts = append(firsts, next)
 		}
 	}
+	c.candidates = append(firsts, others...)[:min(len(c.candidates), maxCandidates)]
 }
 
-// pruned leaves out the uses of inputs, and whatever no use needs.
-func pruned(p *code.Program) *code.Program {
-	needed := make([]bool, len(p.Values))
-	for _, use := range p.Uses {
-		needed[use.Value] = p.Values[use.Value].Op.Pure()
+func lines(m *ir.Module) int { return bytes.Count(m.File.Text, []byte("\n")) }
+
+// fixedAttributes name the CPU, and spare the assembly its unwind tables.
+func fixedAttributes(f *ir.Function) string {
+	if f.Attributes.CPU == "" {
+		return "nounwind"
 	}
-	for i, v := range slices.Backward(p.Values) {
-		for _, arg := range v.Operands() {
-			needed[arg] = needed[arg] || needed[i]
-		}
+	return `nounwind "target-cpu"=` + irtext.Quote(f.Attributes.CPU)
+}
+
+// attributesOf spells those that the cost model reads, but not the many features that clang lists as absent.
+func attributesOf(f *ir.Function) string {
+	text := fixedAttributes(f)
+	if f.Attributes.MinSize {
+		text += " minsize"
 	}
-	result, moved := &code.Program{Context: p.Context}, make([]code.Ref, len(p.Values))
-	for i, v := range p.Values {
-		for slot, arg := range v.Operands() {
-			v.Args[slot] = moved[arg]
-		}
-		if needed[i] {
-			moved[i] = result.Add(v)
-		}
+	if f.Attributes.OptSize {
+		text += " optsize"
 	}
-	for _, use := range p.Uses {
-		if needed[use.Value] {
-			addUse(result, moved[use.Value])
-		}
+	if f.Attributes.Reciprocals != "" {
+		text += ` "reciprocal-estimates"=` + irtext.Quote(f.Attributes.Reciprocals)
 	}
-	return result
+	isAbsent := func(name string) bool { return !strings.HasPrefix(name, "+") }
+	if present := slices.DeleteFunc(strings.Split(f.Attributes.Features, ","), isAbsent); len(present) > 0 {
+		text += ` "target-features"=` + irtext.Quote(strings.Join(present, ","))
+	}
+	return text
 }

@@ -1,68 +1,100 @@
-// Package scan finds what LLVM missed in a tree of optimized IR. It cuts each region that eqsat
-// improves down to a minimal function, groups those by shape, and has LLVM confirm one of each.
+// Package scan finds what LLVM missed in a tree of optimized IR, and makes reports that can be filed.
+//
+// [Scan.Add] cuts each region that eqsat shortens down to a minimal function, and takes the rules that
+// this needs for the region's cause. [Scan.Finish] has LLVM confirm an example of each cause, and then
+// has llc count what rewriting that cause's regions saves in the scanned code.
 package scan
 
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"golang.org/x/sync/errgroup"
+
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
-	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// A Miss is one shape of code that LLVM leaves longer than it need be.
-type Miss struct {
-	Shape  string  `json:"shape"`
-	Saving float64 `json:"saving"` // by the model, in all the regions that cut down to this shape
-	Places []Place `json:"places"`
-	// Example is a module with one small function, and Better what eqsat makes of that function.
-	// Both are empty if the optimizer leaves the shape alone once it stands by itself.
-	Example string   `json:"example"`
-	Better  string   `json:"better"`
-	Rules   []string `json:"rules"`
-	// Whole is set if the example is a function as it was found, since no smaller one shows the miss.
-	Whole bool `json:"whole,omitempty"`
-	// Confirmation is nil unless LLVM itself shows the miss.
-	Confirmation *Confirmation `json:"confirmation,omitempty"`
-	// Refusal is what opt or llc said, if one failed on an example.
-	Refusal string `json:"refusal,omitempty"`
+// A Verdict is what LLVM says of a miss.
+type Verdict string
 
-	examples []example
+// The verdicts, from the least that a miss can get through to the most.
+const (
+	Unchecked Verdict = "not checked"
+	Refused   Verdict = "LLVM failed"
+	NoShorter Verdict = "the example is no shorter"
+	Folded    Verdict = "opt -O2 changes the example"
+	NoSaving  Verdict = "the scanned code is no shorter"
+	Confirmed Verdict = "confirmed"
+)
+
+var verdicts = []Verdict{Unchecked, Refused, NoShorter, Folded, NoSaving, Confirmed}
+
+// A Miss is one cause for which LLVM leaves code longer than it need be.
+type Miss struct {
+	Example
+	Verdict Verdict `json:"verdict"`
+	// Saving is the sum over the places. Estimate is the cost model's figure for it.
+	Saving   int     `json:"saving"`
+	Estimate float64 `json:"estimate"`
+	Places   []Place `json:"places"` // those that save most first
+	// Evidence is set if LLVM shows the miss on the example.
+	Evidence *Evidence `json:"evidence,omitempty"`
+	// Refusal is what opt or llc said, if one failed.
+	Refusal string `json:"refusal,omitempty"`
 }
 
-// A Place is a function in which a shape occurs.
+// A Place is a function in which a miss occurs. One that several modules define is listed once.
 type Place struct {
 	File     string `json:"file"`
 	Function string `json:"function"`
+	Source   string `json:"source,omitempty"` // file:line, from debug information
+	// Saving is how many fewer instructions llc emits for the function once the regions with this cause,
+	// and no others, are rewritten. It is counted only for a miss with evidence.
+	Saving int `json:"saving"`
 }
 
-// An example is a module that shows a shape on one machine.
-type example struct {
-	machine  string // equal for examples that would come out alike
-	text     string
-	function string
-	features string // the attribute that lists them, as the examples spell it
-	// removed is set if the text is a whole function, still to be cut down: see [removedBy].
-	removed []string
+// A Result is a whole scan.
+type Result struct {
+	Misses []*Miss `json:"misses"` // the confirmed ones first, by their saving
+	// Regions counts those that eqsat shortens, and Unreduced those that it does not once they stand alone.
+	Regions   int `json:"regions"`
+	Unreduced int `json:"unreduced"`
 }
-
-// maxExamples is how many machines a shape is tried on before it counts as unconfirmed.
-const maxExamples = 4
 
 // A Scan gathers misses from one module after another.
 type Scan struct {
-	settings pipeline.Settings
-	byShape  map[string]*Miss
-	misses   []*Miss
+	settings  pipeline.Settings
+	functions map[string]bool // by [identity]
+	kinds     map[kind]*cause // nil for a kind that could not be reduced
+	byRules   map[string]*cause
+	causes    []*cause
+	modules   []*scanned
+	result    Result
+}
+
+// A cause is a miss while it is being gathered.
+type cause struct {
+	Miss
+	candidates []*candidate
+	sameAs     *cause // if its example turned out to be another's
+}
+
+// A scanned module is cut down to the functions that have misses.
+type scanned struct {
+	optimizer
+	name      string
+	text      []byte
+	functions []function // in the order of the text
 }
 
 // New starts a scan.
 func New(settings pipeline.Settings) *Scan {
-	return &Scan{settings: settings, byShape: map[string]*Miss{}}
+	settings.Sets = cmp.Or(settings.Sets, new(pipeline.Sets))
+	return &Scan{settings: settings, functions: map[string]bool{}, kinds: map[kind]*cause{}, byRules: map[string]*cause{}}
 }
 
 // Add scans a module.
@@ -71,80 +103,93 @@ func (s *Scan) Add(ctx context.Context, module *ir.Module) error {
 	if err != nil {
 		return err
 	}
-	w := &watcher{Saturation: new(pipeline.Saturation), scan: s, reducer: reducer{engine: new(pipeline.Saturation)}}
-	job.Threads, job.NewEngine = 1, func() pipeline.Engine { return w }
-	_, err = job.Run(ctx)
-	return cmp.Or(err, w.err)
-}
-
-// A watcher is the saturation engine, which also cuts down each region that it improves.
-type watcher struct {
-	*pipeline.Saturation
-	scan    *Scan
-	reducer reducer
-	minimal *code.Program // of the last region, or nil if it gains only in context
-	err     error
-}
-
-// Propose implements [pipeline.Engine].
-func (w *watcher) Propose(ctx context.Context, task *pipeline.Task, decide func(pipeline.Proposal) bool) saturate.Limit {
-	return w.Saturation.Propose(ctx, task, func(proposal pipeline.Proposal) bool {
-		accepted := decide(proposal)
-		if accepted {
-			w.minimal = w.reducer.reduce(ctx, task, proposal.Before)
-			w.note(task, proposal)
+	found, err := findRegions(ctx, *job)
+	if err != nil {
+		return err
+	}
+	m := &scanned{optimizer: newOptimizer(job), name: module.File.Name}
+	var indices []int
+	for _, f := range found {
+		if f.regions != nil && !s.functions[f.identity] {
+			s.functions[f.identity] = true
+			m.functions, indices = append(m.functions, f), append(indices, f.index)
 		}
-		return accepted
+	}
+	if indices == nil {
+		return nil
+	}
+	if err := s.reduceNewKinds(ctx, module, m); err != nil {
+		return err
+	}
+	s.modules = append(s.modules, m)
+	m.text, err = module.Extract(indices...)
+	return err
+}
+
+// reduceNewKinds finds a cause for each kind of region that the scan has not met before.
+func (s *Scan) reduceNewKinds(ctx context.Context, module *ir.Module, m *scanned) error {
+	var regions []region
+	for _, f := range m.functions {
+		for _, r := range f.regions {
+			if _, known := s.kinds[r.kind]; !known {
+				s.kinds[r.kind], regions = nil, append(regions, r)
+			}
+		}
+	}
+	candidates := make([]*candidate, len(regions))
+	err := s.inParallel(ctx, len(regions), func(ctx context.Context, i int) (err error) {
+		candidates[i], err = m.reduce(ctx, module, regions[i])
+		return err
 	})
+	for i, c := range candidates {
+		if c != nil {
+			s.kinds[regions[i].kind] = s.causeOf(c)
+		}
+	}
+	return err
 }
 
-func (w *watcher) note(task *pipeline.Task, proposal pipeline.Proposal) {
-	saving := unweighted(task, proposal.Before) - unweighted(task, proposal.After)
-	if saving <= 0 { // work left a loop, which a count of instructions cannot confirm
-		return
+func (s *Scan) causeOf(found *candidate) *cause {
+	key := strings.Join(found.rules, " ")
+	c := s.byRules[key]
+	if c == nil {
+		c = &cause{Miss: Miss{Verdict: Unchecked}}
+		s.byRules[key], s.causes = c, append(s.causes, c)
 	}
-	f := task.Program.Function
-	e := example{machine: f.Module.Triple + attributes(f), function: exampleName, features: features(f)}
-	var shape string
-	if w.minimal != nil {
-		e.text, shape = functionText(f, w.minimal), shapeOf(w.minimal)
-	} else {
-		index := slices.IndexFunc(f.Module.Definitions, func(d ir.Definition) bool { return d.Span == f.Span })
-		text, err := f.Module.Extract(index)
-		e.text, e.function, e.removed = string(text), f.Definition.Name, removedBy(proposal.Before, proposal.After)
-		shape, w.err = contextShape+strings.Join(e.removed, " "), cmp.Or(w.err, err)
-	}
-	w.scan.record(shape, saving, Place{f.Module.File.Name, f.Definition.Name}, e)
+	c.consider(found)
+	return c
 }
 
-func unweighted(task *pipeline.Task, p *code.Program) (total float64) {
-	_, charges := task.Selector.Charges(task.Model, p)
-	for _, c := range charges {
-		total += c.Price
+// Steps returns how often [Scan.Finish] will report progress.
+func (s *Scan) Steps() int { return len(s.causes) + len(s.modules) }
+
+// Finish returns the misses. With no tools, none is checked. Several goroutines may call step.
+func (s *Scan) Finish(ctx context.Context, tools *LLVM, step func()) (*Result, error) {
+	err := s.inParallel(ctx, len(s.causes), func(ctx context.Context, i int) error {
+		defer step()
+		return s.causes[i].chooseExample(ctx, tools)
+	})
+	if err != nil {
+		return nil, err
 	}
-	return total
+	s.mergeCauses()
+	err = s.inParallel(ctx, len(s.modules), func(ctx context.Context, i int) error {
+		defer step()
+		return s.measure(ctx, s.modules[i], tools)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s.rank(), nil
 }
 
-func (s *Scan) record(shape string, saving float64, place Place, e example) {
-	m := s.byShape[shape]
-	if m == nil {
-		m = &Miss{Shape: shape}
-		s.byShape[shape], s.misses = m, append(s.misses, m)
+func (s *Scan) inParallel(ctx context.Context, count int, work func(context.Context, int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(cmp.Or(s.settings.Threads, runtime.GOMAXPROCS(0)))
+	for i := range count {
+		group.Go(func() error { return work(ctx, i) })
 	}
-	if m.Saving += saving; len(m.Places) == 0 || m.Places[len(m.Places)-1] != place {
-		m.Places = append(m.Places, place)
-	}
-	switch at := slices.IndexFunc(m.examples, func(other example) bool { return other.machine == e.machine }); {
-	case at >= 0 && len(e.text) < len(m.examples[at].text):
-		m.examples[at] = e
-	case at < 0 && len(m.examples) < maxExamples:
-		m.examples = append(m.examples, e)
-	}
+	return group.Wait()
 }
 
-// Misses returns the shapes found, by their total saving. [Scan.Finish] must then complete each,
-// which it may do for several at once.
-func (s *Scan) Misses() []*Miss {
-	slices.SortStableFunc(s.misses, func(a, b *Miss) int { return cmp.Compare(b.Saving, a.Saving) })
-	return append([]*Miss{}, s.misses...)
-}
+func further(a, b Verdict) int { return slices.Index(verdicts, a) - slices.Index(verdicts, b) }

@@ -20,7 +20,9 @@ func Parse(assembly []byte) Module {
 	module := Module{}
 	var r *functionReader // nil between functions
 	var section string
+	var start, end int // of the line
 	for line := range strings.Lines(string(assembly)) {
+		start, end = end, end+len(line)
 		line = strings.TrimRight(line, "\r\n")
 		if strings.HasPrefix(line, "\t.section") {
 			section = line
@@ -29,10 +31,11 @@ func Parse(assembly []byte) Module {
 		case r == nil:
 			_, name, starts := strings.Cut(line, functionStart)
 			if starts {
-				r = &functionReader{name: name}
+				r = &functionReader{name: name, Code: Code{Start: start}}
 				r.read(line, section) // the comment shares a line with what comes first
 			}
 		case strings.HasSuffix(line, functionEnd) && isComment(line):
+			r.End = end
 			module[r.name] = r.Code
 			r = nil
 		default:

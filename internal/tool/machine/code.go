@@ -11,6 +11,8 @@ import (
 type Code struct {
 	// Instructions are all but the padding. Each is its mnemonic and operands, joined by single spaces.
 	Instructions []string
+	// Start and End are the offsets of the function's lines in the assembly.
+	Start, End int
 	// InLoops is how many of them are inside a loop.
 	InLoops int
 	// SimpleLoops are the loops that have one label, no call, and no way back but their last instruction.

@@ -173,7 +173,7 @@ func (z *Fuzzer) shrink(ctx context.Context, seed uint64, functions []*irgen.Fun
 		thorough.Opt = ""
 	}
 	failure := Failure{seed, first.Error(), batch.Before, batch.After}
-	stillFails := func(simpler *ir.Module) bool {
+	stillFails := func(simpler *ir.Module, _ shrink.Effect) bool {
 		batch, fault := thorough.try(ctx, setting, simpler.File.Text)
 		if !errors.Is(fault, kind) || ctx.Err() != nil {
 			return false

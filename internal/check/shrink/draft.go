@@ -96,7 +96,14 @@ func (d *draft) isPad(v ir.ValueID) bool {
 }
 
 // hasNoEffect reports whether an instruction can go once nothing uses it.
-func hasNoEffect(op ir.Op) bool { return op.Pure() || op == ir.Phi || op == ir.OtherGEP }
+func (d *draft) hasNoEffect(v ir.ValueID) bool {
+	op := d.f.Instrs[v].Op
+	if op == ir.Load {
+		access := d.f.Access(v)
+		return !access.Has("volatile") && !access.Has("atomic")
+	}
+	return op.Pure() || op == ir.Phi || op == ir.OtherGEP
+}
 
 // values returns those that pass a test, the last first: cutting a user often frees its operands.
 func (d *draft) values(passes func(ir.ValueID, *ir.Instr) bool) (found []ir.ValueID) {

@@ -51,7 +51,7 @@ func (l *layout) reach(b ir.BlockID) {
 func (l *layout) needEffects() {
 	for _, b := range l.order {
 		for v := l.f.Blocks[b].First; v < l.f.Blocks[b].End; v++ {
-			if !l.cut[v] && (!hasNoEffect(l.f.Instrs[v].Op) || !l.flow.Reachable(b)) {
+			if !l.cut[v] && (!l.hasNoEffect(v) || !l.flow.Reachable(b)) {
 				l.need(ir.Operand{Value: v, Type: l.f.Instrs[v].Type})
 			}
 		}

@@ -12,10 +12,22 @@ import (
 	"github.com/eqsat-go/eqsat/ir"
 )
 
+// An Effect is what the last step did to a function.
+type Effect uint8
+
+// The effects.
+const (
+	Removes Effect = iota // what is left was all there before
+	Rewires               // it may have joined operations that were apart
+)
+
+// A Property is what must stay true of a module.
+type Property func(module *ir.Module, last Effect) bool
+
 // Function shrinks one definition of a module, by its index, and returns the last module of which the
 // property held. No single step leads from that to a simpler one of which it holds too.
 // The property is taken to hold of the module that is given, and is asked about each other one once.
-func Function(module *ir.Module, index int, holds func(*ir.Module) bool) (*ir.Module, error) {
+func Function(module *ir.Module, index int, holds Property) (*ir.Module, error) {
 	first, err := read(module, index)
 	if err != nil {
 		return nil, err
@@ -35,7 +47,7 @@ func Function(module *ir.Module, index int, holds func(*ir.Module) bool) (*ir.Mo
 type shrinker struct {
 	best  draft // with no step taken
 	index int
-	holds func(*ir.Module) bool
+	holds Property
 	tried map[string]bool
 }
 
@@ -44,18 +56,18 @@ func (s *shrinker) makePlain() {
 	plain := s.best.clone()
 	plain.plain = true
 	text := plain.module()
-	s.best.plain = bytes.Equal(text, s.best.f.Module.File.Text) || s.try(text)
+	s.best.plain = bytes.Equal(text, s.best.f.Module.File.Text) || s.try(text, Removes)
 }
 
 // takeSteps goes once through the steps of one kind. After a success it goes on from the same
 // position, among the steps of the smaller function.
-func (s *shrinker) takeSteps(kind func(*draft) []step) (progress bool) {
-	steps := kind(&s.best)
+func (s *shrinker) takeSteps(kind kindOfStep) (progress bool) {
+	steps := kind.steps(&s.best)
 	for i := 0; i < len(steps); {
 		candidate := s.best.clone()
 		steps[i](&candidate)
-		if s.try(candidate.module()) {
-			steps, progress = kind(&s.best), true
+		if s.try(candidate.module(), kind.effect) {
+			steps, progress = kind.steps(&s.best), true
 		} else {
 			i++
 		}
@@ -68,7 +80,7 @@ var namedMetadata = lazily(`(?m)^![a-z][\w.]* = .*\n`)
 // dropUnused takes out the declarations and metadata that no function needs any more.
 func (s *shrinker) dropUnused() {
 	if text := s.best.f.Module.File.Text; !debugAttachment().Match(text) {
-		s.try(namedMetadata().ReplaceAll(text, nil))
+		s.try(namedMetadata().ReplaceAll(text, nil), Removes)
 	}
 	module := s.best.f.Module
 	all := make([]int, len(module.Definitions))
@@ -77,12 +89,12 @@ func (s *shrinker) dropUnused() {
 	}
 	text, err := module.Extract(all...)
 	if err == nil {
-		s.try(text)
+		s.try(text, Removes)
 	}
 }
 
 // try goes on from a module if it is new and valid, and the property holds of it.
-func (s *shrinker) try(text []byte) bool {
+func (s *shrinker) try(text []byte, effect Effect) bool {
 	if s.tried[string(text)] {
 		return false
 	}
@@ -92,7 +104,7 @@ func (s *shrinker) try(text []byte) bool {
 		return false
 	}
 	next, err := read(module, s.index)
-	if err != nil || !s.holds(module) {
+	if err != nil || !s.holds(module, effect) {
 		return false
 	}
 	next.plain = s.best.plain

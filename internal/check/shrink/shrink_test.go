@@ -31,7 +31,7 @@ func parse(t *testing.T, text []byte) (*ir.Module, *ir.Function) {
 func keeping(t *testing.T, text []byte, wanted ...string) string {
 	t.Helper()
 	module, _ := parse(t, text)
-	shrunk, err := shrink.Function(module, 0, func(m *ir.Module) bool {
+	shrunk, err := shrink.Function(module, 0, func(m *ir.Module, _ shrink.Effect) bool {
 		for _, part := range wanted {
 			if !bytes.Contains(m.File.Text, []byte(part)) {
 				return false
@@ -134,7 +134,7 @@ func TestLLVMAcceptsWhateverIsTried(t *testing.T) {
 		excerpt := shrink.Excerpt{Keeps: keeps, Flat: seed%3 == 0, Name: "part"}.Of(f)
 		parse(t, excerpt)
 		tries := 0
-		shrunk, err := shrink.Function(module, 0, func(*ir.Module) bool {
+		shrunk, err := shrink.Function(module, 0, func(*ir.Module, shrink.Effect) bool {
 			tries++
 			return (tries+int(seed))%7 == 1 && tries < 60
 		})

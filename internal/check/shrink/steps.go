@@ -10,10 +10,24 @@ import (
 // A step is one way to make a function simpler.
 type step func(*draft)
 
+// A kindOfStep offers its steps for a function.
+type kindOfStep struct {
+	steps  func(*draft) []step
+	effect Effect
+}
+
 // kindsOfStep has first those that can take out the most.
-var kindsOfStep = []func(*draft) []step{
-	cutEffects, straighten, cutValues, cutEdges, storeInstead, forwardOperands,
-	dropFlags, dropAnnotations, dropAttributes, returnInstead,
+var kindsOfStep = []kindOfStep{
+	{cutEffects, Removes},
+	{straighten, Removes},
+	{cutValues, Removes},
+	{storeInstead, Removes},
+	{cutEdges, Rewires},
+	{forwardOperands, Rewires},
+	{dropFlags, Removes},
+	{dropAnnotations, Removes},
+	{dropAttributes, Removes},
+	{returnInstead, Removes},
 }
 
 // inRuns offers a change to all of some values, then to each half, and so on down to each one.
@@ -37,12 +51,12 @@ func cutEffects(d *draft) []step {
 		if in.Op == ir.Ret {
 			return len(d.f.Operands(v)) > 0
 		}
-		return in.Op != ir.Argument && !hasNoEffect(in.Op) && !d.isTerminator(v) && !d.isPad(v)
+		return in.Op != ir.Argument && !d.hasNoEffect(v) && !d.isTerminator(v) && !d.isPad(v)
 	}), cut)
 }
 
 func cutValues(d *draft) []step {
-	return inRuns(d.values(func(_ ir.ValueID, in *ir.Instr) bool { return hasNoEffect(in.Op) }), cut)
+	return inRuns(d.values(func(v ir.ValueID, _ *ir.Instr) bool { return d.hasNoEffect(v) }), cut)
 }
 
 func straighten(d *draft) []step {
@@ -70,7 +84,7 @@ func cutEdges(d *draft) (steps []step) {
 
 // storeInstead cuts an instruction that matters only because it uses its operands.
 func storeInstead(d *draft) (steps []step) {
-	for _, v := range d.values(func(_ ir.ValueID, in *ir.Instr) bool { return hasNoEffect(in.Op) }) {
+	for _, v := range d.values(func(v ir.ValueID, _ *ir.Instr) bool { return d.hasNoEffect(v) }) {
 		steps = append(steps, func(d *draft) {
 			d.cut[v] = true
 			d.storeOperands(v)

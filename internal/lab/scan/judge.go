@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/eqsat-go/eqsat/internal/check/shrink"
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 	"github.com/eqsat-go/eqsat/ir"
 )
@@ -38,7 +39,8 @@ func (c *cause) chooseExample(ctx context.Context, tools *LLVM) error {
 		if !j.passes(ctx, next, next.excerpt) {
 			continue
 		}
-		_, err := next.shrink(next.excerpt, func(m *ir.Module) bool { return j.passes(ctx, next, m) })
+		passes := func(m *ir.Module, _ shrink.Effect) bool { return j.passes(ctx, next, m) }
+		_, err := next.shrink(next.excerpt, passes)
 		if err != nil || j.confirms(ctx) {
 			return cmp.Or(j.err, err)
 		}

@@ -43,13 +43,15 @@ func (o optimizer) reduce(ctx context.Context, module *ir.Module, r region) (*ca
 	}
 	c := &candidate{optimizer: o, machine: r.kind.machine, fixed: fixedAttributes(&f), allowed: r.rules}
 	var err error
-	shows := func(m *ir.Module) bool {
+	shows := func(m *ir.Module, last shrink.Effect) bool {
 		result, failure := o.rewrite(ctx, m, within(c.allowed))
-		if result.changed {
-			c.rules = result.rules
-		}
 		err = cmp.Or(err, failure)
-		return result.changed
+		// Rewiring could turn any miss into a plainer one that the code never had, such as (not (not x)).
+		if !result.changed || last == shrink.Rewires && !slices.Equal(result.rules, c.rules) {
+			return false
+		}
+		c.rules = result.rules
+		return true
 	}
 	for _, e := range extents {
 		kept := e.around(&f, r.values)
@@ -57,7 +59,7 @@ func (o optimizer) reduce(ctx context.Context, module *ir.Module, r region) (*ca
 		excerpt.Keeps = func(v ir.ValueID) bool { return kept[v] }
 		// An excerpt of some rare constructs cannot be read, and then a larger one may.
 		c.excerpt, _ = parse(excerpt.Of(&f))
-		if c.excerpt != nil && shrink.IsValid(c.excerpt) && shows(c.excerpt) {
+		if c.excerpt != nil && shrink.IsValid(c.excerpt) && shows(c.excerpt, shrink.Removes) {
 			minimal, failure := c.shrink(c.excerpt, shows)
 			c.minimal = minimal
 			return c, cmp.Or(err, failure)
@@ -67,11 +69,11 @@ func (o optimizer) reduce(ctx context.Context, module *ir.Module, r region) (*ca
 }
 
 // shrink keeps to the candidate's CPU.
-func (c *candidate) shrink(module *ir.Module, holds func(*ir.Module) bool) (*ir.Module, error) {
+func (c *candidate) shrink(module *ir.Module, holds shrink.Property) (*ir.Module, error) {
 	trials := maxTrials
-	return shrink.Function(module, 0, func(m *ir.Module) bool {
+	return shrink.Function(module, 0, func(m *ir.Module, last shrink.Effect) bool {
 		trials--
-		return trials >= 0 && bytes.Contains(m.File.Text, []byte(c.fixed)) && holds(m)
+		return trials >= 0 && bytes.Contains(m.File.Text, []byte(c.fixed)) && holds(m, last)
 	})
 }
 

@@ -32,8 +32,9 @@ type extent struct {
 // extents has the smallest first.
 var extents = []extent{{true, 0}, {true, 2}, {false, 0}, {false, 2}, {true, 8}, {false, 8}}
 
-// maxTrials bounds the shrinking of one region. A larger result is still a true example.
-const maxTrials = 1500
+// maxTriedBytes bounds the shrinking of one region, as the size of all the modules that are tried.
+// A larger result is still a true example.
+const maxTriedBytes = 1 << 19
 
 // reduce returns nil if no excerpt of the region gets shorter by the region's rules.
 func (o optimizer) reduce(ctx context.Context, module *ir.Module, r region) (*candidate, error) {
@@ -70,10 +71,10 @@ func (o optimizer) reduce(ctx context.Context, module *ir.Module, r region) (*ca
 
 // shrink keeps to the candidate's CPU.
 func (c *candidate) shrink(module *ir.Module, holds shrink.Property) (*ir.Module, error) {
-	trials := maxTrials
+	budget := maxTriedBytes
 	return shrink.Function(module, 0, func(m *ir.Module, last shrink.Effect) bool {
-		trials--
-		return trials >= 0 && bytes.Contains(m.File.Text, []byte(c.fixed)) && holds(m, last)
+		budget -= len(m.File.Text)
+		return budget >= 0 && bytes.Contains(m.File.Text, []byte(c.fixed)) && holds(m, last)
 	})
 }
 
@@ -108,6 +109,11 @@ func isComputation(op ir.Op) bool {
 
 // maxCandidates is how many examples of a cause LLVM is asked about before it counts as unconfirmed.
 const maxCandidates = 4
+
+func (c *cause) wantsCandidate(machine string) bool {
+	isFor := func(old *candidate) bool { return old.machine == machine }
+	return len(c.candidates) < maxCandidates && !slices.ContainsFunc(c.candidates, isFor)
+}
 
 // consider keeps the shortest candidate for each machine, and then others while there is room.
 func (c *cause) consider(found *candidate) {

@@ -35,6 +35,11 @@ type region struct {
 // Regions of one kind are taken to have one cause, so only the first is reduced.
 type kind struct {
 	machine string
+	change
+}
+
+// A change sums up what a proposal does.
+type change struct {
 	rules   string
 	removed string // the operators that go
 }
@@ -107,7 +112,7 @@ func kindOf(p pipeline.Proposal) kind {
 		operators[v.Op.String()] = true
 	}
 	sorted := slices.Sorted(maps.Keys(operators))
-	return kind{machineOf(p.Before.Function), strings.Join(p.Rules, " "), strings.Join(sorted, " ")}
+	return kind{machineOf(p.Before.Function), change{strings.Join(p.Rules, " "), strings.Join(sorted, " ")}}
 }
 
 // removed returns the instructions that a proposal takes out or moves.

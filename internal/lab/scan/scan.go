@@ -71,6 +71,7 @@ type Scan struct {
 	functions map[string]bool // by [identity]
 	kinds     map[kind]*cause // nil for a kind that could not be reduced
 	byRules   map[string]*cause
+	byChange  map[change]*cause
 	causes    []*cause
 	modules   []*scanned
 	result    Result
@@ -94,7 +95,10 @@ type scanned struct {
 // New starts a scan.
 func New(settings pipeline.Settings) *Scan {
 	settings.Sets = cmp.Or(settings.Sets, new(pipeline.Sets))
-	return &Scan{settings: settings, functions: map[string]bool{}, kinds: map[kind]*cause{}, byRules: map[string]*cause{}}
+	return &Scan{
+		settings: settings, functions: map[string]bool{},
+		kinds: map[kind]*cause{}, byRules: map[string]*cause{}, byChange: map[change]*cause{},
+	}
 }
 
 // Add scans a module.
@@ -126,13 +130,19 @@ func (s *Scan) Add(ctx context.Context, module *ir.Module) error {
 	return err
 }
 
-// reduceNewKinds finds a cause for each kind of region that the scan has not met before.
+// reduceNewKinds finds a cause for each kind of region that the scan has not met before. It is spared
+// the reducing if another machine had the same change, or if the region needs just the rules of a cause.
 func (s *Scan) reduceNewKinds(ctx context.Context, module *ir.Module, m *scanned) error {
 	var regions []region
 	for _, f := range m.functions {
 		for _, r := range f.regions {
-			if _, known := s.kinds[r.kind]; !known {
-				s.kinds[r.kind], regions = nil, append(regions, r)
+			if _, known := s.kinds[r.kind]; known {
+				continue
+			}
+			c := cmp.Or(s.byRules[r.kind.rules], s.byChange[r.kind.change])
+			s.kinds[r.kind] = c
+			if c == nil || c.wantsCandidate(r.kind.machine) {
+				regions = append(regions, r)
 			}
 		}
 	}
@@ -143,7 +153,8 @@ func (s *Scan) reduceNewKinds(ctx context.Context, module *ir.Module, m *scanned
 	})
 	for i, c := range candidates {
 		if c != nil {
-			s.kinds[regions[i].kind] = s.causeOf(c)
+			found := s.causeOf(c)
+			s.kinds[regions[i].kind], s.byChange[regions[i].kind.change] = found, found
 		}
 	}
 	return err

@@ -20,9 +20,9 @@ func (r *Result) appealToAxioms(all []*trial) {
 	case allowed && !r.Rule.Equivalence && objection(r.Rule) == "":
 		r.Verdict, r.Reason, r.Counterexample, r.Checks = ByAxioms, "", nil, nil
 		r.Axioms = axiom.Statements(used)
-		for _, in := range all {
-			if in.programs[0].count(isFloat8) == 0 {
-				r.Checks = append(r.Checks, Check{in.label, Axiomatic})
+		for _, t := range all {
+			if t.programs[0].count(isFloat8) == 0 {
+				r.Checks = append(r.Checks, Check{t.label, Axiomatic})
 			}
 		}
 	case r.Verdict != Refuted:
@@ -55,10 +55,10 @@ func whatIsMissing(all []*trial) string {
 // axiomsAllow asks about the left-to-right direction in every trial and setting. It returns the flags
 // whose axioms that takes.
 func axiomsAllow(all []*trial, lenient leniency) (used ir.Flags, ok bool) {
-	for _, in := range all {
-		p := in.programs[0]
+	for _, t := range all {
+		p := t.programs[0]
 		for _, assumed := range p.types.alternatives(p.rule) {
-			for _, set := range withPermissions(p, in.settings) {
+			for _, set := range withPermissions(p, t.settings) {
 				flags, ok := appeal{p, lenient, set, assumed}.decide()
 				if !ok {
 					return 0, false

@@ -87,6 +87,11 @@ func TestAGateFallsBackOnTheMatchsConstants(t *testing.T) {
 	assert.Len(t, gate.Notices(), 1)
 }
 
+func TestConstantsMakeADivisionProvable(t *testing.T) {
+	m := matchAt(parse(t, "(sdiv (mul.nsw a #k) #k) => a"), ir.IntType(64), 24)
+	assert.Empty(t, withZ3(t).NewGate(t.Context(), false).Refusal(m))
+}
+
 func TestAGateFollowsTheFunctionsFloatEnvironment(t *testing.T) {
 	gate, half := new(Prover).NewGate(t.Context(), false), ir.FloatType(ir.Half)
 	m := matchAt(parse(t, "(fmul.nnan x -1.0) => (fneg x)"), half)

@@ -72,6 +72,7 @@ func TestLawsThatZ3CannotFindBitByBit(t *testing.T) {
 		"(mul (udiv.exact a:i64 b) b) => a",
 		"(select c (mul a:i64 b) (mul a d)) => (mul a (select c b d))",
 		"(getelementptr p (add i:i64 #k) #s) <=> (getelementptr (getelementptr p i #s) (mul #k #s))",
+		"(udiv (udiv a:i64 10) 6) => (udiv a 60)",
 		"(freeze (add a:i64 1)) => (add (freeze a) 1)",
 	} {
 		t.Run(text, func(t *testing.T) {

@@ -115,16 +115,16 @@ type trial struct {
 }
 
 // cases is how many inputs and settings there are to try.
-func (in *trial) cases() float64 {
+func (t *trial) cases() float64 {
 	total := 0.0
-	for _, p := range in.programs {
-		total += p.inputCount() * float64(len(in.settings))
+	for _, p := range t.programs {
+		total += p.inputCount() * float64(len(t.settings))
 	}
 	return total
 }
 
-func (in *trial) isExact() bool {
-	return !slices.ContainsFunc(in.programs, func(p *program) bool { return !p.isExact() })
+func (t *trial) isExact() bool {
+	return !slices.ContainsFunc(t.programs, func(p *program) bool { return !p.isExact() })
 }
 
 // size is the widest lane and the longest vector among a trial's types.
@@ -181,24 +181,24 @@ const maxInputs = 1 << 26
 
 // plan spends an effort on the trials with the fewest cases.
 func plan(all []*trial, e effort) (exhausted, sampled []*trial) {
-	for _, in := range sortedBy(all, (*trial).cases) {
+	for _, t := range sortedBy(all, (*trial).cases) {
 		budget := &e.direct
-		if in.isTabulable() {
+		if t.isTabulable() {
 			budget = &e.tabulated
 		}
-		if cases := in.cases(); cases <= *budget && in.programs[0].inputCount() <= maxInputs {
+		if cases := t.cases(); cases <= *budget && t.programs[0].inputCount() <= maxInputs {
 			*budget -= cases
-			exhausted = append(exhausted, in)
+			exhausted = append(exhausted, t)
 		} else {
-			sampled = append(sampled, in)
+			sampled = append(sampled, t)
 		}
 	}
 	// Float8 is no type of LLVM's, so a counterexample in any other is more useful.
-	return exhausted, sortedBy(sampled, func(in *trial) int { return in.programs[0].count(isFloat8) })
+	return exhausted, sortedBy(sampled, func(t *trial) int { return t.programs[0].count(isFloat8) })
 }
 
-func (in *trial) isTabulable() bool {
-	return !slices.ContainsFunc(in.programs, func(p *program) bool { return !p.isTabulable() })
+func (t *trial) isTabulable() bool {
+	return !slices.ContainsFunc(t.programs, func(p *program) bool { return !p.isTabulable() })
 }
 
 // A finding is what trying some cases showed.
@@ -208,13 +208,13 @@ type finding struct {
 	incomplete     bool // in some case there were too many open choices to follow
 }
 
-func (p *Prover) exhaust(in *trial) finding {
+func (p *Prover) exhaust(t *trial) finding {
 	var found finding
-	for _, program := range in.programs {
+	for _, program := range t.programs {
 		if program.isTabulable() {
-			p.tables.sweep(program, in.settings, &found)
+			p.tables.sweep(program, t.settings, &found)
 		} else {
-			tryAll(program, in.settings, &found)
+			tryAll(program, t.settings, &found)
 		}
 		if found.counterexample != nil {
 			break

@@ -91,23 +91,23 @@ func (r *Result) Types(method Method) []string {
 }
 
 // record notes a finding, and reports whether the rule survived it.
-func (r *Result) record(in *trial, method Method, found finding) bool {
+func (r *Result) record(t *trial, method Method, found finding) bool {
 	switch {
 	case found.incomplete || method == Sampled:
-		method = cmp.Or(r.Checks[in.index].Method, Sampled)
+		method = cmp.Or(r.Checks[t.index].Method, Sampled)
 	case !found.applies:
 		method = Vacuous
 	}
-	in.applies = in.applies || found.applies
+	t.applies = t.applies || found.applies
 	r.applies = r.applies || found.applies
-	r.Checks[in.index].Method, r.Counterexample = method, found.counterexample
+	r.Checks[t.index].Method, r.Counterexample = method, found.counterexample
 	return found.counterexample == nil
 }
 
 // open returns the trials that are still to be proved: none, if the rule has already failed.
 func (r *Result) open(all []*trial) []*trial {
-	return slices.DeleteFunc(slices.Clone(all), func(in *trial) bool {
-		isSettled := slices.Contains([]Method{Exhaustive, Solver, Vacuous}, r.Checks[in.index].Method)
+	return slices.DeleteFunc(slices.Clone(all), func(t *trial) bool {
+		isSettled := slices.Contains([]Method{Exhaustive, Solver, Vacuous}, r.Checks[t.index].Method)
 		return isSettled || r.Counterexample != nil || r.Reason != ""
 	})
 }

@@ -13,14 +13,14 @@ import (
 // narrowSamples multiplies the samples of a program in float8, which are cheap and often special.
 const narrowSamples = 8
 
-func sampleTrial(in *trial, least int) finding {
+func sampleTrial(t *trial, least int) finding {
 	var found finding
-	for _, p := range in.programs {
+	for _, p := range t.programs {
 		count := least
 		if p.count(isFloat8) > 0 && p.isTabulable() {
 			count *= narrowSamples
 		}
-		for r := range samples(p, in.settings, count) {
+		for r := range samples(p, t.settings, count) {
 			if !r.try(&found) {
 				return found
 			}

@@ -2,7 +2,6 @@ package prove
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -51,10 +50,10 @@ func (s *solver) solve(ctx context.Context, open []*trial) error {
 		if err != nil || s.result.Counterexample != nil {
 			return err
 		}
-		for i, in := range batch {
-			s.note(in, answers[i])
+		for i, t := range batch {
+			s.note(t, answers[i])
 			if answers[i] != holds {
-				open, size = s.dropLarger(open, in), 1
+				open, size = s.dropLarger(open, t), 1
 			}
 		}
 	}
@@ -65,11 +64,11 @@ func (s *solver) solve(ctx context.Context, open []*trial) error {
 // the scalars that are as wide. It returns the other trials.
 func (s *solver) dropLarger(open []*trial, hard *trial) []*trial {
 	hardBits, hardLanes := hard.size()
-	return slices.DeleteFunc(open, func(in *trial) bool {
-		bits, lanes := in.size()
+	return slices.DeleteFunc(open, func(t *trial) bool {
+		bits, lanes := t.size()
 		isLarger := lanes >= hardLanes && (bits >= hardBits || lanes > 0)
 		if isLarger {
-			s.note(in, undecided)
+			s.note(t, undecided)
 		}
 		return isLarger
 	})
@@ -80,12 +79,12 @@ func (s *solver) dropLarger(open []*trial, hard *trial) []*trial {
 func (s *solver) dropVacuous(ctx context.Context, open []*trial) ([]*trial, error) {
 	var queries []*query
 	var owners []*trial
-	for _, in := range open {
-		if in.applies {
+	for _, t := range open {
+		if t.applies {
 			continue
 		}
-		for _, g := range s.goals(in) {
-			queries, owners = append(queries, newPremise(g)), append(owners, in)
+		for _, g := range s.goals(t) {
+			queries, owners = append(queries, newPremise(g)), append(owners, t)
 		}
 	}
 	if len(queries) == 0 {
@@ -95,16 +94,16 @@ func (s *solver) dropVacuous(ctx context.Context, open []*trial) ([]*trial, erro
 	for i, reply := range replies {
 		owners[i].applies = owners[i].applies || reply != holds
 	}
-	return slices.DeleteFunc(open, func(in *trial) bool {
-		if !in.applies {
-			s.result.Checks[in.index].Method = Vacuous
+	return slices.DeleteFunc(open, func(t *trial) bool {
+		if !t.applies {
+			s.result.Checks[t.index].Method = Vacuous
 		}
-		return !in.applies
+		return !t.applies
 	}), err
 }
 
-func (s *solver) note(in *trial, found answer) {
-	switch check := &s.result.Checks[in.index]; {
+func (s *solver) note(t *trial, found answer) {
+	switch check := &s.result.Checks[t.index]; {
 	case found == holds:
 		check.Method = Solver
 	case found == unconfirmed && len(s.result.Axioms) > 0:
@@ -116,9 +115,9 @@ func (s *solver) note(in *trial, found answer) {
 
 // goals has one for each claim, environment and presence of nsz. The settings in one differ only in
 // what is poison, so the solver reasons about their values just once.
-func (s *solver) goals(in *trial) []goal {
+func (s *solver) goals(t *trial) []goal {
 	var groups [][]setting
-	for _, set := range in.settings {
+	for _, set := range t.settings {
 		at := slices.IndexFunc(groups, func(group []setting) bool {
 			return group[0].environment == set.environment && group[0].carried&ir.NSZ == set.carried&ir.NSZ
 		})
@@ -128,7 +127,7 @@ func (s *solver) goals(in *trial) []goal {
 		groups[at] = append(groups[at], set)
 	}
 	var all []goal
-	for _, p := range in.programs {
+	for _, p := range t.programs {
 		for _, c := range p.claims {
 			for _, group := range groups {
 				if s.witnesses[len(all)] == nil {
@@ -144,8 +143,8 @@ func (s *solver) goals(in *trial) []goal {
 // seedSamples is how many cases a goal learns witnesses from before the solver is asked.
 const seedSamples = 1024
 
-func (s *solver) seed(in *trial) {
-	for _, g := range s.goals(in) {
+func (s *solver) seed(t *trial) {
+	for _, g := range s.goals(t) {
 		if g.count(ir.Type.IsFloat) == 0 && g.observations == 0 {
 			continue // it makes no choices
 		}
@@ -172,8 +171,8 @@ func (s *solver) study(g goal, r *runner, times int) bool {
 func (s *solver) solveBatch(ctx context.Context, batch []*trial) ([]answer, error) {
 	var queries []*query
 	var owners []int
-	for i, in := range batch {
-		for _, g := range s.goals(in) {
+	for i, t := range batch {
+		for _, g := range s.goals(t) {
 			queries, owners = append(queries, newQuery(g, true)), append(owners, i)
 		}
 	}
@@ -182,6 +181,9 @@ func (s *solver) solveBatch(ctx context.Context, batch []*trial) ([]answer, erro
 	for i, found := range replies {
 		if found == unconfirmed && answers[owners[i]] == holds && err == nil && s.result.Counterexample == nil {
 			found, err = s.pursue(ctx, queries[i].goal, true)
+		}
+		if found == undecided && answers[owners[i]] == holds && err == nil {
+			found, err = s.askLinear(ctx, queries[i])
 		}
 		answers[owners[i]] = max(answers[owners[i]], found)
 	}
@@ -212,31 +214,4 @@ func (s *solver) pursue(ctx context.Context, g goal, abstract bool) (answer, err
 	default:
 		return unconfirmed, nil
 	}
-}
-
-// tactic turns a query into a propositional one. Z3's own choice is many times slower on these.
-const tactic = "(then simplify fpa2bv ackermannize_bv simplify bit-blast (if is-propositional sat smt))"
-
-var replyWords = map[string]answer{"unsat": holds, "unknown": undecided, "sat": unconfirmed}
-
-// ask puts queries to one process, and returns an answer for each and the rest of the output.
-// The commands in after follow each query.
-func (s *solver) ask(ctx context.Context, after string, queries ...*query) ([]answer, string, error) {
-	script := fmt.Appendf(nil, "(set-option :rlimit %d)\n", s.limit)
-	for _, q := range queries {
-		script = fmt.Appendf(script, "(push)\n%s(check-sat-using %s)\n%s(pop)\n", q.terms.Assert(q.wanted), tactic, after)
-	}
-	output, err := s.z3.Run(ctx, script, "-in")
-	rest := string(output)
-	var answers []answer
-	for range queries {
-		var line string
-		line, rest, _ = strings.Cut(rest, "\n")
-		reply, ok := replyWords[strings.TrimSpace(line)]
-		if !ok {
-			return nil, "", errors.Join(fmt.Errorf("checking %s: unexpected reply from z3: %q", s.result.Rule.Name, line), err)
-		}
-		answers = append(answers, reply)
-	}
-	return answers, rest, err
 }

@@ -69,13 +69,7 @@ func ParseValues(output string) []Bits {
 // Text spells a term, naming each part with a let so that shared parts are written once.
 func (s *Symbolic) Text(root Term) string {
 	var text strings.Builder
-	needed, open := make([]bool, root+1), 0
-	needed[root] = true
-	for t := root; t > 0; t-- {
-		if n := s.nodes[t]; needed[t] && !strings.HasPrefix(n.head, forAll) {
-			needed[n.args[0]], needed[n.args[1]], needed[n.args[2]] = true, true, true
-		}
-	}
+	needed, open := s.needed(root), 0
 	for t, n := range s.nodes[:root+1] {
 		if needed[t] && n.args[0] != 0 {
 			fmt.Fprintf(&text, "(let ((t%d (%s%s)))\n", t, n.head, s.arguments(n))
@@ -83,6 +77,18 @@ func (s *Symbolic) Text(root Term) string {
 		}
 	}
 	return text.String() + s.name(root) + strings.Repeat(")", open)
+}
+
+// needed marks a term and its parts, but for those under a quantifier.
+func (s *Symbolic) needed(root Term) []bool {
+	needed := make([]bool, root+1)
+	needed[root] = true
+	for t := root; t > 0; t-- {
+		if n := s.nodes[t]; needed[t] && !strings.HasPrefix(n.head, forAll) {
+			needed[n.args[0]], needed[n.args[1]], needed[n.args[2]] = true, true, true
+		}
+	}
+	return needed
 }
 
 func (s *Symbolic) arguments(n node) string {

@@ -25,7 +25,7 @@ The exit status is 1 if a rule is wrong or vacuous, or if at no type was every i
 func runProve(ctx context.Context, args []string) error {
 	flags := newFlags("rules prove [flags] [FILE]", aboutProve)
 	asJSON := flags.Bool("json", false, "print the results as JSON")
-	exportDir := flags.String("export", "", "also write each rule to `DIR`/NAME.ll, as src and tgt functions for Alive2")
+	exportDir := flags.String("export", "", "also write each rule to `DIR`/NAME.ll, for Alive2")
 	noZ3 := flags.Bool("no-z3", false, "only sample the wide types, even if z3 is installed")
 	only := flags.String("only", "", "check just the rules with these `names`, separated by commas")
 	threads := flags.Int("j", runtime.GOMAXPROCS(0), "use `N` threads; the result is the same for any N")
@@ -115,7 +115,8 @@ func proveAll(ctx context.Context, prover *prove.Prover, all []*rules.Rule, thre
 	for i, rule := range all {
 		group.Go(func() (err error) {
 			defer bar.step()
-			if results[i], err = prover.Prove(ctx, rule); err == nil && results[i].Passed() {
+			results[i], err = prover.Prove(ctx, rule)
+			if err == nil && results[i].Passed() {
 				results[i].Hints = prover.Hints(rule)
 			}
 			return err

@@ -21,7 +21,8 @@ var one = exactly(1)
 
 // precisions has the bits in each format's significand.
 var precisions = [...]uint{
-	ir.Float8: 4, ir.BFloat: 8, ir.Half: 11, ir.Float: 24, ir.Double: 53, ir.X86FP80: 64, ir.PPCFP128: 106, ir.FP128: 113,
+	ir.Float8: 4, ir.BFloat: 8, ir.Half: 11, ir.Float: 24, ir.Double: 53,
+	ir.X86FP80: 64, ir.PPCFP128: 106, ir.FP128: 113,
 }
 
 func exactly(value float64) coefficient {

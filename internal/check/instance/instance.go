@@ -80,7 +80,8 @@ func (in *Instance) build(t *pattern.Term, scope *pattern.Scope, types []ir.Type
 	var args [code.MaxOperands]code.Ref
 	for i, arg := range t.Args {
 		var ok bool
-		if args[i], ok = in.build(arg, scope, types); !ok {
+		args[i], ok = in.build(arg, scope, types)
+		if !ok {
 			return 0, false
 		}
 	}
@@ -141,7 +142,8 @@ func (in *Instance) constant(id code.ConstantID) (code.Ref, bool) {
 		return 0, false
 	}
 	label := code.Label{Op: code.Constant, Data: uint32(id)}
-	return in.intern(code.Value{Label: label, Type: in.Pool.TypeID(in.Pool.Constant(id).Type), Source: ir.NoValue}), true
+	typ := in.Pool.TypeID(in.Pool.Constant(id).Type)
+	return in.intern(code.Value{Label: label, Type: typ, Source: ir.NoValue}), true
 }
 
 // Operation adds a pure operation.

@@ -88,7 +88,7 @@ func beyondLimits(rule *rules.Rule) string {
 		count *= bits.OnesCount16(uint16(variable.Allowed))
 	}
 	if count > maxSettings {
-		return fmt.Sprintf("it has %d choices of predicates and optional flags, more than the limit of %d", count, maxSettings)
+		return fmt.Sprintf("it has %d choices of predicates and flags, more than the limit of %d", count, maxSettings)
 	}
 	return ""
 }

@@ -123,8 +123,8 @@ func (b *builder) assumeImmediate(s step) {
 	compared := func(predicate *pattern.Predicate, bound uint32) side {
 		typ := b.steps[s.args[2]].typ
 		args := []int{s.args[2], b.literal(ir.Splat(typ, big.NewInt(int64(bound))))}
-		comparison := step{kind: foldedStep, typ: typ.WithElement(ir.Bool), op: ir.ICmp, predicate: predicate, args: args}
-		return side{root: b.add(comparison)}
+		bit := typ.WithElement(ir.Bool)
+		return side{root: b.add(step{kind: foldedStep, typ: bit, op: ir.ICmp, predicate: predicate, args: args})}
 	}
 	switch s.op {
 	case ir.GetElementPtr:

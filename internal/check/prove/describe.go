@@ -100,8 +100,8 @@ func laneText(t ir.Type, n sem.Number) string {
 		return floatText(t.Kind, n.Bits)
 	case t.Kind == ir.Pair:
 		bits := new(sem.Concrete)
-		result, overflow := bits.Extract(n.Bits, 0, t.Bits-1), bits.Extract(n.Bits, t.Bits-1, 1)
-		return "{" + laneText(t.Field(), sem.Number{Bits: result}) + ", " + laneText(ir.Bool, sem.Number{Bits: overflow}) + "}"
+		result := sem.Number{Bits: bits.Extract(n.Bits, 0, t.Bits-1)}
+		return fmt.Sprintf("{%s, %t}", laneText(t.Field(), result), bits.Negative(n.Bits))
 	case t.Kind == ir.Pointer:
 		return pointerText(sem.AddressBits(t), n.Bits)
 	default:
@@ -113,7 +113,8 @@ func laneText(t ir.Type, n sem.Number) string {
 func pointerText(width uint32, pointer sem.Bits) string {
 	part := func(low, bits uint32) *big.Int { return new(sem.Concrete).Extract(pointer, low, bits).Big(false) }
 	name := "AB"[part(3*width-1, 1).Int64()]
-	return fmt.Sprintf("%v (into object %c, of %v bytes at %v)", part(0, width), name, part(2*width, width-1), part(width, width))
+	address, start, size := part(0, width), part(width, width), part(2*width, width-1)
+	return fmt.Sprintf("%v (into object %c, of %v bytes at %v)", address, name, size, start)
 }
 
 // floatText gives the shortest decimal that names a float, and the bits if none does.

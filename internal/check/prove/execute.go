@@ -6,7 +6,9 @@ import (
 )
 
 // execute computes a step from the values of the earlier ones, as numbers or as formulas.
-func execute[B, C any](m *sem.Machine[B, C], s *step, o *sem.Operation, result []sem.Lane[B, C], values [][]sem.Lane[B, C]) {
+func execute[B, C any](
+	m *sem.Machine[B, C], s *step, o *sem.Operation, result []sem.Lane[B, C], values [][]sem.Lane[B, C],
+) {
 	var operands [maxOperands][]sem.Lane[B, C]
 	for i, arg := range s.args {
 		operands[i] = values[arg]

@@ -34,7 +34,8 @@ func export(rule *rules.Rule, most int) ([]byte, bool) {
 	}
 	plainest := sortedBy(situations, func(s situation) int { return s.types.awkwardness() })[0]
 	programs := slices.DeleteFunc(lower(rule, plainest), func(p *program) bool { return p.observations > 0 })
-	settings := slices.DeleteFunc(settingsOf(programs), func(s setting) bool { return s.environment != sem.Environment{} })
+	isUnusual := func(s setting) bool { return s.environment != sem.Environment{} }
+	settings := slices.DeleteFunc(settingsOf(programs), isUnusual)
 	heading := fmt.Sprintf("; %s: %s\n", rule.Name, strings.Join(strings.Fields(rule.Text), " "))
 	if len(settings) > most {
 		heading += fmt.Sprintf("; These are %d of its %d choices of predicates and flags.\n", most, len(settings))

@@ -169,9 +169,8 @@ func (b *builder) seesUndef(term *pattern.Term) bool {
 
 // bare returns the step of an operation, with each of its operands lowered by a function.
 func (b *builder) bare(t *pattern.Term, operand func(*pattern.Term) int) step {
-	s := step{
-		kind: operationStep, typ: b.types[t.Type], op: t.Op, predicate: &t.Predicate, flags: t.Flags, carried: t.Carried,
-	}
+	s := step{kind: operationStep, typ: b.types[t.Type], op: t.Op, predicate: &t.Predicate}
+	s.flags, s.carried = t.Flags, t.Carried
 	for _, arg := range t.Args {
 		s.args = append(s.args, operand(arg))
 	}

@@ -1,8 +1,9 @@
 // Package prove establishes what a rule claims, or finds a counterexample.
 //
 // A rule stands for many statements: one for each typing of its terms, and each setting of its
-// predicates and optional flags. Under one typing it is lowered to a straight-line program, which
-// is run on every input if there are few enough, and is otherwise sampled and given to Z3.
+// predicates and optional flags. Under one typing it is lowered to straight-line programs, which
+// are run on every input if there are few enough, and are otherwise sampled and given to Z3.
+// [Prover.Prove] does that at types of every sort, and a [Gate] at those that a module really has.
 //
 // What an operator computes comes from package sem alone. Every counterexample has been confirmed
 // by running both sides on it. Limits count steps, so a result depends only on the rule, the
@@ -128,9 +129,9 @@ func (t *trial) isExact() bool {
 }
 
 // size is the widest lane and the longest vector among a trial's types.
-func (in *trial) size() (bits, lanes uint32) {
-	for _, t := range in.programs[0].types {
-		bits, lanes = max(bits, t.Bits), max(lanes, t.Lanes)
+func (t *trial) size() (bits, lanes uint32) {
+	for _, typ := range t.programs[0].types {
+		bits, lanes = max(bits, typ.Bits), max(lanes, typ.Lanes)
 	}
 	return bits, lanes
 }

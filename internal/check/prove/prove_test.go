@@ -152,6 +152,7 @@ func TestZ3(t *testing.T) {
 		{"one float in 2^32", "(fcmp.oeq (fadd x:float 1024.0) 1234.5) => false", Refuted},
 		{"conditions that never hold", "(add a #k) => (xor a 5) if (icmp.ult #k 0)", NeverApplies},
 		{"conditions that are rarely met", "(icmp.eq a:i32 #k) => (icmp.eq #k a) if (icmp.eq (mul #k 3) 1)", Proved},
+		{"a rare trap in place of poison", "(lshr a:i32 40) => (udiv 1 (xor (mul a 77) 123456789))", Refuted},
 		{"too hard", "(udiv (mul.nuw a:i64 b) b) => a", Unproved},
 	} {
 		t.Run(tc.name, func(t *testing.T) {

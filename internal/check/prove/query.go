@@ -74,16 +74,17 @@ func newQuery(g goal, abstract bool) *query {
 	return q
 }
 
-// newPremise asks for a case in which the side that a goal replaces has a value.
+// newPremise asks for a case in which a goal says anything: the side that it replaces has a value,
+// or is poison where the other traps.
 func newPremise(g goal) *query {
 	q := startQuery(g, false)
 	m, before := q.machine, q.evaluate(g.sides[g.claim.from])
-	hasValue := m.Truth(false)
+	matters := q.evaluate(g.sides[g.claim.to]).traps
 	for _, lane := range before.lanes {
-		hasValue = m.Or(hasValue, m.Not(lane.Poison))
+		matters = m.Or(matters, m.Not(lane.Poison))
 	}
 	if !g.meansPoison() {
-		q.wanted = m.And(q.wanted, m.And(m.Not(before.traps), hasValue))
+		q.wanted = m.And(q.wanted, m.And(m.Not(before.traps), matters))
 	}
 	return q
 }
@@ -98,7 +99,8 @@ func (q *query) declareInputs() sem.Term {
 		t := q.steps[i].typ
 		for range sem.LaneCount(t) {
 			lane := sem.Formula{Bits: q.terms.Variable(t.Bits), Poison: q.terms.Variable(0)}
-			if q.values[i] = append(q.values[i], lane); in.values != 0 {
+			q.values[i] = append(q.values[i], lane)
+			if in.values != 0 {
 				inRange = m.And(inRange, m.Less(lane.Bits, m.Literal(sem.Uint(t.Bits, uint64(in.values))), false))
 			}
 		}

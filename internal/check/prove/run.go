@@ -51,7 +51,8 @@ func newRunner(p *program) *runner {
 	r := &runner{program: p, values: make([]value, len(p.steps)), ops: make([]sem.Operation, len(p.steps))}
 	r.machine = sem.NewEvaluator(sem.Environment{}, r.choices.Decide)
 	for i, s := range p.steps {
-		if r.values[i] = make(value, sem.LaneCount(s.typ)); s.kind == literalStep {
+		r.values[i] = make(value, sem.LaneCount(s.typ))
+		if s.kind == literalStep {
 			execute(r.machine, &s, nil, r.values[i], r.values)
 		}
 	}
@@ -142,7 +143,8 @@ func fold(o *sem.Operation, result value, types []ir.Type, operands [maxOperands
 func constantOf(t ir.Type, v value) ir.Constant {
 	lanes := make([]ir.Lane, len(v))
 	for i, n := range v {
-		if lanes[i].Bits = n.Bits.Big(false); n.Poison {
+		lanes[i].Bits = n.Bits.Big(false)
+		if n.Poison {
 			lanes[i] = ir.Lane{State: ir.Poison}
 		}
 	}
@@ -220,7 +222,8 @@ func tryAll(p *program, settings []setting, found *finding) {
 		return true
 	}
 	for i := range settings {
-		if r.use(&settings[i]); !each(0, 0) {
+		r.use(&settings[i])
+		if !each(0, 0) {
 			return
 		}
 	}

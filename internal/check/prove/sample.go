@@ -106,7 +106,8 @@ func (s *sampler) bits(t ir.Type) sem.Bits {
 	case 1, 2:
 		return s.anyBits(t.Bits)
 	case 3:
-		return s.near(t, s.machine.Binary(ir.Shl, sem.Uint(t.Bits, 1), sem.Uint(t.Bits, uint64(s.random.Uint32N(t.Bits)))))
+		exponent := sem.Uint(t.Bits, uint64(s.random.Uint32N(t.Bits)))
+		return s.near(t, s.machine.Binary(ir.Shl, sem.Uint(t.Bits, 1), exponent))
 	case 4:
 		return sem.Uint(t.Bits, uint64(s.random.Uint32N(t.Bits+1)))
 	case 5:

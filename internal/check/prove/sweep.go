@@ -149,7 +149,8 @@ func (s *sweeper) ternary(key tableKey, args []*column) *column {
 		if flags&^permissions == 0 {
 			return c
 		}
-		return s.apply(tableKey{kind: flagsStep, operation: sem.Operation{Flags: flags, Result: t}, operands: [maxOperands]ir.Type{t}}, c)
+		o := sem.Operation{Flags: flags, Result: t}
+		return s.apply(tableKey{kind: flagsStep, operation: o, operands: [maxOperands]ir.Type{t}}, c)
 	}
 	key.operation.Flags = 0
 	if key.lateNSZ && sem.IsExtremum(key.operation.Op) { // nsz is then a part of the operation itself
@@ -183,7 +184,8 @@ func (s *sweeper) advance() (changed uint64) {
 			continue
 		}
 		o := &s.columns[i].outcomes[0]
-		if *o, changed = s.next(i, *o), changed|1<<i; *o != firstValue {
+		*o, changed = s.next(i, *o), changed|1<<i
+		if *o != firstValue {
 			return changed
 		}
 	}

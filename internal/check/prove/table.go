@@ -91,7 +91,8 @@ func (ts *tables) table(key tableKey) *table {
 		return t
 	}
 	t := &table{tableKey: key, result: ts.domain(key.operation.Result), limits: operands{1, 1, 1}}
-	t.machine = sem.NewEvaluator(sem.Environment{LateNSZ: key.lateNSZ, OrderedZeros: key.orderedZeros}, t.choices.Decide)
+	environment := sem.Environment{LateNSZ: key.lateNSZ, OrderedZeros: key.orderedZeros}
+	t.machine = sem.NewEvaluator(environment, t.choices.Decide)
 	for ; t.arity < maxOperands && key.operands[t.arity].Kind != ir.Void; t.arity++ {
 		t.domains[t.arity] = ts.domain(key.operands[t.arity])
 		t.limits[t.arity] = t.domains[t.arity].end()
@@ -111,7 +112,8 @@ func (ts *tables) keep(t *table) {
 		ts.byKey = map[tableKey]*table{}
 	}
 	if isCheap(t.tableKey, t) {
-		if ts.kept += len(t.dense); ts.kept > maxKept {
+		ts.kept += len(t.dense)
+		if ts.kept > maxKept {
 			maps.DeleteFunc(ts.byKey, isCheap)
 			ts.kept = len(t.dense)
 		}

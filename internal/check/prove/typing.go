@@ -82,7 +82,8 @@ func needsVectors(rule *rules.Rule) bool {
 }
 
 func movesLanes(rule *rules.Rule) bool {
-	return slices.ContainsFunc(operations(terms(rule)), func(t *pattern.Term) bool { return !t.Op.Info().Signature.Lanewise() })
+	moves := func(t *pattern.Term) bool { return !t.Op.Info().Signature.Lanewise() }
+	return slices.ContainsFunc(operations(terms(rule)), moves)
 }
 
 // The widest lane and the longest vector that are tried.
@@ -130,7 +131,10 @@ func typingsOf(rule *rules.Rule) []typing {
 // compareTypes is the order of a report.
 func compareTypes(a, b ir.Type) int {
 	sort := func(t ir.Type) ir.Kind { return min(t.Kind, ir.Half) }
-	return cmp.Or(cmp.Compare(sort(a), sort(b)), cmp.Compare(a.Bits, b.Bits), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Lanes, b.Lanes))
+	return cmp.Or(
+		cmp.Compare(sort(a), sort(b)), cmp.Compare(a.Bits, b.Bits),
+		cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Lanes, b.Lanes),
+	)
 }
 
 // maxTypings is the most that are taken from one family, for a rule with many free types.

@@ -184,7 +184,8 @@ func (l *learner) smallest(copies bool, choices []choice) (witness, bool) {
 	tries := 0
 	for size := range min(maxDifferences, len(choices)) + 1 {
 		w, chosen := witness{copies, make([]choice, size)}, make([]int, size)
-		for subsets := combin.NewCombinationGenerator(len(choices), size); subsets.Next() && tries < maxWitnessTries; tries++ {
+		subsets := combin.NewCombinationGenerator(len(choices), size)
+		for ; subsets.Next() && tries < maxWitnessTries; tries++ {
 			for i, at := range subsets.Combination(chosen) {
 				w.differs[i] = choices[at]
 			}

@@ -41,8 +41,8 @@ func (s *Symbolic) unsigned(t Term) string {
 }
 
 func (s *Symbolic) signed(t Term) string {
-	width := s.Width(t)
-	return fmt.Sprintf("(ite (< %[1]s %v) %[1]s (- %[1]s %[3]v))", s.unsigned(t), powerOfTwo(width-1), powerOfTwo(width))
+	x, width := s.unsigned(t), s.Width(t)
+	return fmt.Sprintf("(ite (< %[1]s %v) %[1]s (- %[1]s %[3]v))", x, powerOfTwo(width-1), powerOfTwo(width))
 }
 
 // linear spells an application over whole numbers, or returns "".
@@ -68,7 +68,7 @@ func (s *Symbolic) linear(n node) string {
 	case "zero_extend":
 		return x
 	case "sign_extend":
-		return fmt.Sprintf("(+ %s (ite (< %s %v) 0 %v))", s.signed(n.args[0]), x, powerOfTwo(s.Width(n.args[0])-1), modulus)
+		return fmt.Sprintf("(+ %s (ite (< %[1]s 0) %v 0))", s.signed(n.args[0]), modulus)
 	case "bvmul", "bvand", "bvor", "bvxor":
 		if constant, ok := s.literals[n.args[0]]; ok {
 			return s.byConstant(head, n.args[1], constant)
@@ -129,7 +129,8 @@ func numeral(value *big.Int) string {
 
 // towardsZero spells a signed quotient or remainder. SMT-LIB's own agree with it where x is not negative.
 func towardsZero(operator, x string, divisor Bits) string {
-	return fmt.Sprintf("(ite (< %[2]s 0) (- (%[1]s (- %[2]s) %[3]s)) (%[1]s %[2]s %[3]s))", operator, x, numeral(divisor.Big(true)))
+	y := numeral(divisor.Big(true))
+	return fmt.Sprintf("(ite (< %[2]s 0) (- (%[1]s (- %[2]s) %[3]s)) (%[1]s %[2]s %[3]s))", operator, x, y)
 }
 
 func field(x string, low, width uint32) string {

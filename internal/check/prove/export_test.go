@@ -40,7 +40,7 @@ func TestLLVMAcceptsEveryExport(t *testing.T) {
 	var all []byte
 	declared := map[string]bool{}
 	functionName := regexp.MustCompile(`@(src|tgt)`)
-	exported := rules.Builtin()
+	exported := rules.WithoutSteps(rules.Builtin())
 	for _, text := range nearMisses {
 		right, _ := bothWays(text)
 		exported = append(exported, parse(t, right))

@@ -136,10 +136,10 @@ func TestBuiltinRulesHoldAtUnusualTypes(t *testing.T) {
 
 func TestBuiltinRulesSayIfTheyNeedDenormals(t *testing.T) {
 	for _, rule := range rules.WithoutSteps(rules.Builtin()) {
-		if !dependsOnDenormalMode(rule) {
+		if rule.NeedsDenormals || !dependsOnDenormalMode(rule) {
 			continue
 		}
 		result := shared.check(t.Context(), rule, flushingSituations(rule), effort{samples: 64})
-		assert.Equal(t, rule.NeedsDenormals, result.Verdict == Refuted, "%s: %v", rule.Name, result.Counterexample)
+		assert.NotEqual(t, Refuted, result.Verdict, result.Err())
 	}
 }

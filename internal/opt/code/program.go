@@ -49,7 +49,7 @@ type StandIn struct {
 	Class egraph.ID
 	Block ir.BlockID
 	Value Ref
-	Node  egraph.NodeID // the refinement, if the program came from a graph
+	Node  egraph.NodeID // the refinement, or the node that the value repeats, if the program came from a graph
 }
 
 // A Value is a leaf, or a pure operation in a block.

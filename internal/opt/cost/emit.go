@@ -15,10 +15,18 @@ type emitter struct {
 	results  []code.Ref           // by demand
 	inputs   []code.Ref           // plus one, by value of the region
 	printed  blockTable[code.Ref] // by node
+	alike map[operation]code.Ref
 	phis     []extract.Node
 	origins  origins
 	absorbed []absorption
 	users    code.Users
+}
+
+// An operation is all that tells two pure values apart.
+type operation struct {
+	label code.Label
+	block ir.BlockID
+	args  [code.MaxOperands]code.Ref
 }
 
 // An absorption is a value that an option takes to have no other user.
@@ -34,6 +42,7 @@ func (e *emitter) emit(c *cover, result extract.Result, out *code.Program) (wron
 	out.Reset(c.program.Context)
 	e.results, e.inputs = code.Zeroed(e.results, len(c.demands)), code.Zeroed(e.inputs, len(c.program.Values))
 	e.printed.reset(c.graph.IDLimit())
+	e.alike = map[operation]code.Ref{}
 	for _, class := range result.Order {
 		e.chosen = result.Choice[class]
 		e.results[class] = e.option(c.options[e.chosen], c.demands[class].block)
@@ -130,8 +139,27 @@ func (e *emitter) node(m matchedNode, args [code.MaxOperands]code.Ref) code.Ref 
 		e.origins.addNode(e.cover, m.node, m.block, e.chosen)
 	}
 	v.Type, v.Class, v.Node = g.TypeOf(class), class, m.node
-	e.printed.values[index] = e.out.Add(v)
+	e.printed.values[index] = e.add(v)
 	return e.printed.values[index]
+}
+
+// add shares an operation that the program has already. Two nodes come to that if their operands
+// are refined to the same values.
+func (e *emitter) add(v code.Value) code.Ref {
+	if !v.Op.Pure() {
+		return e.out.Add(v)
+	}
+	key := operation{v.Label, v.Block, v.Args}
+	if v.Op.Is(ir.Commutative) {
+		key.args[0], key.args[1] = min(v.Args[0], v.Args[1]), max(v.Args[0], v.Args[1])
+	}
+	ref, known := e.alike[key]
+	if known {
+		e.out.StandIns = append(e.out.StandIns, code.StandIn{Class: v.Class, Block: v.Block, Value: ref, Node: v.Node})
+		return ref
+	}
+	e.alike[key] = e.out.Add(v)
+	return e.alike[key]
 }
 
 // inherit ties a new operation to the instruction that did a class's work in its block, if one did.

@@ -29,17 +29,8 @@ type Charge struct {
 
 // Price returns what a program costs: its machine instructions, weighted by block.
 func (p *Pricer) Price(m *Model, program *code.Program) float64 {
-	price, _ := p.priceAndLength(m, program)
-	return price
-}
-
-// priceAndLength also counts the instructions without their weights.
-func (p *Pricer) priceAndLength(m *Model, program *code.Program) (price, length float64) {
 	result := p.solve(m, program)
-	for _, class := range result.Order {
-		length += p.cover.options[result.Choice[class]].price
-	}
-	return result.Cost + p.cover.repeats, length
+	return result.Cost + p.cover.repeats
 }
 
 // Charges is like Price, but also lists the instructions that cost something, in order of use.

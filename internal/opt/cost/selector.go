@@ -78,8 +78,7 @@ const maxRepairs = 3
 const quarters = 4
 
 func (s *Selector) cheapest(m *Model, r *Region, e *effort.Effort) Extraction {
-	c := &s.cover
-	price, length := s.priceAndLength(m, &r.Program)
+	c, price := &s.cover, s.Price(m, &r.Program)
 	found := Extraction{Before: &r.Program, Price: price, NewPrice: price, Optimal: true, Bound: price}
 	if price == 0 || math.IsInf(price, 1) || !c.build(m, r) {
 		return found
@@ -97,7 +96,7 @@ func (s *Selector) cheapest(m *Model, r *Region, e *effort.Effort) Extraction {
 		}
 		wrong, unselected := s.emitter.emit(c, result, &s.trial)
 		if wrong == nil {
-			s.consider(m, &found, length)
+			s.consider(m, &found)
 		}
 		if wrong == nil && (unselected == nil || found.NewPrice*c.unit <= result.Cost) {
 			break
@@ -111,11 +110,10 @@ func (s *Selector) cheapest(m *Model, r *Region, e *effort.Effort) Extraction {
 	return found
 }
 
-// consider takes the program on trial if it is the cheapest so far. How often a block runs is only a
-// guess, so it may not have more instructions than the input.
-func (s *Selector) consider(m *Model, found *Extraction, length float64) {
-	price, newLength := s.priceAndLength(m, &s.trial)
-	if price < found.NewPrice && newLength <= length {
+// consider takes the program on trial if it is the cheapest so far.
+func (s *Selector) consider(m *Model, found *Extraction) {
+	price := s.Price(m, &s.trial)
+	if price < found.NewPrice {
 		s.best, s.trial = s.trial, s.best
 		found.After, found.NewPrice = &s.best, price
 	}

@@ -10,7 +10,7 @@ import (
 // by up to 2^coolestShift.
 const (
 	loopShift    = 3
-	maxDepth     = 5
+	maxDepth     = 2
 	coolestShift = 4
 )
 

@@ -1,8 +1,10 @@
 package eqsat
 
 import (
+	"maps"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -10,6 +12,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/eqsat-go/eqsat/rules"
 )
 
 // Each file of an archive in testdata/cases is a module. Its comments set options (target, disable,
@@ -73,21 +77,50 @@ func TestCases(t *testing.T) {
 		options.Verify = true
 		got := optimized(t, module, options)
 		for _, check := range checks {
-			switch kind, argument := check[0], check[1]; kind {
-			case "has":
-				assert.Regexp(t, argument, got)
-			case "lacks":
-				assert.NotRegexp(t, argument, got)
-			case "count":
-				want, expression, _ := strings.Cut(argument, " ")
-				assert.Len(t, regexp.MustCompile(expression).FindAllString(got, -1), number(t, want), got)
-			case "unchanged":
-				assert.Equal(t, module, got)
-			default:
-				t.Errorf("unknown directive %q", kind)
-			}
+			assert.True(t, passes(t, check, module, got), "%s\n%s", check, got)
 		}
 	})
+}
+
+func passes(t *testing.T, check []string, module, got string) bool {
+	t.Helper()
+	switch kind, argument := check[0], check[1]; kind {
+	case "has", "lacks":
+		return regexp.MustCompile(argument).MatchString(got) == (kind == "has")
+	case "count":
+		want, expression, _ := strings.Cut(argument, " ")
+		return len(regexp.MustCompile(expression).FindAllString(got, -1)) == number(t, want)
+	default:
+		require.Equal(t, "unchanged", kind, "unknown directive")
+		return module == got
+	}
+}
+
+func TestEveryFileOfRulesHasACaseThatNeedsIt(t *testing.T) {
+	unneeded := map[string][]string{}
+	for _, rule := range rules.Builtin() {
+		unneeded[rule.File.Name] = append(unneeded[rule.File.Name], rule.Name)
+	}
+	eachCase(t, func(t *testing.T, module string, options Options, checks [][]string) {
+		result, err := Optimize(t.Context(), []byte(module), options)
+		require.NoError(t, err)
+		var used []string
+		for _, f := range result.Functions {
+			for _, rewrite := range f.Rewrites {
+				used = append(used, rewrite.Rules...)
+			}
+		}
+		maps.DeleteFunc(unneeded, func(_ string, names []string) bool {
+			if !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(used, name) }) {
+				return false
+			}
+			without := options
+			without.Disable = slices.Concat(options.Disable, names)
+			got := optimized(t, module, without)
+			return slices.ContainsFunc(checks, func(check []string) bool { return !passes(t, check, module, got) })
+		})
+	})
+	assert.Empty(t, slices.Sorted(maps.Keys(unneeded)))
 }
 
 func TestDisablingEverythingCopiesTheInput(t *testing.T) {

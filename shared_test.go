@@ -103,8 +103,10 @@ var trapProperties = map[string]struct{ has, lacks string }{
 
 func TestNoTargetFallsIntoATrap(t *testing.T) {
 	traps := readText(t, filepath.Join("testdata", "soundness", "traps.ll"))
+	general := readText(t, filepath.Join("testdata", "soundness", "general-traps.ll"))
 	for _, target := range targets.Names() {
 		t.Run(target, func(t *testing.T) {
+			optimized(t, general, Options{Target: target, Verify: true, Effort: "max"})
 			got := optimized(t, traps, Options{Target: target, Verify: true})
 			for name, property := range trapProperties {
 				body := regexp.MustCompile(`(?s)@` + name + `\(.*?\n}`).FindString(got)

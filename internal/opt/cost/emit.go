@@ -15,7 +15,7 @@ type emitter struct {
 	results  []code.Ref           // by demand
 	inputs   []code.Ref           // plus one, by value of the region
 	printed  blockTable[code.Ref] // by node
-	alike map[operation]code.Ref
+	alike    map[operation]code.Ref
 	phis     []extract.Node
 	origins  origins
 	absorbed []absorption

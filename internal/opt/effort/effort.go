@@ -12,6 +12,9 @@ import (
 // An Effort is one setting of all the budgets.
 type Effort struct {
 	Name string
+	// Lesser, if set, is tried too, and the better result stands. A search that runs out of budget may
+	// do worse with more choices.
+	Lesser *Effort
 
 	// Filters lets the heuristics of package cost choose where views are offered, and which
 	// choices are worth a search. Without it, all are.
@@ -51,16 +54,23 @@ func (b Budget) For(size int) int { return b.Base + int(b.Each*float64(size)) }
 // The efforts.
 var (
 	Default = &Effort{
-		Name: "default", Filters: true,
-		Depth: 4, Ration: Budget{32, 1}, Bonus: Budget{64, 0}, Patience: Budget{2000, 10}, Small: 24,
+		Name: "default", Filters: true, Small: 24,
+		Depth: 4, Ration: Budget{32, 1}, Bonus: Budget{64, 0}, Patience: Budget{2000, 10},
 		Nodes: Budget{2000, 16}, Matches: Budget{30_000, 300}, Iterations: Budget{24, 1},
-		Context: 2, Steps: Budget{200_000, 200},
+		Context: 2, Steps: Budget{100_000, 150},
+	}
+	// patient spends larger budgets where the default looks.
+	patient = &Effort{
+		Lesser: Default, Filters: true, Small: 48,
+		Depth: 6, Ration: Budget{100, 2}, Bonus: Budget{200, 0.25}, Patience: Budget{10_000, 30},
+		Nodes: Budget{4000, 24}, Matches: Budget{60_000, 400}, Iterations: Budget{32, 1},
+		Context: 4, Steps: Budget{400_000, 500},
 	}
 	Max = &Effort{
-		Name:  "max",
-		Depth: math.MaxInt32, Ration: Budget{500, 4}, Bonus: Budget{500, 1}, Patience: Budget{100_000, 100},
-		Nodes: Budget{10_000, 40}, Matches: Budget{500_000, 2000}, Iterations: Budget{64, 1},
-		Context: math.MaxInt32, Steps: Budget{2_000_000, 1000},
+		Name: "max", Lesser: patient,
+		Depth: math.MaxInt32, Ration: Budget{300, 1}, Bonus: Budget{300, 0}, Patience: Budget{20_000, 10},
+		Nodes: Budget{6000, 16}, Matches: Budget{100_000, 100}, Iterations: Budget{64, 1},
+		Context: math.MaxInt32, Steps: Budget{400_000, 100},
 	}
 )
 

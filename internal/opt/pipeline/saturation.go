@@ -19,16 +19,21 @@ type Saturation struct {
 	rules *saturate.Set // that made the graph
 }
 
-// Propose implements [Engine]. A search that runs out of budget may do worse with more choices, so a
-// greater effort stands only where it saves as much as the default does.
+// Propose implements [Engine]. It leaves the graph that its proposals came from.
 func (s *Saturation) Propose(ctx context.Context, task *Task, decide func(Proposal) bool) saturate.Limit {
-	if task.Effort == effort.Default {
+	if task.Effort.Lesser == nil {
 		return s.propose(ctx, task, task.Effort, decide)
 	}
-	_, least, _ := s.rehearse(ctx, task, effort.Default)
+	var rival *effort.Effort
+	most := 0.0
+	for e := task.Effort.Lesser; e != nil; e = e.Lesser {
+		if _, saving, _ := s.rehearse(ctx, task, e); saving >= most {
+			rival, most = e, saving
+		}
+	}
 	proposals, saving, limit := s.rehearse(ctx, task, task.Effort)
-	if saving < least {
-		return s.propose(ctx, task, effort.Default, decide)
+	if saving < most {
+		return s.propose(ctx, task, rival, decide)
 	}
 	for _, proposal := range proposals {
 		decide(proposal)

@@ -150,7 +150,7 @@ func (s *scorer) scoreFile(ctx context.Context, file subject) (row corpusRow, er
 func compareBytes(file subject, before, after machine.Module) (row corpusRow) {
 	for _, name := range slices.Sorted(maps.Keys(before)) {
 		old, size := before[name].Bytes, after[name].Bytes
-		if size > old {
+		if size > old && !machine.IsOutlined(name) {
 			row.losses = append(row.losses, fmt.Sprintf("larger %+d %s %s\n", size-old, file.path, name))
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/eqsat-go/eqsat/internal/tool/machine"
 )
@@ -13,7 +12,7 @@ import (
 // its own, as it does under minsize. The size of one function then depends on the others.
 func isOutlined(module machine.Module) bool {
 	for name := range module {
-		if strings.HasPrefix(name, "OUTLINED_FUNCTION_") {
+		if machine.IsOutlined(name) {
 			return true
 		}
 	}

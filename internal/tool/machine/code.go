@@ -41,6 +41,9 @@ func (m Module) Bytes() (total int) {
 	return total
 }
 
+// IsOutlined reports whether a name is one that LLVM's outliner gave to the code that it took out of others.
+func IsOutlined(name string) bool { return strings.HasPrefix(name, "OUTLINED_FUNCTION_") }
+
 func unescaped(name string) string { return strings.TrimPrefix(name, "\x01") }
 
 // A Generator is one of LLVM's code generators, such as llc or clang's.

@@ -1,8 +1,8 @@
 // Package eqsat optimizes LLVM IR by equality saturation.
 //
-// It moves negations and inversions to wherever the target's machine code is shortest. Run it
-// last, between opt and llc. What it does not understand it leaves untouched, and the same input
-// always gives the same bytes.
+// Rules add equal forms of a function's pure code to an e-graph, and a model of the target extracts
+// the one with the shortest machine code. Run it last, between opt and llc. What it does not
+// understand it leaves untouched, and the same input always gives the same bytes.
 package eqsat
 
 import (

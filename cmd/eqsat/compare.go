@@ -75,7 +75,8 @@ func (o *optionFlags) settingsByTarget(ctx context.Context) ([]pipeline.Settings
 	settings, err := o.settings(ctx)
 	var all []pipeline.Settings
 	for _, name := range targets.Names() {
-		if settings.Machine.Name = name; name != targets.Generic {
+		if name != targets.Generic {
+			settings.Machine.Name = name
 			all = append(all, settings)
 		}
 	}
@@ -92,15 +93,19 @@ func compareAll(ctx context.Context, comparison *compare.Comparison, paths []str
 		}
 		for _, s := range settings {
 			if err := comparison.Add(ctx, module.File, s); err != nil {
-				if _, refused := llvmtool.ExitStatus(err); refused {
-					err = errors.Join(err, errors.New("help: -no-llvm compares by the cost model alone"))
-				}
-				return err
+				return withWayRoundLLVM(err)
 			}
 			bar.step()
 		}
 	}
 	return nil
+}
+
+func withWayRoundLLVM(err error) error {
+	if _, refused := llvmtool.ExitStatus(err); refused {
+		return errors.Join(err, errors.New("help: -no-llvm measures by the cost model alone"))
+	}
+	return err
 }
 
 // modulePaths replaces each directory by the modules under it, in order.

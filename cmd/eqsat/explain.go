@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/eqsat-go/eqsat/internal/lab/explain"
+	"github.com/eqsat-go/eqsat/internal/lab/matches"
 	"github.com/eqsat-go/eqsat/internal/lab/report"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/ir"
@@ -14,8 +15,8 @@ import (
 )
 
 const aboutExplain = `For each function that optimize changes, prints a diff, the rules behind each change, and its cost
-before and after, by machine instruction. With -why-not, says instead why optimize did not choose
-the forms in another file.`
+before and after, by machine instruction. If none changes, says what came of the rules' matches.
+With -why-not, says instead why optimize did not choose the forms in another file.`
 
 func runExplain(ctx context.Context, args []string) error {
 	flags := newFlags("explain [flags] FILE", aboutExplain)
@@ -44,6 +45,9 @@ func runExplain(ctx context.Context, args []string) error {
 		return page.write(explanationPage(ctx, module, settings, options.Function))
 	}
 	if flags.isSet("why-not") {
+		if optionFlags.Effort == "" {
+			settings.Effort = nil
+		}
 		return explainWhyNot(ctx, module, *whyNot, settings, options.Function, *asJSON)
 	}
 	functions, notice, err := explain.Module(ctx, module, settings, options)
@@ -57,9 +61,24 @@ func runExplain(ctx context.Context, args []string) error {
 		return printJSON(functions)
 	case options.Alive:
 		return report.AlivePairs(os.Stdout, functions)
+	case len(functions) == 0:
+		return explainUnchanged(ctx, module, settings, options.Function)
 	default:
 		return report.Explanation(os.Stdout, functions)
 	}
+}
+
+// explainUnchanged says what came of the matches of the added rules, or of all if there are none.
+func explainUnchanged(ctx context.Context, module *ir.Module, settings pipeline.Settings, function string) error {
+	watched, err := watchedRules(settings, nil)
+	if err != nil {
+		return err
+	}
+	census := matches.New(watched, matches.Options{Function: function})
+	if err := census.Add(ctx, module, settings); err != nil {
+		return err
+	}
+	return report.Unchanged(os.Stdout, census.Result())
 }
 
 // explanationPage explains a module for the machine that was asked for, and then for each real one.

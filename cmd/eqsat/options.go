@@ -39,12 +39,18 @@ func addOptionFlags(flags flagSet) *optionFlags {
 
 // addRuleFlags adds just the flags that choose the rules.
 func addRuleFlags(flags flagSet) *optionFlags {
-	o := new(optionFlags)
+	o := addChoiceFlags(flags)
 	flags.Func("rules", "check the rules in `file` and add them; may be repeated", func(path string) error {
 		o.ruleFiles = append(o.ruleFiles, path)
 		return nil
 	})
 	flags.BoolVar(&o.AssumeRules, "assume-rules", false, "apply added rules also where they were only tested, not proved")
+	return o
+}
+
+// addChoiceFlags adds just the flags that leave rules out.
+func addChoiceFlags(flags flagSet) *optionFlags {
+	o := new(optionFlags)
 	flags.Func("only", "use only these `names` of families and rules, joined by commas", appendNames(&o.Only))
 	flags.Func("disable", "leave out these `names` of families and rules, joined by commas, or all", appendNames(&o.Disable))
 	return o

@@ -12,6 +12,7 @@ func ruleCommands() []command {
 		{"list", "list the rules with their conditions", runList},
 		{"import", "turn Alive2's pairs of functions into rules", runImport},
 		{"prove", "prove each rule, or give a counterexample", runProve},
+		{"matches", "say where rules match in some modules, and what comes of it", runMatches},
 		{"graph", "show which rule feeds, undoes or overlaps which", runGraph},
 		{"loops", "find rules that undo each other in a greedy combiner", runLoops},
 		{"ablate", "measure what each rule is worth on some modules", runAblate},

@@ -10,6 +10,7 @@ import (
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/lab/loops"
 	"github.com/eqsat-go/eqsat/internal/lab/report"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 )
 
 const aboutLoops = `Finds sets of rules that undo each other when each is applied destructively, from left to right,
@@ -20,15 +21,17 @@ func runLoops(ctx context.Context, args []string) error {
 	flags := newFlags("rules loops [flags] [FILE]", aboutLoops)
 	asJSON := flags.Bool("json", false, "print every loop and its function as JSON")
 	with := flags.String("with", "", "show in full the loops that have all these `rules`, joined by commas")
+	optionFlags := addChoiceFlags(flags)
 	operands, err := flags.parse(args, 0, 1)
 	if err != nil {
 		return err
 	}
-	settings, err := (&optionFlags{ruleFiles: operands}).settings(ctx)
+	optionFlags.ruleFiles = operands
+	settings, err := optionFlags.settings(ctx)
 	if err != nil {
 		return err
 	}
-	search, err := loops.NewSearch(settings.Added)
+	search, err := loops.NewSearch(settings.Added, settings.Config)
 	if err != nil {
 		return err
 	}
@@ -63,11 +66,18 @@ func findLoops(ctx context.Context, search *loops.Search, wanted []string) ([]lo
 			return nil, usageError{diag.Unknown("rule", name, names)}
 		}
 	}
+	// The search from an added rule finds its loops, so there is no need for the built-in ones' then.
+	onlyAdded := slices.ContainsFunc(search.Folds, func(fold *saturate.Rewrite) bool {
+		return !fold.Builtin && slices.Contains(wanted, fold.Name)
+	})
+	isStart := func(fold *saturate.Rewrite) bool { return !onlyAdded || !fold.Builtin }
 	bar := newProgress("looking for loops", len(search.Folds))
 	defer bar.close()
 	for _, fold := range search.Folds {
-		if err := search.From(ctx, fold); err != nil {
-			return nil, err
+		if isStart(fold) {
+			if err := search.From(ctx, fold); err != nil {
+				return nil, err
+			}
 		}
 		bar.step()
 	}

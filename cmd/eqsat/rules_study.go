@@ -8,12 +8,14 @@ import (
 
 	"github.com/eqsat-go/eqsat/internal/lab/report"
 	"github.com/eqsat-go/eqsat/internal/lab/study"
+	"github.com/eqsat-go/eqsat/internal/opt/effort"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
 )
 
 func runList(_ context.Context, args []string) error {
-	flags := newFlags("rules list [flags] [FILE]", "Lists the built-in rules and steps, or the rules in FILE, with their conditions.")
+	flags := newFlags("rules list [flags] [FILE]", "Lists the built-in rules and steps, or those in FILE, with their families and conditions.")
 	asJSON := flags.Bool("json", false, "print JSON")
 	operands, err := flags.parse(args, 0, 1)
 	if err != nil {
@@ -46,7 +48,10 @@ func runGraph(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	all := slices.Concat(rules.Builtin(), added.Rules)
+	all, err := saturate.Choose(slices.Concat(rules.Builtin(), added.Rules), saturate.Config{})
+	if err != nil {
+		return err
+	}
 	graph, err := study.Interactions(all, added.Rules)
 	switch {
 	case err != nil:
@@ -79,7 +84,11 @@ func runAblate(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	ablation := study.NewAblation(study.Catalog(slices.Concat(rules.Builtin(), settings.Added)))
+	inForce, err := saturate.Choose(slices.Concat(rules.Builtin(), settings.Added), settings.Config)
+	if err != nil {
+		return err
+	}
+	ablation := study.NewAblation(study.Catalog(inForce))
 	err = eachModule(ctx, "ablating", operands, func(module *ir.Module) error { return ablation.Add(ctx, module, settings) })
 	switch {
 	case err != nil:
@@ -97,6 +106,7 @@ and prints those that the rules cannot derive, as a rule file.`
 func runDiscover(ctx context.Context, args []string) error {
 	flags := newFlags("rules discover [flags]", aboutDiscover)
 	optionFlags := addRuleFlags(flags)
+	flags.StringVar(&optionFlags.Effort, "effort", effort.Max.Name, "`how` hard to try to derive an identity: default or max")
 	asJSON := flags.Bool("json", false, "print JSON")
 	if _, err := flags.parse(args, 0, 0); err != nil {
 		return err
@@ -105,7 +115,7 @@ func runDiscover(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	discovery, err := study.NewDiscovery(slices.Concat(rules.Builtin(), settings.Added), settings.Config)
+	discovery, err := study.NewDiscovery(slices.Concat(rules.Builtin(), settings.Added), settings.Config, settings.Effort)
 	if err == nil {
 		err = withProgress("discovering", discovery.Groups(), func(group int) error { return discovery.Examine(ctx, group) })
 	}

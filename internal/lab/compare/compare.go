@@ -8,13 +8,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/lab/greedy"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/targets"
 )
 
 // A Comparison gathers a [Result], one module at a time.
@@ -34,7 +32,8 @@ func New(settings greedy.Settings, withLLVM bool) *Comparison {
 		return c
 	}
 	var err error
-	if c.llvm, err = findLLVM(); err != nil {
+	c.llvm, err = findLLVM()
+	if err != nil {
 		c.Result.note(fmt.Sprintf("comparing without LLVM: %v", err))
 	} else {
 		c.Result.Forms = append(c.Result.Forms, InstCombine, O2)
@@ -60,7 +59,7 @@ func (c *Comparison) Add(ctx context.Context, file diag.File, settings pipeline.
 		return err
 	}
 	s := &subject{job: job, texts: map[Form][]byte{Input: file.Text}}
-	if err := s.measureInput(ctx, targetName(settings.Machine, module)); err != nil {
+	if err := s.measureInput(ctx, settings.Machine.Title(module)); err != nil {
 		return err
 	}
 	if err := s.runEngines(ctx, c.Result.Greedy); err != nil {
@@ -83,21 +82,12 @@ func (c *Comparison) Add(ctx context.Context, file diag.File, settings pipeline.
 	return nil
 }
 
-// targetName is that of the chosen machine, or else the architecture in the triple.
-func targetName(m pipeline.Machine, module *ir.Module) string {
-	if m.Custom != nil {
-		return m.Custom.Machines[0].Name
-	}
-	architecture, _, _ := strings.Cut(cmp.Or(m.Triple, module.Triple), "-")
-	return cmp.Or(m.Name, architecture, targets.Generic)
-}
-
 func (s *subject) measureInput(ctx context.Context, target string) error {
 	module := s.job.Module
 	scale := scale{job: s.job}
 	for i, definition := range module.Definitions {
 		m, err := scale.measure(module, i, definition.Attributes)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		s.functions = append(s.functions, Function{
@@ -124,21 +114,21 @@ func (s *subject) runEngines(ctx context.Context, settings greedy.Settings) erro
 	return cmp.Or(s.record(Greedy, combined), s.record(Extraction, extracted))
 }
 
-// record measures an engine's form. Its cost is the input's, less what the engine saved.
+// record measures an engine's form.
 func (s *subject) record(form Form, outcomes []pipeline.Outcome) error {
 	s.texts[form] = pipeline.Print(s.job.Module, outcomes)
 	module, err := s.parse(form)
 	if err != nil {
 		return err
 	}
-	var f ir.Function
+	scale := scale{job: s.job}
 	for i, outcome := range outcomes {
 		m := s.functions[i].Measures[Input]
 		if outcome.Text != nil {
-			if err := module.ParseFunction(i, &f); err != nil {
-				return err
-			}
-			m.Cost, m.Signs = m.Cost-(outcome.Before-outcome.After), countSigns(&f)
+			m, err = scale.measure(module, i, s.job.Module.Definitions[i].Attributes)
+		}
+		if err != nil {
+			return err
 		}
 		s.functions[i].Measures[form] = m
 	}

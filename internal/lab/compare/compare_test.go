@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,12 +9,15 @@ import (
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/lab/greedy"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool/tooltest"
+	"github.com/eqsat-go/eqsat/rules"
 )
 
 func compared(t *testing.T, c *Comparison, target, text string) *Result {
 	t.Helper()
-	require.NoError(t, c.Add(t.Context(), diag.File{Name: "test.ll", Text: []byte(text)}, pipeline.Settings{Machine: pipeline.Machine{Name: target}}))
+	settings := pipeline.Settings{Machine: pipeline.Machine{Name: target}, Config: saturate.Config{Only: []string{"signs"}}}
+	require.NoError(t, c.Add(t.Context(), diag.File{Name: "test.ll", Text: []byte(text)}, settings))
 	return &c.Result
 }
 
@@ -72,7 +74,7 @@ func TestCauses(t *testing.T) {
 		{"a rule never tried", chain, greedy.Settings{Order: []string{"fneg-fmul"}}, []Loss{{RuleOrder, 1, 1}}},
 		{"a second user", shared, greedy.Settings{}, []Loss{{SharedValue, 1, 1}}},
 		{"a loop", carried, greedy.Settings{}, []Loss{{Phi, 2, 1}}},
-		{"a local optimum", rivals, greedy.Settings{}, []Loss{{NeutralStep, 1, 1}}},
+		{"a local optimum that no experiment leaves", rivals, greedy.Settings{}, []Loss{{Unexplained, 1, 1}}},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			assert.Equal(t, tc.want, compared(t, New(tc.settings, false), "generic", tc.text).Functions[0].Losses)
@@ -120,18 +122,42 @@ func TestMissingLLVMIsNoted(t *testing.T) {
 	assert.Contains(t, r.Notices[0], "without LLVM")
 }
 
-func TestLossesAddUpToTheGap(t *testing.T) {
-	planted, err := os.ReadFile("../../../../shared/cases/planted-10.ll")
-	if err != nil {
-		t.Skip("this test needs the shared cases:", err)
+func TestANeutralStepIsBlamedWhereTakingItClosesTheGap(t *testing.T) {
+	const text = `define i64 @f(i64 %x) {
+  %b = xor i64 %x, 5
+  %c = shl i64 %b, 9
+  %d = xor i64 %c, 77
+  ret i64 %d
+}`
+	added, err := rules.Parse(diag.File{Name: "test.rules", Text: []byte(`
+over: (shl (xor x #c) #s) => (xor (shl x #s) (shl #c #s))
+join: (xor (xor x #a) #b) => (xor x (xor #a #b))`)})
+	require.NoError(t, err)
+	c := New(greedy.Settings{}, false)
+	settings := pipeline.Settings{Added: added, Config: saturate.Config{Only: []string{"over", "join"}}}
+	require.NoError(t, c.Add(t.Context(), diag.File{Name: "test.ll", Text: []byte(text)}, settings))
+	assert.Equal(t, []Loss{{NeutralStep, 1, 1}}, c.Result.Functions[0].Losses)
+}
+
+func TestTheWinnerIsByLLC(t *testing.T) {
+	for want, counts := range map[Winner][3]int{
+		GreedyIsShorter: {9, 7, 8}, ExtractionIsShorter: {9, 9, 8}, Tie: {9, 8, 8}, NoGain: {9, 9, 10}, "": {0, 0, 0},
+	} {
+		f := Function{Measures: map[Form]Measure{
+			Input:      {Cost: 6, Instructions: counts[0]},
+			Greedy:     {Cost: 5, Instructions: counts[1]},
+			Extraction: {Cost: 4, Instructions: counts[2]},
+		}}
+		assert.Equal(t, want, f.Winner())
 	}
-	r := compared(t, New(greedy.Settings{}, false), "x86-64-v3", string(planted))
-	require.Positive(t, r.Total.GreedyLoses)
-	for _, f := range r.Functions {
-		sum := 0.0
-		for _, loss := range f.Losses {
-			sum += loss.Cost
-		}
-		assert.InDelta(t, max(f.gap(), 0), sum, 0, f.Name)
-	}
+}
+
+// llc makes the same code of an exact division as of a shift and a product.
+func TestTheSameAssemblyIsNoGain(t *testing.T) {
+	tooltest.Need(t, "opt")
+	tooltest.Need(t, "llc")
+	const text = "define i64 @f(i64 %x) {\n  %d = udiv exact i64 %x, 24\n  ret i64 %d\n}\n"
+	r := compared(t, New(greedy.Settings{}, true), "x86-64", text)
+	require.True(t, r.Counted())
+	assert.Contains(t, []Winner{NoGain, ""}, r.Functions[0].Winner())
 }

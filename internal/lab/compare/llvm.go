@@ -3,8 +3,6 @@ package compare
 import (
 	"bytes"
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
@@ -51,12 +49,11 @@ func (l *llvm) measure(ctx context.Context, s *subject, m pipeline.Machine) (not
 			return "", err
 		}
 	}
-	// Left to itself, llc would compile for the host, which is not what was priced.
-	hasTriple := slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(flag, "-mtriple") })
-	if !hasTriple && (s.job.Module.Triple == "" || m.Name != "" || m.Custom != nil) {
+	compiler := machine.Compiler{LLC: l.llc, Flags: flags}
+	if !m.IsReal(s.job.Module, compiler.Flag("-mtriple")) {
 		return "llc counts nothing where no real machine is named; give -target NAME or -target all", nil
 	}
-	return "", l.count(ctx, s, flags)
+	return "", s.count(ctx, compiler)
 }
 
 func (l *llvm) optimize(ctx context.Context, s *subject, form Form, flags []string) (err error) {
@@ -92,10 +89,9 @@ func (l *llvm) optimize(ctx context.Context, s *subject, form Form, flags []stri
 	return nil
 }
 
-func (l *llvm) count(ctx context.Context, s *subject, flags []string) error {
+func (s *subject) count(ctx context.Context, compiler machine.Compiler) error {
 	ctx, cancel := llvmtool.WithPatience(ctx, len(s.texts)*len(s.texts[Input]))
 	defer cancel()
-	compiler := machine.Compiler{LLC: l.llc, Flags: flags}
 	given, err := compiler.Count(ctx, s.texts[Input])
 	for _, form := range []Form{Input, Greedy, Extraction, InstCombine, O2} {
 		counts := given

@@ -39,10 +39,13 @@ const (
 	Phi         Cause = "phi"
 	SharedValue Cause = "shared value"
 	NeutralStep Cause = "neutral or uphill step"
+	Unexplained Cause = "unexplained" // what no experiment closed
 )
 
 // Causes returns every cause.
-func Causes() []Cause { return []Cause{DepthLimit, RuleOrder, Phi, SharedValue, NeutralStep} }
+func Causes() []Cause {
+	return []Cause{DepthLimit, RuleOrder, Phi, SharedValue, NeutralStep, Unexplained}
+}
 
 // A Loss is the cost that greedy left in some functions for one cause.
 type Loss struct {
@@ -74,6 +77,34 @@ func (f *Function) Differs() bool {
 	return f.Loop != nil
 }
 
+// A Winner is llc's verdict on the two engines.
+type Winner string
+
+// The verdicts.
+const (
+	GreedyIsShorter     Winner = "greedy"
+	ExtractionIsShorter Winner = "extraction"
+	Tie                 Winner = "tie"     // both are as much shorter than the input
+	NoGain              Winner = "no gain" // neither is shorter than the input, though one is cheaper by the model
+)
+
+// Winner returns "" if llc did not count the function, or if the engines left it as it was.
+func (f *Function) Winner() Winner {
+	input, greedy, extracted := f.Measures[Input], f.Measures[Greedy], f.Measures[Extraction]
+	switch {
+	case input.Instructions == 0 || greedy == input && extracted == input:
+		return ""
+	case min(greedy.Instructions, extracted.Instructions) >= input.Instructions:
+		return NoGain
+	case greedy.Instructions < extracted.Instructions:
+		return GreedyIsShorter
+	case greedy.Instructions > extracted.Instructions:
+		return ExtractionIsShorter
+	default:
+		return Tie
+	}
+}
+
 // A Total sums some functions.
 type Total struct {
 	Target    string           `json:"target,omitempty"` // empty in the sum of all
@@ -83,6 +114,8 @@ type Total struct {
 	GreedyLoses int    `json:"greedyLoses"`
 	GreedyWins  int    `json:"greedyWins"`
 	Losses      []Loss `json:"losses,omitempty"` // the largest first
+	// Winners counts the functions by [Function.Winner].
+	Winners map[Winner]int `json:"winners,omitempty"`
 }
 
 // A Result is a whole comparison. It is plain data.
@@ -128,6 +161,12 @@ func (t *Total) add(f *Function) {
 	}
 	for _, loss := range f.Losses {
 		t.Losses = withLoss(t.Losses, loss)
+	}
+	if winner := f.Winner(); winner != "" {
+		if t.Winners == nil {
+			t.Winners = map[Winner]int{}
+		}
+		t.Winners[winner]++
 	}
 }
 

@@ -50,8 +50,6 @@ type Change struct {
 	Steps  []Step `json:"steps"`
 	Before Price  `json:"before"`
 	After  Price  `json:"after"`
-	// Matched lists every rule that matched in the function, whether or not a step rests on it.
-	Matched []string `json:"-"`
 	// Growth is the part of the e-graph around the change, before any rule and after each iteration.
 	Growth []Snapshot `json:"-"`
 }

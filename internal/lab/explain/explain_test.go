@@ -103,5 +103,7 @@ func TestAChainHasNoNeedlessSteps(t *testing.T) {
 		require.Len(t, functions, 1)
 		require.Len(t, functions[0].Changes, 1)
 		assert.LessOrEqual(t, len(functions[0].Changes[0].Steps), 5, functions[0].Changes[0].Steps)
+		_, named := optimize(t, module, settings, "f")
+		assert.LessOrEqual(t, len(named), 8, named)
 	}
 }

@@ -27,12 +27,7 @@ func newNames(f *ir.Function, g *code.Graph) *names {
 	return n
 }
 
-func (n *names) value(v *code.Value) string {
-	if v.Source == ir.NoValue {
-		return n.f.Text(v.Global)
-	}
-	return n.f.Name(v.Source)
-}
+func (n *names) value(v *code.Value) string { return n.graph.Program.Name(v) }
 
 // loaded names the first of the function's values that a node was loaded from.
 func (n *names) loaded(node egraph.NodeID) string {

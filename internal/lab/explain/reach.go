@@ -1,19 +1,17 @@
 package explain
 
 import (
-	"context"
 	"maps"
 	"slices"
 
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
-	"github.com/eqsat-go/eqsat/internal/opt/effort"
-	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/rules"
 )
 
-// A search looks for an expected function's values in the e-graphs of the input.
+// A search looks for an expected function's values in the e-graph of the input.
 type search struct {
 	input, expected *ir.Function
 	counterpart     map[ir.ValueID]ir.ValueID // of each of the input's arguments and effects
@@ -28,56 +26,34 @@ type claim struct {
 	value ir.ValueID
 }
 
-// reach returns no reason if saturating all of the input reaches the expected function.
-func (q *question) reach(ctx context.Context, input, expected *ir.Function) (Reason, string, error) {
-	s := search{input: input, expected: expected, known: map[claim]bool{}}
-	if !s.pairEffects() {
-		return OtherShape, "", nil
-	}
-	p, err := q.lifter.Lift(input, q.job.Rules)
-	if err != nil {
-		return "", "", err
-	}
-	limit := q.engine.Saturate(ctx, &pipeline.Task{Program: p, Rules: q.job.Rules}, effort.Max)
-	s.graph = q.engine.Graph
-	covered := map[ir.ValueID]bool{}
-	for _, use := range p.Uses {
-		covered[use.User] = true
-		switch {
-		case s.holdsUse(use):
-		case limit != saturate.NoLimit:
-			return HeldBack, string(limit), nil
-		default:
-			return Unreached, s.culprit(s.counterpart[use.User]), nil
-		}
+// missing returns the first instruction of the expected function that the input's graph lacks, or "".
+func (s *search) missing(g *code.Graph, set *saturate.Set) string {
+	s.graph, s.known, s.held = g, map[claim]bool{}, nil
+	lifted := map[[2]int32]code.Use{} // by user and operand
+	for _, use := range g.Program.Uses {
+		lifted[[2]int32{int32(use.User), use.Operand}] = use
 	}
 	for _, v := range slices.Sorted(maps.Keys(s.counterpart)) {
-		if !covered[v] && !slices.EqualFunc(input.Operands(v), expected.Operands(s.counterpart[v]), s.isSame) {
-			return Unreached, s.text(s.counterpart[v]), nil
+		block, other := s.input.Instrs[v].Block, s.counterpart[v]
+		swapped := s.input.Instrs[v].Op == ir.Br &&
+			!slices.Equal(s.input.Blocks[block].Successors, s.expected.Blocks[block].Successors)
+		if swapped && !set.Has(rules.SwapTargets) {
+			return s.text(other)
 		}
-	}
-	return "", "", err
-}
-
-// pairEffects matches up, in order, what rules leave in place.
-func (s *search) pairEffects() bool {
-	effects := func(f *ir.Function) (all []ir.ValueID) {
-		for v := range ir.ValueID(len(f.Instrs)) {
-			if op := f.Instrs[v].Op; !op.Pure() && op != ir.Phi {
-				all = append(all, v)
+		for i, operand := range s.expected.Operands(other) {
+			use, isLifted := lifted[[2]int32{int32(v), int32(i)}]
+			if isLifted && !s.holdsUse(use, operand, swapped) {
+				return s.culprit(other)
+			}
+			if !isLifted && (swapped || !s.isSame(s.input.Operands(v)[i], operand)) {
+				return s.text(other)
 			}
 		}
-		return all
 	}
-	s.counterpart = map[ir.ValueID]ir.ValueID{}
-	return slices.EqualFunc(effects(s.input), effects(s.expected), func(a, b ir.ValueID) bool {
-		s.counterpart[a] = b
-		x, y := &s.input.Instrs[a], &s.expected.Instrs[b]
-		return x.Op == y.Op && x.Block == y.Block && len(s.input.Operands(a)) == len(s.expected.Operands(b))
-	})
+	return ""
 }
 
-// isSame reports whether operands outside any piece agree. Code that cannot be lifted must be alike to the letter.
+// isSame reports whether two operands that were not lifted agree. Pure code must be alike to the letter.
 func (s *search) isSame(a, b ir.Operand) bool {
 	if a.Value == ir.NoValue || b.Value == ir.NoValue {
 		x, isNumber := s.input.Constant(a)
@@ -92,16 +68,13 @@ func (s *search) isSame(a, b ir.Operand) bool {
 
 func (s *search) text(v ir.ValueID) string { return s.expected.Text(s.expected.Instrs[v].Span) }
 
-func (s *search) holdsUse(use code.Use) bool {
-	user, isEffect := s.counterpart[use.User]
-	if !isEffect {
-		return true // an instruction that could not be lifted; its own users compare it
-	}
+// holdsUse reports whether a use may take an operand of the expected function, or its inverse.
+func (s *search) holdsUse(use code.Use, operand ir.Operand, inverted bool) bool {
 	class := s.graph.Find(s.graph.Program.Values[use.Value].Class)
-	if use.Consumer == ir.Br && s.input.Blocks[use.Block].Successors[0] != s.expected.Blocks[use.Block].Successors[0] {
+	if inverted {
 		class = s.graph.Opposite(class, ir.Not)
 	}
-	return class != 0 && s.holds(class, s.expected.Operands(user)[use.Operand])
+	return class != 0 && s.holds(class, operand)
 }
 
 // holds reports whether a class may be computed as an operand of the expected function is.
@@ -196,7 +169,8 @@ func (s *search) culprit(user ir.ValueID) string {
 				slices.ContainsFunc(classes, func(c egraph.ID) bool { return s.holds(c, operand) }) {
 				continue
 			}
-			if isFirst = false; !slices.Contains(lost, v) {
+			isFirst = false
+			if !slices.Contains(lost, v) {
 				lost = append(lost, v)
 			}
 		}

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"slices"
@@ -39,9 +40,9 @@ type occurrence struct {
 // maxWork bounds the nodes of all the replays of one region. Past it, the chain stays as it is.
 const maxWork = 200_000
 
-// shorten returns applications that are enough for a change, and of which none can be left out.
+// Chain returns applications that are enough for a change, and of which none can be left out.
 // It drops late ones first, since an early form is the nearest to the input.
-func shorten(
+func Chain(
 	ctx context.Context, engine *pipeline.Saturation, set *saturate.Set, before, after *code.Program,
 ) []saturate.Application {
 	derivation := engine.Saturator.Derivation(before, after)
@@ -162,7 +163,16 @@ func (r *replay) lookUp(n egraph.NodeID) egraph.NodeID {
 	if operands == nil && g.Label(n).Op != code.Constant || slices.Contains(operands, 0) {
 		return 0
 	}
+	if g.IsRefinement(n) {
+		return r.refinement(operands)
+	}
 	return r.full.LookupNode(g.Op(n), g.Data(n), operands...)
+}
+
+// refinement looks one up whatever its kind, which depends on the way to it.
+func (r *replay) refinement(operands []egraph.ID) egraph.NodeID {
+	strong := r.full.LookupNode(egraph.Op(code.Refinement), 0, operands...)
+	return cmp.Or(strong, r.full.LookupNode(egraph.Op(code.Weakening), 0, operands...))
 }
 
 // holdsNewForm reports whether the replay has every node of the new form, and each of its classes merged into one.
@@ -179,7 +189,7 @@ func (r *replay) holdsNewForm() bool {
 		}
 	}
 	for _, standIn := range r.after.StandIns {
-		if parts[r.full.ClassOf(standIn.Node)] != 1 || !present[r.live(standIn.Node)] {
+		if parts[r.full.ClassOf(standIn.Node)] != 1 || !present[r.refinement(r.full.Operands(standIn.Node))] {
 			return false
 		}
 	}

@@ -2,8 +2,6 @@ package explain
 
 import (
 	"context"
-	"maps"
-	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
@@ -14,8 +12,6 @@ import (
 type Trace struct {
 	Outcomes []pipeline.Outcome
 	Changes  map[string][]Change // by function
-	Matches  map[string]int      // by rule
-	Nodes    map[string]int      // that each rule made
 }
 
 // A watcher is the saturation engine, taking notes.
@@ -23,23 +19,15 @@ type watcher struct {
 	*pipeline.Saturation
 	*Trace
 	history []frame
-	matched map[string]bool
 }
 
 // Run runs a job on one thread and watches it. With graphs, it also records how each e-graph grew.
 func Run(ctx context.Context, job *pipeline.Job, graphs bool) (trace *Trace, err error) {
-	trace = &Trace{Changes: map[string][]Change{}, Matches: map[string]int{}, Nodes: map[string]int{}}
-	w := &watcher{Saturation: new(pipeline.Saturation), Trace: trace, matched: map[string]bool{}}
-	w.Saturator.OnMatch = func(m saturate.Match) {
-		if m.Obstacle != saturate.FalseCondition {
-			trace.Matches[m.Rewrite.Name]++
-			w.matched[m.Rewrite.Name] = true
-		}
-	}
+	trace = &Trace{Changes: map[string][]Change{}}
+	w := &watcher{Saturation: new(pipeline.Saturation), Trace: trace}
 	w.Saturator.OnIteration = func(iteration int) {
 		if iteration == 0 {
 			w.history = w.history[:0]
-			clear(w.matched)
 		}
 		if graphs {
 			w.history = append(w.history, newFrame(w.Graph))
@@ -52,30 +40,23 @@ func Run(ctx context.Context, job *pipeline.Job, graphs bool) (trace *Trace, err
 
 // Propose implements [pipeline.Engine].
 func (w *watcher) Propose(ctx context.Context, task *pipeline.Task, decide func(pipeline.Proposal) bool) saturate.Limit {
-	limit := w.Saturation.Propose(ctx, task, func(proposal pipeline.Proposal) bool {
+	return w.Saturation.Propose(ctx, task, func(proposal pipeline.Proposal) bool {
 		accepted := decide(proposal)
 		if accepted {
 			w.note(ctx, task, proposal)
 		}
 		return accepted
 	})
-	for _, a := range w.Saturator.Applications() {
-		if a.Rule != nil {
-			w.Nodes[a.Rule.Name] += int(a.EndNew - a.FirstNew)
-		}
-	}
-	return limit
 }
 
 func (w *watcher) note(ctx context.Context, task *pipeline.Task, p pipeline.Proposal) {
 	f := task.Program.Function
 	chain := chain{newNames(f, w.Graph), &w.Saturator}
 	w.Changes[f.Definition.Name] = append(w.Changes[f.Definition.Name], Change{
-		Matched: slices.Sorted(maps.Keys(w.matched)),
-		Growth:  chain.growth(w.history, p.Before, p.After),
-		Steps:   chain.explain(p.Before, p.After, shorten(ctx, w.Saturation, task.Rules, p.Before, p.After)),
-		Before:  itemize(task, p.Before, chain.names),
-		After:   itemize(task, p.After, chain.names),
+		Growth: chain.growth(w.history, p.Before, p.After),
+		Steps:  chain.explain(p.Before, p.After, Chain(ctx, w.Saturation, task.Rules, p.Before, p.After)),
+		Before: itemize(task, p.Before, chain.names),
+		After:  itemize(task, p.After, chain.names),
 	})
 }
 

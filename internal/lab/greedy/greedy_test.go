@@ -34,6 +34,7 @@ type run struct {
 	greedy.Settings
 	target string
 	config saturate.Config
+	added  []*rules.Rule
 }
 
 func (r run) combine(tb testing.TB, text string) (string, map[string]greedy.Loop) {
@@ -43,7 +44,10 @@ func (r run) combine(tb testing.TB, text string) (string, map[string]greedy.Loop
 	if r.target == "" {
 		machine.Name = targets.Generic
 	}
-	job, err := pipeline.NewJob(module, pipeline.Settings{Machine: machine, Config: r.config})
+	if r.config.Only == nil {
+		r.config.Only = []string{"signs"}
+	}
+	job, err := pipeline.NewJob(module, pipeline.Settings{Machine: machine, Config: r.config, Added: r.added})
 	require.NoError(tb, err)
 	outcomes, loops, err := greedy.Run(tb.Context(), *job, r.Settings)
 	require.NoError(tb, err, text)
@@ -168,6 +172,39 @@ func TestSteps(t *testing.T) {
 	}
 }
 
+func parseRules(t *testing.T, text string) []*rules.Rule {
+	t.Helper()
+	parsed, err := rules.Parse(diag.File{Name: "test.rules", Text: []byte(text)})
+	require.NoError(t, err)
+	return parsed
+}
+
+func TestConditions(t *testing.T) {
+	const (
+		twice  = "(xor (xor a b) b) => a"
+		masked = "(and a 15) => a if (icmp.ult a 16)"
+		xors   = "%x = xor i8 %a, %b\n%r = xor i8 %x, %b\n"
+	)
+	for _, tc := range []struct {
+		name, rule, body string
+		fires            bool
+	}{
+		{"one use", twice + " if (oneuse (xor a b))", xors, true},
+		{"two uses", twice + " if (oneuse (xor a b))", xors + "store i8 %x, ptr %p\n", false},
+		{"two uses, and no condition", twice, xors + "store i8 %x, ptr %p\n", true},
+		{"a fact from below the pattern", masked, "%s = lshr i8 %a, 4\n%o = or i8 %s, 1\n%r = and i8 %o, 15\n", true},
+		{"no such fact", masked, "%s = lshr i8 %a, 3\n%o = or i8 %s, 1\n%r = and i8 %o, 15\n", false},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			input := "define i8 @f(i8 %a, i8 %b, ptr %p) {\n" + tc.body + "ret i8 %r\n}\n"
+			r := run{added: parseRules(t, "mine: "+tc.rule), config: saturate.Config{Only: []string{"mine"}}}
+			got, _ := r.combine(t, input)
+			assert.Equal(t, tc.fires, got != input, got)
+			requireRefines(t, input, got)
+		})
+	}
+}
+
 func TestOrderChoosesBetweenEqualSteps(t *testing.T) {
 	const input = `define float @f(float %a, float %b) {
   %q = fdiv float 3.0, %a
@@ -209,10 +246,8 @@ func TestWrongSettings(t *testing.T) {
 }
 
 func TestRemovesAsManyNegationsAsInstCombine(t *testing.T) {
-	planted, err := os.ReadFile("../../../../shared/cases/planted-40.ll")
-	if err != nil {
-		t.Skip("this test needs the shared cases:", err)
-	}
+	planted, err := os.ReadFile("testdata/planted-10.ll")
+	require.NoError(t, err)
 	combined, err := tooltest.Need(t, "opt").Run(t.Context(), planted, "-S", "-passes=instcombine<no-verify-fixpoint>")
 	require.NoError(t, err)
 	for _, style := range []greedy.Style{greedy.Recursive, greedy.Worklist} {

@@ -57,7 +57,7 @@ func (c *Combiner) matchAt(v ref, disguises []disguise) []*move {
 	if len(folds) == 0 {
 		return nil
 	}
-	root := c.load(v, c.height, func(p *code.Program) {
+	root := c.load(v, levels(folds), func(p *code.Program) {
 		for _, d := range disguises {
 			operand := n.Args[d.slot]
 			negation := p.Add(code.Value{Label: code.Label{Op: code.Input}, Type: c.dag.nodes[operand].Type})
@@ -76,6 +76,14 @@ func (c *Combiner) matchAt(v ref, disguises []disguise) []*move {
 		}
 	}
 	return moves
+}
+
+// levels returns how many levels of operations some folds look at.
+func levels(folds []*fold) (most int) {
+	for _, f := range folds {
+		most = max(most, f.levels)
+	}
+	return most
 }
 
 // disguised returns the class of an operation with a set of disguises on, and the signs of those.
@@ -107,7 +115,7 @@ func (c *Combiner) matchUnderSign(v ref, sign ir.Op) []*move {
 	if len(folds) == 0 {
 		return nil
 	}
-	c.load(v, c.height-1, func(p *code.Program) {
+	c.load(v, levels(folds)-1, func(p *code.Program) {
 		p.Add(signOn(c.window.show(v), sign, n.Type))
 		m.extras = append(m.extras, nil)
 	})
@@ -134,7 +142,7 @@ func (c *Combiner) load(v ref, levels int, extend func(*code.Program)) code.Ref 
 		if repeat == none {
 			return w.show(v)
 		}
-		// Taking one of two alike instructions for the other could split a nondeterministic value's users.
+		// To take one of two identical instructions for the other could split a nondeterministic value's users.
 		w.panes[w.shown[repeat]].member = false
 	}
 }

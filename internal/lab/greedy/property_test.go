@@ -3,13 +3,16 @@ package greedy_test
 import (
 	"flag"
 	"fmt"
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/eqsat-go/eqsat/internal/check/fuzz/irgen"
 	"github.com/eqsat-go/eqsat/internal/lab/greedy"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/rules"
 	"github.com/eqsat-go/eqsat/targets"
 )
 
@@ -42,5 +45,36 @@ func TestNoSettingMiscompiles(t *testing.T) {
 		}
 	}
 	require.LessOrEqual(t, looped, *functions/100, "without neutral steps a loop should be rare")
+	require.Greater(t, changed, *functions/4)
+}
+
+// The functions are made of the rules' own patterns and of near misses, so that facts, addresses,
+// overflow pairs and freezes all meet the combiner.
+func TestNoRuleMiscompiles(t *testing.T) {
+	var added []*rules.Rule
+	for _, path := range []string{"../../../rules/testdata/general.rules", "../pairs/testdata/recent.rules"} {
+		text, err := os.ReadFile(path)
+		require.NoError(t, err)
+		added = append(added, parseRules(t, string(text))...)
+	}
+	var own, builtin []irgen.Pattern
+	for _, rule := range added {
+		own = append(own, irgen.Pattern{Term: rule.Left, Scope: &rule.Scope})
+	}
+	for _, rule := range rules.WithoutSteps(rules.Builtin()) {
+		builtin = append(builtin, irgen.Pattern{Term: rule.Left, Scope: &rule.Scope})
+	}
+	accepts, changed := []greedy.Accept{greedy.Canonical, greedy.Neutral, greedy.Uphill}, 0
+	for seed := range *functions {
+		patterns := [][]irgen.Pattern{own, builtin}[seed%2]
+		input := string(irgen.Module(irgen.Generate(uint64(seed), irgen.Options{Size: 6, Patterns: patterns})))
+		r := run{added: added, config: saturate.Config{Only: []string{"all"}}, Settings: greedy.Settings{
+			Accept: accepts[seed%len(accepts)], Order: []string{fmt.Sprint(greedy.Shuffle, seed)},
+		}}
+		if got, _ := r.combine(t, input); got != input {
+			changed++
+			requireRefines(t, input, got)
+		}
+	}
 	require.Greater(t, changed, *functions/4)
 }

@@ -76,7 +76,8 @@ func (s Settings) WithDefaults() Settings {
 
 // Check refuses a style, depth or acceptance that does not exist. [Compile] checks the order.
 func (s Settings) Check() error {
-	switch s = s.WithDefaults(); {
+	s = s.WithDefaults()
+	switch {
 	case s.Style != Recursive && s.Style != Worklist:
 		return fmt.Errorf("the greedy style is %s or %s, not %q", Recursive, Worklist, s.Style)
 	case !slices.Contains(accepts[:], s.Accept):
@@ -102,8 +103,9 @@ func NameOf(r *saturate.Rewrite) string {
 // A fold is a rewrite, and its place in the order.
 type fold struct {
 	*saturate.Rewrite
-	name string
-	rank int
+	name   string
+	rank   int
+	levels int // of operations that it looks at: those of its pattern, and those that its facts come from
 }
 
 // A Strategy is a set of rules in order, and the settings to apply them by. It never changes, so
@@ -114,7 +116,6 @@ type Strategy struct {
 	ranks     map[string]int
 	byRoot    [ir.NumOps][]*fold
 	underSign map[[2]ir.Op][]*fold // those for a bare sign on the operator
-	height    int                  // the most operations above a variable in any pattern
 }
 
 // Compile puts a set of rules in order.
@@ -132,8 +133,11 @@ func Compile(set *saturate.Set, settings Settings) (*Strategy, error) {
 		if !used {
 			continue
 		}
-		f := &fold{r, name, rank}
-		s.byRoot[r.From.Op], s.height = append(s.byRoot[r.From.Op], f), max(s.height, height(r.From))
+		f := &fold{r, name, rank, height(r.From)}
+		if r.NeedsFacts() {
+			f.levels += DefaultDepth
+		}
+		s.byRoot[r.From.Op] = append(s.byRoot[r.From.Op], f)
 		if r.From.IsSign() && r.From.Flags == 0 && r.From.Args[0].Kind == pattern.Operation {
 			key := [2]ir.Op{r.From.Op, r.From.Args[0].Op}
 			s.underSign[key] = append(s.underSign[key], f)

@@ -32,9 +32,8 @@ type trial struct {
 // try makes a step and judges it. The caller must then commit it or roll it back.
 func (c *Combiner) try(step func() bool) verdict {
 	d, t := &c.dag, &c.trial
-	*t = trial{rules: t.rules[:0], mustDie: t.mustDie[:0]}
 	instructions, signUses := d.instructions, d.signUses
-	if !step() || t.void || slices.ContainsFunc(t.mustDie, d.isLive) {
+	if !c.attempt(step) {
 		return void
 	}
 	switch before, after := c.prices(); {
@@ -47,6 +46,13 @@ func (c *Combiner) try(step func() bool) verdict {
 	default:
 		return neutral
 	}
+}
+
+// attempt makes a step, and reports whether it applies and is allowed.
+func (c *Combiner) attempt(step func() bool) bool {
+	t := &c.trial
+	*t = trial{rules: t.rules[:0], mustDie: t.mustDie[:0]}
+	return step() && !t.void && !slices.ContainsFunc(t.mustDie, c.dag.isLive)
 }
 
 // movesSignsDown reports whether a step leaves fewer signs among the operands, or as many and none on

@@ -14,6 +14,7 @@ import (
 
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/lab/greedy"
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
@@ -73,9 +74,10 @@ type Search struct {
 	found  []Loop
 }
 
-// NewSearch prepares a search.
-func NewSearch(added []*rules.Rule) (*Search, error) {
-	job, err := pipeline.NewJob(&ir.Module{}, pipeline.Settings{Machine: pipeline.Machine{Name: Target}, Added: added, Threads: 1})
+// NewSearch prepares a search among the rules that a configuration leaves in force.
+func NewSearch(added []*rules.Rule, config saturate.Config) (*Search, error) {
+	settings := pipeline.Settings{Machine: pipeline.Machine{Name: Target}, Added: added, Config: config, Threads: 1}
+	job, err := pipeline.NewJob(&ir.Module{}, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -132,20 +134,34 @@ func (s *Search) From(ctx context.Context, fold *saturate.Rewrite) error {
 	return nil
 }
 
-// company returns the sets of rules to run a fold with: all the folds, and for an added one, also
-// each rule that could undo it from right to left.
+// company returns the sets of rules to run a fold with. A built-in one gets all the other folds. Among so
+// many, one often takes the code elsewhere before a loop begins. So an added fold is also run alone, with
+// the other added ones, and with each single rule, in either direction, that could match what it builds.
 func (s *Search) company(fold *saturate.Rewrite) [][]string {
-	sets := [][]string{nil}
+	var all, added []string
+	var singles [][]string
+	builds := map[ir.Op]bool{}
+	for t := range fold.To.All() {
+		builds[t.Op] = builds[t.Op] || t.Kind == pattern.Operation && !t.IsConstant()
+	}
 	for _, r := range s.job.Rules.Rewrites {
-		switch {
-		case r.Rule == fold.Rule:
-		case !r.Reversed():
-			sets[0] = append(sets[0], r.Name)
-		case !fold.Builtin && r.From.Op == fold.To.Op:
-			sets = append(sets, []string{greedy.NameOf(r)})
+		if r.Rule == fold.Rule {
+			continue
+		}
+		if builds[r.From.Op] && !fold.Builtin {
+			singles = append(singles, []string{greedy.NameOf(r)})
+		}
+		if !r.Reversed() {
+			all = append(all, r.Name)
+		}
+		if !r.Reversed() && !r.Builtin {
+			added = append(added, r.Name)
 		}
 	}
-	return sets
+	if fold.Builtin {
+		return [][]string{all}
+	}
+	return slices.Concat([][]string{nil}, singles, [][]string{added, all})
 }
 
 // vary tries a loop again with each other rule that could carry its signs.
@@ -221,13 +237,14 @@ func (s *Search) confirmed(ctx context.Context, function *node, settings greedy.
 
 func (s *Search) run(ctx context.Context, function *node, settings greedy.Settings) (loop *Loop, err error) {
 	job, text := *s.job, function.module()
-	if job.Module, err = ir.Parse(diag.File{Name: "<loop>", Text: []byte(text)}); err != nil {
+	job.Module, err = ir.Parse(diag.File{Name: "<loop>", Text: []byte(text)})
+	if err != nil {
 		return nil, err
 	}
 	_, loops, err := greedy.Run(ctx, job, settings)
 	if found, ok := loops[functionName]; ok && err == nil {
 		loop = &Loop{Loop: found, Rules: settings.Order, Accept: settings.Accept, Term: function.String(), Function: text}
-		loop.Added = slices.ContainsFunc(loop.Rules, func(name string) bool { return s.added[name] })
+		loop.Added = slices.ContainsFunc(loop.Rules, func(name string) bool { return s.added[strings.TrimSuffix(name, greedy.Reversed)] })
 	}
 	return loop, err
 }

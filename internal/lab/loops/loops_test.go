@@ -11,6 +11,7 @@ import (
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/lab/greedy"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool/tooltest"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
@@ -21,7 +22,11 @@ func search(t *testing.T, added string) []Loop {
 	t.Helper()
 	parsed, err := rules.Parse(diag.File{Name: "test.rules", Text: []byte(added)})
 	require.NoError(t, err)
-	s, err := NewSearch(parsed)
+	names := []string{"signs"}
+	for _, rule := range parsed {
+		names = append(names, rule.Name)
+	}
+	s, err := NewSearch(parsed, saturate.Config{Only: names})
 	require.NoError(t, err)
 	for _, fold := range s.Folds {
 		if added == "" || !fold.Builtin {
@@ -88,6 +93,19 @@ func TestAddedRules(t *testing.T) {
 		},
 		{
 			"under a condition", "one: (udiv a #k) => (lshr a (cttz #k)) if (icmp.eq (ctpop #k) 1)\ntwo: (lshr a 2) => (udiv a 4)",
+			[]string{"one", "two"}, greedy.Uphill,
+		},
+		{
+			"each builds what the other takes apart",
+			"to: (and x (or (not z) #k)) => (and x (not (and z (not #k))))\nfrom: (not (and z #k)) => (or (not z) (not #k))",
+			[]string{"from", "to"}, greedy.Neutral,
+		},
+		{"undoes itself", "mine: (xor (xor a b) c) => (xor (xor a c) b)", []string{"mine"}, greedy.Neutral},
+		{"grows for ever", "mine: (add a b) => (add (and a b) (or a b))", []string{"mine"}, greedy.Uphill},
+		{
+			"on related constants and defined values",
+			"one: (add (umax x #c) #k) => (usub.sat x #c) if (icmp.eq #k (neg #c)) and (noundef x)\n" +
+				"two: (usub.sat x #c) => (add (umax x #c) (neg #c)) if (icmp.ult #c -1) and (noundef x)",
 			[]string{"one", "two"}, greedy.Uphill,
 		},
 		{"only shrinks", "mine: (and a (or a b)) => a", nil, ""},

@@ -2,9 +2,10 @@ package loops
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/eqsat-go/eqsat/internal/check/irtext"
+	"github.com/eqsat-go/eqsat/internal/check/sem"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/ir"
 )
@@ -18,44 +19,66 @@ type node struct {
 	flags     ir.Flags
 	typ       ir.Type
 	args      []*node
-	constant  string
+	constant  *ir.Constant
+	noUndef   bool // of a parameter
 }
 
-// signed returns the node under a sign.
-func (n *node) signed() *node {
-	sign := ir.Not
-	if n.typ.IsFloat() {
-		sign = ir.FNeg
+// value evaluates a node, and reports whether it is a constant.
+func (n *node) value() (ir.Constant, bool) {
+	if n.constant != nil {
+		return *n.constant, true
 	}
-	return &node{op: sign, typ: n.typ, args: []*node{n}}
+	operands := make([]ir.Constant, len(n.args))
+	for i, arg := range n.args {
+		var isConstant bool
+		operands[i], isConstant = arg.value()
+		if !isConstant {
+			return ir.Constant{}, false
+		}
+	}
+	if n.op == ir.Argument {
+		return ir.Constant{}, false
+	}
+	return sem.Fold(n.op, n.predicate, n.flags, n.typ, operands...)
 }
 
-// A listing names the nodes of a function, and gathers its lines.
+// A listing names the nodes of a function as it writes them.
 type listing struct {
-	names                          map[*node]string
-	parameters, body, declarations []string
+	text                     irtext.Builder
+	values                   map[*node]irtext.Value
+	parameters, instructions int
 }
 
 func (n *node) list() *listing {
-	l := &listing{names: map[*node]string{}}
-	l.name(n)
+	l := &listing{values: map[*node]irtext.Value{}}
+	l.text.Line("ret %v", l.add(n))
+	l.text.Define(n.typ, functionName)
 	return l
 }
 
-func (l *listing) name(n *node) string {
-	if name, ok := l.names[n]; ok {
-		return name
+func (l *listing) add(n *node) irtext.Value {
+	if value, isListed := l.values[n]; isListed {
+		return value
+	}
+	var operands []irtext.Value
+	for _, arg := range n.args {
+		operands = append(operands, l.add(arg))
 	}
 	switch {
-	case n.constant != "":
-		l.names[n] = n.constant
+	case n.constant != nil:
+		l.values[n] = irtext.Constant(*n.constant)
 	case n.op == ir.Argument:
-		l.names[n] = "%" + parameterName(len(l.parameters))
-		l.parameters = append(l.parameters, fmt.Sprintf("%v %s", n.typ, l.names[n]))
+		var attributes []string
+		if n.noUndef {
+			attributes = []string{"noundef"}
+		}
+		l.values[n] = l.text.Parameter(n.typ, "%"+parameterName(l.parameters), attributes...)
+		l.parameters++
 	default:
-		l.names[n] = l.instruction(n)
+		l.instructions++
+		l.values[n] = l.text.Operation(fmt.Sprintf("%%t%d", l.instructions), n.op, n.predicate, n.flags, n.typ, operands...)
 	}
-	return l.names[n]
+	return l.values[n]
 }
 
 func parameterName(index int) string {
@@ -63,33 +86,15 @@ func parameterName(index int) string {
 	return strings.Repeat(string(rune('a'+index%letters)), 1+index/letters)
 }
 
-func (l *listing) instruction(n *node) string {
-	var types []ir.Type
-	var operands []string
-	for _, arg := range n.args {
-		types, operands = append(types, arg.typ), append(operands, l.name(arg))
-	}
-	name := fmt.Sprintf("%%t%d", len(l.body)+1)
-	l.body = append(l.body, fmt.Sprintf("  %s = %s\n", name, ir.Format(n.op, n.predicate, n.flags, n.typ, types, operands)))
-	if line := ir.Declaration(n.op, n.typ, types); line != "" && !slices.Contains(l.declarations, line+"\n") {
-		l.declarations = append(l.declarations, line+"\n")
-	}
-	return name
-}
-
 // module returns the function as IR.
-func (n *node) module() string {
-	l := n.list()
-	return fmt.Sprintf("define %[1]v @%s(%s) {\n%s  ret %[1]v %[5]s\n}\n%s",
-		n.typ, functionName, strings.Join(l.parameters, ", "), strings.Join(l.body, ""), l.names[n], strings.Join(l.declarations, ""))
-}
+func (n *node) module() string { return n.list().text.String() }
 
 // String returns the function as a pattern.
 func (n *node) String() string { return n.list().term(n) }
 
 func (l *listing) term(n *node) string {
 	if len(n.args) == 0 {
-		return strings.TrimPrefix(l.names[n], "%")
+		return strings.TrimPrefix(l.values[n].Text, "%")
 	}
 	words := []string{code.NewLabel(n.op, 0, n.predicate, n.flags, 0).String()}
 	for _, arg := range n.args {

@@ -1,7 +1,6 @@
 package loops
 
 import (
-	"math/big"
 	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
@@ -41,29 +40,17 @@ func signedVariables(term *pattern.Term) map[int]ir.Op {
 // A filler returns a value to put under a sign, or nil for a parameter.
 type filler func(sign ir.Op, t ir.Type) *node
 
-// trialConstants are tried in turn for a rule with conditions.
-var trialConstants = []int64{3, 4, 1, 0, -1}
-
 // instances returns functions in which a fold's left side occurs.
 func (w writer) instances(fold *saturate.Rewrite) []*node {
-	var all []*node
-	constants := trialConstants
-	if len(fold.Conditions) == 0 {
-		constants = constants[:1]
+	neutral := func(sign ir.Op, t ir.Type) *node {
+		value, _ := w.neutral(sign, t)
+		return value
 	}
-	for _, constant := range constants {
-		plain := instance(fold, fold.From, ir.Type{}, constant, nil)
-		if plain == nil {
-			continue
-		}
-		all = append(all, plain)
+	var all []*node
+	for _, constants := range suitableConstants(fold) {
+		all = append(all, instantiate(fold, fold.From, ir.Type{}, constants, nil))
 		if len(signedVariables(fold.From)) > 0 {
-			all = append(all, instance(fold, fold.From, ir.Type{}, constant, func(sign ir.Op, t ir.Type) *node {
-				value, _ := w.neutral(sign, t)
-				return value
-			}))
-		} else if !plain.op.IsSign() { // lifting looks only where a sign can reach
-			all = append(all, plain.signed())
+			all = append(all, instantiate(fold, fold.From, ir.Type{}, constants, neutral))
 		}
 	}
 	return all
@@ -76,7 +63,7 @@ func (w writer) neutral(sign ir.Op, t ir.Type) (*node, *saturate.Rewrite) {
 		if carrier.From.Op != sign || !carrier.Equivalence || len(carrier.Conditions) > 0 {
 			continue
 		}
-		value := instance(carrier, carrier.From.Args[0], t, trialConstants[0], constant)
+		value := instantiate(carrier, carrier.From.Args[0], t, nil, constant)
 		if value != nil && value.args[0].typ.Lanes == t.Lanes && slices.ContainsFunc(value.args, isParameter) {
 			return value, carrier
 		}
@@ -96,9 +83,9 @@ func (w writer) through(fold, carrier *saturate.Rewrite) (function *node, needs 
 		}
 		return value
 	}
-	function = instance(fold, fold.From, ir.Type{}, trialConstants[0], func(sign ir.Op, t ir.Type) *node {
+	function = instantiate(fold, fold.From, ir.Type{}, nil, func(sign ir.Op, t ir.Type) *node {
 		if sign == carrier.From.Op && !slices.Contains(needs, carrier.Name) {
-			if value := instance(carrier, carrier.From.Args[0], t, trialConstants[0], fill); value != nil {
+			if value := instantiate(carrier, carrier.From.Args[0], t, nil, fill); value != nil {
 				needs = append(needs, carrier.Name)
 				return value
 			}
@@ -109,68 +96,4 @@ func (w writer) through(fold, carrier *saturate.Rewrite) (function *node, needs 
 		return nil, nil
 	}
 	return function, needs
-}
-
-// An instantiation turns one term into code.
-type instantiation struct {
-	types      []ir.Type
-	predicates pattern.Predicates
-	values     map[int]*node
-	constant   int64
-}
-
-// instance returns a rule's left side, or the part of it under its sign, as code, or nil if no types
-// suit. If want is not zero it is the type of the result. The variables that fill gives are those with
-// a sign on the left or, under the sign, on the right.
-func instance(r *saturate.Rewrite, term *pattern.Term, want ir.Type, constant int64, fill filler) *node {
-	in := instantiation{types: make([]ir.Type, len(r.Scope.Types)), values: map[int]*node{}, constant: constant}
-	if in.types[term.Type] = want; !chooseTypes(r, in.types) {
-		return nil
-	}
-	for i, variable := range r.Scope.Predicates {
-		allowed := slices.DeleteFunc(slices.Clone(ir.Predicates(variable.Op)), func(p ir.Predicate) bool { return !variable.Allowed.Has(p) })
-		in.predicates.Set(i+1, allowed[max(0, slices.IndexFunc(allowed, ir.Predicate.Orders))])
-	}
-	signs := signedVariables(r.From)
-	if term != r.From {
-		signs = signedVariables(r.To)
-	}
-	for variable := range r.Scope.Variables {
-		if sign, signed := signs[variable]; signed && fill != nil {
-			in.values[variable] = fill(sign, in.types[r.Scope.Variables[variable].Type])
-		}
-	}
-	return in.code(term)
-}
-
-func (in *instantiation) code(t *pattern.Term) *node {
-	typ := in.types[t.Type]
-	switch {
-	case t.Kind == pattern.Number:
-		value, _ := t.Literal.Constant(typ)
-		return &node{typ: typ, constant: value.String()}
-	case t.Kind == pattern.Operation:
-		n := &node{op: t.Op, flags: t.Flags, typ: typ}
-		if t.Op == ir.ICmp || t.Op == ir.FCmp {
-			n.predicate = in.predicates.Value(&t.Predicate, t.Op)
-		}
-		for _, arg := range t.Args {
-			n.args = append(n.args, in.code(arg))
-		}
-		return n
-	case in.values[t.Variable] != nil:
-	case t.Kind == pattern.ConstantVariable:
-		in.values[t.Variable] = constantOf(typ, in.constant)
-	default:
-		in.values[t.Variable] = &node{op: ir.Argument, typ: typ}
-	}
-	return in.values[t.Variable]
-}
-
-func constantOf(t ir.Type, value int64) *node {
-	constant := ir.Splat(t, big.NewInt(value))
-	if t.IsFloat() {
-		constant, _ = ir.FloatConstant(t, float64(value))
-	}
-	return &node{typ: t, constant: constant.String()}
 }

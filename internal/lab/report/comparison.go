@@ -26,6 +26,10 @@ func Comparison(w io.Writer, r *compare.Result, onlyTotals bool) error {
 	t.add()
 	t.add(fmt.Sprintf("Greedy costs more than extraction in %d of %d functions, and less in %d.",
 		r.Total.GreedyLoses, r.Total.Functions, r.Total.GreedyWins))
+	if winners := r.Total.Winners; r.Counted() {
+		t.add(fmt.Sprintf("Winners by llc: extraction %d, greedy %d, tie %d, no gain %d.",
+			winners[compare.ExtractionIsShorter], winners[compare.GreedyIsShorter], winners[compare.Tie], winners[compare.NoGain]))
+	}
 	if len(r.Total.Losses) > 0 {
 		t.add("cause", "functions", "cost")
 	}
@@ -54,13 +58,17 @@ func (t *table) addComparedFunctions(r *compare.Result) {
 			t.addComparedFile(r, here)
 			heading = here
 		}
-		t.add(append(withForms(r, []string{"  " + shortened(printable(f.Name))}, func(form compare.Form) string {
+		row := withForms(r, []string{"  " + shortened(printable(f.Name))}, func(form compare.Form) string {
 			m := f.Measures[form]
 			if m.Instructions == 0 {
 				return number(m.Cost)
 			}
 			return fmt.Sprintf("%s (%d)", number(m.Cost), m.Instructions)
-		}), whyGreedyLoses(f))...)
+		})
+		if r.Counted() {
+			row = append(row, string(f.Winner()))
+		}
+		t.add(append(row, whyGreedyLoses(f))...)
 	}
 	if heading != "" {
 		t.add()
@@ -71,11 +79,14 @@ func (t *table) addComparedFile(r *compare.Result, subject string) {
 	if len(*t) > 0 {
 		t.add()
 	}
-	if subject += ", by model cost"; r.Counted() {
+	subject += ", by model cost"
+	heading := withForms(r, []string{"  function"}, formName)
+	if r.Counted() {
 		subject += " (and llc's instructions)"
+		heading = append(heading, "winner by llc")
 	}
 	t.add(subject)
-	t.add(append(withForms(r, []string{"  function"}, formName), "why greedy loses")...)
+	t.add(append(heading, "why greedy loses")...)
 }
 
 // shortened cuts the middle out of a long mangled name, which would push the figures off the screen.

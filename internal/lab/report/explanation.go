@@ -27,9 +27,6 @@ func Explanation(w io.Writer, functions []explain.Function) error {
 			t.addPrices(change.Before, change.After)
 		}
 	}
-	if len(functions) == 0 {
-		t.add("No function changes.")
-	}
 	return t.write(w)
 }
 
@@ -46,15 +43,19 @@ func codeLine(line string) string {
 
 func (t *table) addSteps(steps []explain.Step) {
 	for _, s := range steps {
-		rule, arrow := s.Rule, " = "
-		if s.Reversed {
-			rule += " (reversed)"
-		}
+		arrow := " = "
 		if s.OneWay {
 			arrow = " => "
 		}
-		t.add("  "+printable(rule), printable(s.Value+arrow+s.Form))
+		t.add("  "+ruleName(s.Rule, s.Reversed), printable(s.Value+arrow+s.Form))
 	}
+}
+
+func ruleName(rule string, reversed bool) string {
+	if reversed {
+		return printable(rule) + " (reversed)"
+	}
+	return printable(rule)
 }
 
 func (t *table) addPrices(before, after explain.Price) {
@@ -95,10 +96,11 @@ var reasons = map[explain.Reason]string{
 	explain.Wrong:      "the expected form is wrong",
 	explain.OtherShape: "the expected form has other effects or control flow, which no rule changes",
 	explain.Unreached:  "no rule reaches the expected form; the first part out of reach is",
-	explain.HeldBack:   "the rules did not reach the expected form before they met a limit:",
+	explain.HeldBack:   "the rules met a limit before they reached the expected form; the first part missing is",
+	explain.Unproved:   "the expected form needs a rule where it is not proved",
 	explain.Dearer:     "the expected form was reached, and costs more",
 	explain.Tied:       "the expected form was reached, and is the chosen one or costs the same",
-	explain.Passed:     "the expected form can be reached and costs less, but lies past the bounds of the search",
+	explain.Passed:     "the expected form can be reached and costs less, but was passed over",
 }
 
 // WhyNot writes why each expected form was not chosen, with the prices.
@@ -107,7 +109,11 @@ func WhyNot(w io.Writer, answers []explain.Answer) error {
 	for _, a := range answers {
 		t.add("@" + printable(a.Name) + ": " + reasons[a.Reason])
 		t.addText(a.Detail, "    ")
-		t.add(fmt.Sprintf("  cost: input %s, chosen %s, expected %s", number(a.Input), number(a.Chosen), number(a.Expected)))
+		if a.Limit != "" {
+			t.add("  limit: " + printable(a.Limit))
+		}
+		input, chosen, expected := number(a.Input), number(a.Chosen), number(a.Expected)
+		t.add(fmt.Sprintf("  cost: input %s, chosen %s, expected %s", input, chosen, expected))
 	}
 	return t.write(w)
 }

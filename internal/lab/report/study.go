@@ -13,13 +13,13 @@ import (
 
 // Catalog writes a row for each rule.
 func Catalog(w io.Writer, entries []study.Entry) error {
-	t := table{{"name", "kind", "rule"}}
+	t := table{{"name", "family", "kind", "rule"}}
 	for _, e := range entries {
 		text := e.Text
 		if len(e.Conditions) > 0 {
 			text += "   when " + strings.Join(e.Conditions, "; ")
 		}
-		t.add(printable(e.Name), string(e.Kind), printable(text))
+		t.add(printable(e.Name), printable(e.Family), string(e.Kind), printable(text))
 	}
 	return t.write(w)
 }

@@ -5,8 +5,8 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
-	"github.com/eqsat-go/eqsat/internal/lab/explain"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/ir"
 )
@@ -14,9 +14,9 @@ import (
 // A Worth is what one rule or step did, and what was lost without it.
 type Worth struct {
 	Rule    string `json:"rule"`
-	Matches int    `json:"matches"`
-	Nodes   int    `json:"nodes"` // that it added to e-graphs
-	Wins    int    `json:"wins"`  // the functions whose chosen form rests on it
+	Matches int    `json:"matches"` // that met the rule's conditions
+	Nodes   int    `json:"nodes"`   // that it added to e-graphs
+	Wins    int    `json:"wins"`    // the functions whose chosen form rests on it
 	// Lost is how much less is saved without it, in weighted instructions, and Hurt in how many functions.
 	Lost float64 `json:"lost"`
 	Hurt int     `json:"hurt"`
@@ -39,9 +39,7 @@ type Findings struct {
 	Pairs   []Pair  `json:"pairs"`
 }
 
-// An Ablation optimizes each changed function again without each rule that matched in a change.
-// One that the new form does not rest on can still be missed, since the rules also say how far
-// lifting reaches.
+// An Ablation optimizes each changed function again without each rule that its new form rests on.
 type Ablation struct {
 	findings Findings
 	worths   map[string]*Worth
@@ -65,58 +63,64 @@ type experiment struct {
 
 // A form is what a function came out as.
 type form struct {
-	saving  float64
-	rules   []string // that it rests on
-	matched []string // those, and all that matched in its changes
+	saving float64
+	rules  []string // that it rests on, sorted
 }
 
-// without optimizes some functions, or all, and returns the forms of those that changed.
-func (e experiment) without(ctx context.Context, functions []string, disabled ...string) (map[string]form, *explain.Trace, error) {
-	e.settings.Config.Disabled = slices.Concat(e.settings.Config.Disabled, disabled)
+// without optimizes some functions, which are sorted, and returns the forms of those that changed.
+func (e experiment) without(ctx context.Context, functions []string, disabled ...string) (map[string]form, error) {
+	e.settings.Config.Disabled, e.settings.Sets = slices.Concat(e.settings.Config.Disabled, disabled), nil
 	job, err := pipeline.NewJob(e.module, e.settings)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if functions != nil {
-		job.Selects = func(d *ir.Definition) bool { _, found := slices.BinarySearch(functions, d.Name); return found }
+	job.Selects = func(d *ir.Definition) bool {
+		_, found := slices.BinarySearch(functions, d.Name)
+		return found
 	}
-	trace, err := explain.Run(ctx, job, false)
+	return formsBy(ctx, job)
+}
+
+func formsBy(ctx context.Context, job *pipeline.Job) (map[string]form, error) {
+	outcomes, err := job.Run(ctx)
 	forms := map[string]form{}
-	for _, outcome := range trace.Outcomes {
-		if f := (explain.Function{Changes: trace.Changes[outcome.Name]}); len(outcome.Changes) > 0 {
-			matched := f.Rules()
-			for _, change := range f.Changes {
-				matched = append(matched, change.Matched...)
-			}
-			slices.Sort(matched)
-			forms[outcome.Name] = form{outcome.Before - outcome.After, f.Rules(), slices.Compact(matched)}
+	for _, outcome := range outcomes {
+		var names []string
+		for _, change := range outcome.Changes {
+			names = append(names, change.Rules...)
+		}
+		slices.Sort(names)
+		if len(outcome.Changes) > 0 {
+			forms[outcome.Name] = form{outcome.Before - outcome.After, slices.Compact(names)}
 		}
 	}
-	return forms, trace, err
+	return forms, err
 }
 
 // Add runs the experiments on one module.
 func (a *Ablation) Add(ctx context.Context, module *ir.Module, settings pipeline.Settings) error {
 	e := experiment{module, settings}
-	best, trace, err := e.without(ctx, nil)
+	job, err := pipeline.NewJob(module, settings)
 	if err != nil {
 		return err
 	}
-	for rule, matches := range trace.Matches {
-		a.worths[rule].Matches += matches
-		a.worths[rule].Nodes += trace.Nodes[rule]
+	var lock sync.Mutex
+	job.NewEngine = func() pipeline.Engine { return newCounter(a.worths, &lock) }
+	best, err := formsBy(ctx, job)
+	if err != nil {
+		return err
 	}
 	users := map[string][]string{}
 	for _, name := range slices.Sorted(maps.Keys(best)) {
 		a.findings.Changed++
 		a.findings.Saving += best[name].saving
-		for _, rule := range best[name].matched {
+		for _, rule := range best[name].rules {
 			users[rule] = append(users[rule], name)
 		}
 	}
 	losses := map[[2]string]float64{} // by rule and function
 	for _, rule := range slices.Sorted(maps.Keys(users)) {
-		forms, _, err := e.without(ctx, users[rule], rule)
+		forms, err := e.without(ctx, users[rule], rule)
 		if err != nil {
 			return err
 		}
@@ -130,11 +134,9 @@ func (a *Ablation) Add(ctx context.Context, module *ir.Module, settings pipeline
 // add compares a function's best form with what it came out as without the rule, and returns the loss.
 func (w *Worth) add(best, without form) float64 {
 	loss := max(best.saving-without.saving, 0)
-	if w.Lost += loss; loss > 0 {
+	w.Lost += loss
+	if loss > 0 {
 		w.Hurt++
-	}
-	if !slices.Contains(best.rules, w.Rule) {
-		return loss
 	}
 	w.Wins++
 	for _, rule := range without.rules {
@@ -157,7 +159,7 @@ func (a *Ablation) addPairs(ctx context.Context, e experiment, best map[string]f
 		}
 	}
 	for both, functions := range candidates { // in any order, since each pair has its own sum
-		forms, _, err := e.without(ctx, functions, both[:]...)
+		forms, err := e.without(ctx, functions, both[:]...)
 		if err != nil {
 			return err
 		}
@@ -177,7 +179,8 @@ func (a *Ablation) Findings() Findings {
 	f.Pairs = []Pair{}
 	for _, w := range a.worths {
 		row := *w
-		if row.CoveredBy = slices.Sorted(slices.Values(w.CoveredBy)); row.Hurt > 0 {
+		row.CoveredBy = slices.Sorted(slices.Values(w.CoveredBy))
+		if row.Hurt > 0 {
 			row.CoveredBy = nil
 		}
 		f.Rules = append(f.Rules, row)

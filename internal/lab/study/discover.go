@@ -7,6 +7,7 @@ import (
 
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/egraph"
+	"github.com/eqsat-go/eqsat/internal/check/instance"
 	"github.com/eqsat-go/eqsat/internal/check/prove"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/internal/opt/effort"
@@ -32,27 +33,35 @@ type Discovery struct {
 	rules     []*rules.Rule
 	set       *saturate.Set
 	config    saturate.Config
+	effort    *effort.Effort
+	graph     *code.Graph // of the set
 	prover    prove.Prover
 	saturator saturate.Saturator
 }
 
 // NewDiscovery enumerates the expressions.
-func NewDiscovery(known []*rules.Rule, config saturate.Config) (d *Discovery, err error) {
+func NewDiscovery(known []*rules.Rule, config saturate.Config, e *effort.Effort) (*Discovery, error) {
 	all := enumerate()
 	slices.SortStableFunc(all, func(a, b *expression) int { return a.size - b.size })
-	d = &Discovery{Expressions: len(all), Identities: []Identity{}, rules: known}
+	d := &Discovery{Expressions: len(all), Identities: []Identity{}, rules: known, config: config, effort: e}
 	index := map[string]int{}
-	for _, e := range all {
-		key := e.fingerprint()
+	for _, candidate := range all {
+		key := candidate.fingerprint()
 		if _, seen := index[key]; !seen {
 			index[key], d.groups = len(d.groups), append(d.groups, nil)
 		}
-		d.groups[index[key]] = append(d.groups[index[key]], e)
+		d.groups[index[key]] = append(d.groups[index[key]], candidate)
 	}
 	d.groups = slices.DeleteFunc(d.groups, func(group []*expression) bool { return len(group) == 1 })
-	d.config = config
-	d.set, err = saturate.Compile(d.rules, config)
-	return d, err
+	return d, d.compile()
+}
+
+func (d *Discovery) compile() (err error) {
+	d.set, err = saturate.Compile(d.rules, d.config)
+	if err == nil {
+		d.graph = d.set.NewGraph()
+	}
+	return err
 }
 
 // Groups is how many sets of candidates there are.
@@ -62,7 +71,7 @@ func (d *Discovery) Groups() int { return len(d.groups) }
 func (d *Discovery) Examine(ctx context.Context, group int) error {
 	distinct := d.groups[group][:1:1]
 	for _, e := range d.groups[group][1:] {
-		if slices.ContainsFunc(distinct, func(simpler *expression) bool { return d.derives(ctx, e, simpler) }) {
+		if d.derives(ctx, e, distinct, effort.Default) || d.effort != effort.Default && d.derives(ctx, e, distinct, d.effort) {
 			continue
 		}
 		found, err := d.admit(e, distinct[0])
@@ -94,22 +103,24 @@ func (d *Discovery) admit(from, to *expression) (found bool, err error) {
 			}
 			parsed[0].Name = fmt.Sprint("known-", len(d.rules))
 			d.rules = append(d.rules, parsed[0])
-			d.set, err = saturate.Compile(d.rules, d.config)
-			return true, err
+			if d.config.Only != nil {
+				d.config.Only = append(slices.Clone(d.config.Only), parsed[0].Name)
+			}
+			return true, d.compile()
 		}
 	}
 	return false, nil
 }
 
-// derives reports whether the rules lead from one expression to another, or back.
-func (d *Discovery) derives(ctx context.Context, a, b *expression) bool {
-	p := &code.Program{Context: &code.Context{Pool: new(code.Pool)}}
-	variables := map[string]code.Ref{}
-	first, second := a.addTo(p, variables), b.addTo(p, variables)
-	g := d.set.NewGraph()
-	d.saturator.Saturate(ctx, g, p, d.set, effort.Default, nil)
-	from, to := g.Find(p.Values[first].Class), g.Find(p.Values[second].Class)
-	return refines(g, from, to) || refines(g, to, from)
+// derives reports whether the rules lead from an expression to one of some others, or back.
+func (d *Discovery) derives(ctx context.Context, e *expression, others []*expression, how *effort.Effort) bool {
+	return slices.ContainsFunc(others, func(other *expression) bool {
+		p, variables, g := instance.New(), map[string]code.Ref{}, d.graph
+		first, second := e.addTo(p, variables), other.addTo(p, variables)
+		d.saturator.Saturate(ctx, g, &p.Program, d.set, how, nil)
+		from, to := g.Find(p.Values[first].Class), g.Find(p.Values[second].Class)
+		return refines(g, from, to) || refines(g, to, from)
+	})
 }
 
 func refines(g *code.Graph, from, to egraph.ID) bool {
@@ -125,17 +136,16 @@ func refines(g *code.Graph, from, to egraph.ID) bool {
 }
 
 // addTo adds an expression to a program.
-func (e *expression) addTo(p *code.Program, variables map[string]code.Ref) code.Ref {
-	v := code.Value{Label: code.Label{Op: code.Input}, Type: p.Pool.TypeID(e.typ)}
+func (e *expression) addTo(p *instance.Instance, variables map[string]code.Ref) code.Ref {
 	if e.op != ir.Argument {
-		v.Label = code.NewLabel(e.op, v.Type, e.predicate, 0, 0)
-		for i, arg := range e.args {
-			v.Args[i] = arg.addTo(p, variables)
+		var args []code.Ref
+		for _, arg := range e.args {
+			args = append(args, arg.addTo(p, variables))
 		}
-		return p.Add(v)
+		return p.Operation(code.NewLabel(e.op, p.Pool.TypeID(e.typ), e.predicate, 0, 0), args...)
 	}
 	if _, added := variables[e.text]; !added {
-		variables[e.text] = p.Add(v)
+		variables[e.text] = p.Input(e.typ)
 	}
 	return variables[e.text]
 }

@@ -7,12 +7,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/eqsat-go/eqsat/internal/opt/effort"
 	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/rules"
 )
 
 func TestDiscoveryFindsWhatIsLeftOutAndNothingThatFollows(t *testing.T) {
-	d, err := NewDiscovery(rules.Builtin(), saturate.Config{Disabled: []string{"not-bswap"}})
+	d, err := NewDiscovery(rules.Builtin(), saturate.Config{Disabled: []string{"not-bswap"}}, effort.Max)
 	require.NoError(t, err)
 	for group := range d.Groups() {
 		require.NoError(t, d.Examine(t.Context(), group))

@@ -64,7 +64,7 @@ func apply(op ir.Op, predicate ir.Predicate, result ir.Type, args ...*expression
 	e.text = "(" + strings.Join(parts, " ") + ")"
 	operands := make([]ir.Constant, len(args))
 	for n := range samples {
-		var value ir.Constant // none where it is undefined or open
+		var value ir.Constant // none where it is undefined or nondeterministic
 		for i, arg := range args {
 			operands[i] = arg.values[n]
 		}

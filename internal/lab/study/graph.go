@@ -7,6 +7,7 @@ import (
 	"github.com/dominikbraun/graph"
 
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
+	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
 )
 
@@ -27,18 +28,18 @@ type Edge struct {
 	To       string   `json:"to"`
 }
 
-// A Graph is how some rules interact.
+// A Graph is how some rules and steps interact.
 type Graph struct {
 	Rules []string `json:"rules"`
 	Edges []Edge   `json:"edges"`
-	// Groups are the sets of several rules in which each feeds, in some steps, all the others, the largest first.
+	// Groups are the sets of several rules in which each feeds, in some steps, all the others, the largest
+	// first. Steps are left out, since they would join nearly all.
 	Groups [][]string `json:"groups"`
 }
 
 // Interactions relates the rules in focus to all the rules, and to each other. With no focus, it
 // relates all.
 func Interactions(all, focus []*rules.Rule) (*Graph, error) {
-	all = rules.WithoutSteps(all)
 	result := &Graph{Edges: []Edge{}, Groups: [][]string{}}
 	feeding := graph.New(graph.StringHash, graph.Directed())
 	for _, r := range all {
@@ -53,7 +54,7 @@ func Interactions(all, focus []*rules.Rule) (*Graph, error) {
 				if inFocus(a) || inFocus(b) {
 					result.Edges = append(result.Edges, Edge{a.Name, relation, b.Name})
 				}
-				if relation == Feeds {
+				if relation == Feeds && a.Step == nil && b.Step == nil {
 					if err := feeding.AddEdge(a.Name, b.Name); err != nil {
 						return nil, err
 					}
@@ -77,6 +78,12 @@ func Interactions(all, focus []*rules.Rule) (*Graph, error) {
 }
 
 func relations(a, b *rules.Rule, withOverlap bool) (found []Relation) {
+	if a.Step != nil || b.Step != nil {
+		if stepFeeds(a, b) || feedsStep(a, b) {
+			return []Relation{Feeds}
+		}
+		return nil
+	}
 	first := func(t *pattern.Term) placed { return placed{t, &a.Scope, 0} }
 	second := func(t *pattern.Term) placed { return placed{t, &b.Scope, 1} }
 	if meet(first(a.Right), second(b.Left)) {
@@ -90,6 +97,42 @@ func relations(a, b *rules.Rule, withOverlap bool) (found []Relation) {
 		found = append(found, Overlaps)
 	}
 	return found
+}
+
+// stepFeeds reports whether a step puts a view where a rule looks for one: a crossed phi leaves it over
+// each input, and a placed one comes beside its user. An offered view feeds every rule that has it, which
+// says nothing.
+func stepFeeds(step, rule *rules.Rule) bool {
+	if step.Step == nil || rule.Step != nil {
+		return false
+	}
+	isView := func(t *pattern.Term) bool { return isViewOf(step.Step, t) }
+	switch step.Step.Action {
+	case rules.Cross:
+		return isView(rule.Left)
+	case rules.Place:
+		return slices.ContainsFunc(rule.Left.Args, isView)
+	default:
+		return false
+	}
+}
+
+// feedsStep reports whether a rule builds what a step takes: a view of any value, which may be a phi,
+// or the inverse of a condition.
+func feedsStep(rule, step *rules.Rule) bool {
+	if step.Step == nil || rule.Step != nil {
+		return false
+	}
+	for t := range rule.Right.All() {
+		if step.Step.Action == rules.Cross && isViewOf(step.Step, t) && t.Args[0].Kind == pattern.Variable {
+			return true
+		}
+	}
+	return step.Step.Action == rules.SwapTargets && rule.Right.Op == ir.Not && rule.Scope.Types[rule.Right.Type].Allows(ir.Bool)
+}
+
+func isViewOf(step *rules.Step, t *pattern.Term) bool {
+	return t.Kind == pattern.Operation && !t.IsConstant() && slices.Contains(step.Views, t.Op)
 }
 
 // meet reports whether one term can share an operation with another. Sharing only a sign does not

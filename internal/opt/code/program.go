@@ -134,6 +134,18 @@ func (p *Program) Add(v Value) Ref {
 	return Ref(len(p.Values) - 1)
 }
 
+// Name spells one of the values that were lifted as the function does.
+func (p *Program) Name(v *Value) string {
+	switch {
+	case v.Op == Constant:
+		return p.Pool.Constant(ConstantID(v.Data)).String()
+	case v.Source == ir.NoValue:
+		return p.Function.Text(v.Global)
+	default:
+		return p.Function.Name(v.Source)
+	}
+}
+
 // Incoming returns the edges of a phi, and none for any other value.
 func (p *Program) Incoming(v *Value) []Edge { return p.Edges[v.FirstEdge:v.EndEdge] }
 

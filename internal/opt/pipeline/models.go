@@ -22,6 +22,21 @@ type Machine struct {
 	Triple, CPU, Attributes string
 }
 
+// Title is the name of the chosen machine, or else the architecture in the triple.
+func (m Machine) Title(module *ir.Module) string {
+	if m.Custom != nil {
+		return m.Custom.Machines[0].Name
+	}
+	architecture, _, _ := strings.Cut(cmp.Or(m.Triple, module.Triple), "-")
+	return cmp.Or(m.Name, architecture, targets.Generic)
+}
+
+// IsReal reports whether llc, given a triple or none, compiles a module for the machine that prices it.
+// With no triple at all, llc would take the host's.
+func (m Machine) IsReal(module *ir.Module, llcTriple string) bool {
+	return llcTriple != "" || module.Triple != "" && m.Name == "" && m.Custom == nil
+}
+
 // Models gives each function of a module its cost model. Goroutines may share it.
 type Models struct {
 	// Notice says so if the module's target or a function's CPU is unknown.

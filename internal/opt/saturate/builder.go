@@ -169,6 +169,19 @@ func (b *Builder) body() int {
 	return root
 }
 
+// plannedNode returns the node that the planned body is, or 0 if the graph lacks it.
+func (b *Builder) plannedNode() egraph.NodeID {
+	p, plan := &b.rewrite.parts[b.body()], b.planned[b.body()]
+	if plan.class == 0 || !plan.label.Op.Pure() {
+		return egraph.NodeID(plan.class)
+	}
+	var args [code.MaxOperands]egraph.ID
+	for i := range p.Args {
+		args[i] = b.planned[p.args[i]].class
+	}
+	return b.Graph.LookupNode(egraph.Op(plan.label.Op), plan.label.Data, args[:len(p.Args)]...)
+}
+
 func (b *Builder) planConstant(id code.ConstantID) planned {
 	label := code.Label{Op: code.Constant, Data: uint32(id)}
 	return planned{label, b.Graph.Operation(label)}

@@ -13,6 +13,11 @@ import (
 
 func needsFacts(c rules.Condition) bool { return c.Kind != rules.OneUse && !c.IsConstant() }
 
+// NeedsFacts reports whether some condition asks what is known of a value.
+func (r *Rewrite) NeedsFacts() bool {
+	return slices.ContainsFunc(r.Conditions, func(all []rules.Condition) bool { return slices.ContainsFunc(all, needsFacts) })
+}
+
 func (b *Builder) conditionsHold() bool {
 	for _, all := range b.rewrite.Conditions {
 		if !slices.ContainsFunc(all, func(c rules.Condition) bool { return !b.holds(c) }) {

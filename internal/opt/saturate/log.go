@@ -2,7 +2,6 @@ package saturate
 
 import (
 	"github.com/eqsat-go/eqsat/egraph"
-	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/rules"
 )
 
@@ -19,6 +18,7 @@ type Application struct {
 
 	depth   int // how many speculative matches it rests on, itself included
 	isPlain bool
+	met     egraph.NodeID // the right side, less an involution over it, if the graph had that already
 }
 
 // A log records how a graph grew.
@@ -27,7 +27,7 @@ type log struct {
 	matched      []egraph.NodeID
 	makers       []int32 // by node: an application's index, plus one
 	iteration    int
-	equated      map[egraph.ID][]int32 // see equatedIn
+	origins      *origins // worked out when a derivation is first asked for
 }
 
 func (l *log) reset() {
@@ -51,19 +51,6 @@ func (l *log) maker(n egraph.NodeID) int32 {
 		return -1
 	}
 	return l.makers[n] - 1
-}
-
-// equatedIn returns the applications that found an equality within a class. The graph must have stopped growing.
-func (l *log) equatedIn(g *code.Graph, class egraph.ID) []int32 {
-	if l.equated == nil {
-		l.equated = map[egraph.ID][]int32{}
-		for i := range l.applications {
-			if a := &l.applications[i]; a.Equal {
-				l.equated[g.Find(a.Result)] = append(l.equated[g.Find(a.Result)], int32(i))
-			}
-		}
-	}
-	return l.equated[class]
 }
 
 // Applications returns every match that changed the last graph, in order.

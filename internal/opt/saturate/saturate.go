@@ -192,6 +192,7 @@ func applyMatch(graph *egraph.Graph, m *egraph.Match) {
 	a := Application{Rule: found.step, Rewrite: found.rewrite, FirstNew: egraph.NodeID(g.IDLimit()), depth: s.depth, isPlain: s.isPlain}
 	switch {
 	case found.rewrite != nil:
+		a.met = s.builder.plannedNode()
 		a.Rule, a.Result, a.Equal = found.rewrite.Rule, s.builder.Build(), s.builder.equal
 		s.noteRewrite(found.rewrite, m)
 		s.report(found, m, NoObstacle, NoLimit)

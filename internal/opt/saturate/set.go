@@ -137,9 +137,7 @@ func (s *Set) addRewrite(r *Rewrite) {
 			s.licenses[[2]ir.Op{t.Op, t.Args[0].Op}] |= t.Flags
 		}
 	}
-	for _, all := range r.Conditions {
-		s.usesFacts = s.usesFacts || slices.ContainsFunc(all, needsFacts)
-	}
+	s.usesFacts = s.usesFacts || r.NeedsFacts()
 }
 
 func (s *Set) compileSearches() (err error) {

@@ -1,0 +1,42 @@
+package greedy
+
+import (
+	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
+	"github.com/eqsat-go/eqsat/internal/opt/saturate"
+)
+
+// A Weigher prices single folds in a function as it stands, and keeps none. It serves one goroutine.
+type Weigher struct{ combiner *Combiner }
+
+// NewWeigher returns a weigher for a strategy's rules. It ignores their oneuse conditions, as saturation does.
+func NewWeigher(strategy *Strategy) Weigher {
+	c := NewCombiner(strategy)
+	c.matcher.builder.HasOneUse = nil
+	return Weigher{c}
+}
+
+// Load turns to the function of a task.
+func (w Weigher) Load(task *pipeline.Task) {
+	w.combiner.task = task
+	w.combiner.dag.load(task.Program.Clone())
+}
+
+// Weigh returns what a value's surroundings cost without a rewrite there, and with the best use of it.
+// It reports false if the rewrite does not apply to the value's own code.
+func (w Weigher) Weigh(v code.Ref, r *saturate.Rewrite) (before, after float64, applies bool) {
+	c := w.combiner
+	if !c.dag.isLive(v) {
+		return 0, 0, false
+	}
+	for _, m := range c.matchAt(v, nil) {
+		if m.name == NameOf(r) && c.attempt(func() bool { return c.apply(v, m) }) {
+			without, with := c.prices()
+			if !applies || with-without < after-before {
+				before, after, applies = without, with, true
+			}
+		}
+		c.dag.rollBack()
+	}
+	return before, after, applies
+}

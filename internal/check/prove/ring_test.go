@@ -15,13 +15,13 @@ import (
 )
 
 // randomTerm builds the same term of 4 bits from the same seed, in any algebra.
-func randomTerm(a sem.Algebra[sem.Term, sem.Term], seed uint64, variables ...sem.Term) sem.Term {
+func randomTerm(a sem.Algebra[sem.Term, sem.Term], seed uint64, terms ...sem.Term) sem.Term {
 	const width = 4
 	ops := []ir.Op{
 		ir.Add, ir.Sub, ir.Mul, ir.Mul, ir.And, ir.Or, ir.Xor, ir.Shl, ir.LShr, ir.AShr, ir.UDiv, ir.URem, ir.SDiv, ir.SRem,
 	}
 	random := rand.New(rand.NewPCG(seed, 0))
-	terms := append(variables, a.Literal(sem.Int(width, -1)), a.Literal(sem.Uint(width, random.Uint64N(1<<width))))
+	terms = append(terms, a.Literal(sem.Int(width, -1)), a.Literal(sem.Uint(width, random.Uint64N(1<<width))))
 	recent := func() sem.Term { return terms[max(random.IntN(len(terms)), random.IntN(len(terms)))] }
 	widened := func(x sem.Term, to uint32) sem.Term { return a.Extend(x, to, random.IntN(2) == 0) }
 	for range 8 {

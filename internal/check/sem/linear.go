@@ -140,13 +140,15 @@ func field(x string, low, width uint32) string {
 // masked adds up the fields of x that the runs of ones in a mask select.
 func masked(x string, mask *big.Int) string {
 	sum := "(+ 0 0"
-	for low, high := 0, 0; low < mask.BitLen(); low = high + 1 {
-		for high = low; mask.Bit(high) == 1; {
+	for low := 0; low < mask.BitLen(); {
+		high := low
+		for mask.Bit(high) == 1 {
 			high++
 		}
 		if high > low {
 			sum += fmt.Sprintf(" (* %v %s)", powerOfTwo(uint32(low)), field(x, uint32(low), uint32(high-low)))
 		}
+		low = high + 1
 	}
 	return sum + ")"
 }

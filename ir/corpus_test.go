@@ -9,14 +9,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool/tooltest"
 )
 
-// readModules returns the IR files under a folder, and skips the test if there is none.
-func readModules(tb testing.TB, folder, why string) []diag.File {
+// readModules returns the IR files under a folder.
+func readModules(tb testing.TB, folder string) []diag.File {
 	tb.Helper()
-	if _, err := os.Stat(folder); err != nil {
-		tb.Skip(why)
-	}
 	var files []diag.File
 	require.NoError(tb, filepath.WalkDir(folder+"/", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".ll" {
@@ -32,12 +30,17 @@ func readModules(tb testing.TB, folder, why string) []diag.File {
 
 func corpus(tb testing.TB) []diag.File {
 	tb.Helper()
-	return readModules(tb, os.Getenv("EQSAT_CORPUS"), "EQSAT_CORPUS does not name a folder of IR")
+	return readModules(tb, tooltest.Corpus(tb))
 }
 
-func sharedModules(tb testing.TB) []diag.File {
+func llvmTests(tb testing.TB) []diag.File {
 	tb.Helper()
-	return readModules(tb, "../../shared", "../shared is absent")
+	return readModules(tb, tooltest.Data(tb, "corpus/llvm-tests"))
+}
+
+func ownCases(tb testing.TB) []diag.File {
+	tb.Helper()
+	return readModules(tb, "../testdata")
 }
 
 // parseAll parses a module and all its functions.
@@ -51,10 +54,11 @@ func parseAll(file diag.File, f *Function) error {
 
 func thorough() bool { return os.Getenv("EQSAT_THOROUGH") != "" }
 
-// forRealModules runs a test on one in every so many modules of the corpus and of ../shared.
+// forRealModules runs a test on one in every so many modules of the corpus, LLVM's tests and our cases.
 func forRealModules(t *testing.T, every int, test func(*testing.T, diag.File)) {
 	t.Helper()
-	for name, files := range map[string]func(testing.TB) []diag.File{"corpus": corpus, "shared": sharedModules} {
+	sources := map[string]func(testing.TB) []diag.File{"corpus": corpus, "llvm": llvmTests, "cases": ownCases}
+	for name, files := range sources {
 		t.Run(name, func(t *testing.T) {
 			for i, file := range files(t) {
 				if i%every == 0 || thorough() {

@@ -3,7 +3,7 @@
 // Optimize times eqsat optimize and LLVM's instcombine side by side, one process for each file.
 // Each argument is a file or a folder of them, and gets a row.
 //
-//	go run ./bench/optimize [-rounds N] CORPUS ../shared/cases/planted-300.ll examples/negate.ll
+//	go run ./bench/optimize [-rounds N] CORPUS testdata/cases/planted-300.ll examples/negate.ll
 package main
 
 import (

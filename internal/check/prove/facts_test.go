@@ -45,10 +45,8 @@ func factAsRule(text, note string) string {
 }
 
 func TestAgreesWithTheTableOfFacts(t *testing.T) {
-	table, err := os.ReadFile("../../../../shared/soundness/rule-facts.md")
-	if err != nil {
-		t.Skip("the table of facts is not beside the repository:", err)
-	}
+	table, err := os.ReadFile("../../../testdata/soundness/rule-facts.md")
+	require.NoError(t, err)
 	checked := map[string]int{}
 	for _, row := range factRow.FindAllStringSubmatch(string(table), -1) {
 		if unstatable.MatchString(row[1]) {

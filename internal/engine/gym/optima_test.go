@@ -11,15 +11,14 @@ import (
 
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/extract"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool/tooltest"
 )
 
 // The table holds the optima that an ILP solver proved. bench/gym runs its larger files too.
 func TestExtractionMeetsProvedOptima(t *testing.T) {
-	dir := filepath.Join(os.Getenv("EQSAT_DATA"), "engine", "gym")
+	dir := tooltest.Data(t, "engine/gym")
 	table, err := os.ReadFile(filepath.Join(dir, "best.tsv"))
-	if err != nil {
-		t.Skip("EQSAT_DATA names no folder with extraction-gym's e-graphs:", err)
-	}
+	require.NoError(t, err)
 	_, rows, _ := strings.Cut(string(table), "\n")
 	for row := range strings.Lines(rows) {
 		var name, proved string

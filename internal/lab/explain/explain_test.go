@@ -35,9 +35,7 @@ func parseRules(t *testing.T, text string) []*rules.Rule {
 func TestAnExplanationIsComplete(t *testing.T) {
 	reviews, err := filepath.Glob("../../../examples/reviews/*.ll")
 	require.NoError(t, err)
-	cases, err := filepath.Glob("testdata/*.ll")
-	require.NoError(t, err)
-	require.NotEmpty(t, cases)
+	cases := []string{"../../../testdata/cases/core.ll", "../../../testdata/cases/missed.ll"}
 	for _, path := range append(reviews, cases...) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			text, err := os.ReadFile(path)

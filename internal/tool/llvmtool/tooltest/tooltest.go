@@ -1,4 +1,4 @@
-// Package tooltest finds the outside tools that a test needs.
+// Package tooltest finds the outside tools and data that a test needs.
 package tooltest
 
 import (

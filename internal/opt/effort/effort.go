@@ -55,9 +55,9 @@ func (b Budget) For(size int) int { return b.Base + int(b.Each*float64(size)) }
 var (
 	Default = &Effort{
 		Name: "default", Filters: true, Small: 24,
-		Depth: 4, Ration: Budget{32, 1}, Bonus: Budget{64, 0}, Patience: Budget{2000, 10},
+		Depth: 4, Ration: Budget{32, 1}, Bonus: Budget{64, 0}, Patience: Budget{1000, 10},
 		Nodes: Budget{2000, 16}, Matches: Budget{30_000, 300}, Iterations: Budget{24, 1},
-		Context: 2, Steps: Budget{100_000, 150},
+		Context: 2, Steps: Budget{30_000, 150},
 	}
 	// patient spends larger budgets where the default looks.
 	patient = &Effort{

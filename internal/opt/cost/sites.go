@@ -161,15 +161,12 @@ func commonDominator(flow *ir.Flow, a, b ir.BlockID) ir.BlockID {
 	return ir.NoBlock
 }
 
-// mayHoistTo keeps work off a path that does without it, and its value out of a call's way,
-// unless only size counts.
+// mayHoistTo keeps work off a path that does without it, and its value out of a call's way. Even
+// under optsize, the longer life costs more bytes in copies and spills than the duplicate does.
 func (s *survey) mayHoistTo(kin egraph.ID, above ir.BlockID) bool {
 	f := s.program.Function
 	if !f.CanInsertBefore(f.Blocks[above].End - 1) {
 		return false
-	}
-	if f.Attributes.OptSize || f.Attributes.MinSize {
-		return true
 	}
 	steps := nearSites * maxHoist
 	var leadsThere func(b ir.BlockID) bool

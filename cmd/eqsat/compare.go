@@ -83,7 +83,9 @@ func (o *optionFlags) settingsByTarget(ctx context.Context) ([]pipeline.Settings
 	return all, err
 }
 
-func compareAll(ctx context.Context, comparison *compare.Comparison, paths []string, settings []pipeline.Settings) error {
+func compareAll(
+	ctx context.Context, comparison *compare.Comparison, paths []string, settings []pipeline.Settings,
+) error {
 	bar := newProgress("comparing", len(paths)*len(settings))
 	defer bar.close()
 	for _, path := range paths {

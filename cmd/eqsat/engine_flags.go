@@ -16,11 +16,15 @@ type greedyFlags struct {
 
 func addGreedyFlags(flags flagSet) *greedyFlags {
 	g := new(greedyFlags)
-	flags.StringVar(&g.style, "greedy-style", string(greedy.Recursive), "the greedy combiner's `style`: recursive or worklist")
-	flags.IntVar(&g.depth, "greedy-depth", greedy.DefaultDepth, "let a greedy negation pass through at most `n` operations")
-	flags.StringVar(&g.accept, "greedy-accept", string(greedy.Canonical), "the worst `kind` of step that greedy keeps: cheaper, canonical, neutral or uphill")
+	flags.StringVar(&g.style, "greedy-style", string(greedy.Recursive),
+		"the greedy combiner's `style`: recursive or worklist")
+	flags.IntVar(&g.depth, "greedy-depth", greedy.DefaultDepth,
+		"let a greedy negation pass through at most `n` operations")
+	flags.StringVar(&g.accept, "greedy-accept", string(greedy.Canonical),
+		"the worst `kind` of step that greedy keeps: cheaper, canonical, neutral or uphill")
 	flags.StringVar(&g.order, "greedy-order", greedy.Rest,
-		"the `rules` that greedy tries, in order and joined by commas; NAME.rev runs right to left, and ..., reverse or shuffle=N stands for the rest")
+		"the `rules` that greedy tries, in order and joined by commas; "+
+			"NAME.rev runs right to left, and ..., reverse or shuffle=N stands for the rest")
 	return g
 }
 

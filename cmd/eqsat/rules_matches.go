@@ -16,9 +16,9 @@ import (
 	"github.com/eqsat-go/eqsat/rules"
 )
 
-const aboutMatches = `Lists where each rule of -rules matches in some modules, and what came of it. Ends with each rule's
-net effect, by the cost model and by llc. A directory stands for the .ll and .bc files under it, and
--target all for every real machine. Up to 64 KiB of input, the effort is max unless -effort is given.`
+const aboutMatches = `Lists where each rule of -rules matches in some modules, and what came of it. Ends with
+each rule's net effect, by the cost model and by llc. A directory stands for the .ll and .bc files under
+it, and -target all for every real machine. Up to 64 KiB of input, the default effort is max.`
 
 // smallInput is the most text that -effort max handles at once.
 const smallInput = 64 << 10

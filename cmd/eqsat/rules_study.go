@@ -15,7 +15,8 @@ import (
 )
 
 func runList(_ context.Context, args []string) error {
-	flags := newFlags("rules list [flags] [FILE]", "Lists the built-in rules and steps, or those in FILE, with their families and conditions.")
+	flags := newFlags("rules list [flags] [FILE]",
+		"Lists the built-in rules and steps, or those in FILE, with their families and conditions.")
 	asJSON := flags.Bool("json", false, "print JSON")
 	operands, err := flags.parse(args, 0, 1)
 	if err != nil {
@@ -57,7 +58,8 @@ func runGraph(ctx context.Context, args []string) error {
 	case err != nil:
 		return err
 	case page.wanted():
-		return page.write(report.InteractionsPage(ctx, cmp.Or(append(operands, "the built-in rules")...), graph, study.Catalog(all)))
+		subject := cmp.Or(append(operands, "the built-in rules")...)
+		return page.write(report.InteractionsPage(ctx, subject, graph, study.Catalog(all)))
 	case *asJSON:
 		return printJSON(graph)
 	case *asDOT:
@@ -67,9 +69,9 @@ func runGraph(ctx context.Context, args []string) error {
 	}
 }
 
-const aboutAblate = `Measures each rule on some modules: its matches, the nodes it adds, how often a chosen form rests on
-it, and what is lost without it. Also lists the pairs that pay only together, and the rules that
-others make redundant. A directory stands for the .ll and .bc files under it.`
+const aboutAblate = `Measures each rule on some modules: its matches, the nodes it adds, how often a chosen
+form rests on it, and what is lost without it. Also lists the pairs that pay only together, and the rules
+that others make redundant. A directory stands for the .ll and .bc files under it.`
 
 func runAblate(ctx context.Context, args []string) error {
 	flags := newFlags("rules ablate [flags] FILE...", aboutAblate)
@@ -89,7 +91,9 @@ func runAblate(ctx context.Context, args []string) error {
 		return err
 	}
 	ablation := study.NewAblation(study.Catalog(inForce))
-	err = eachModule(ctx, "ablating", operands, func(module *ir.Module) error { return ablation.Add(ctx, module, settings) })
+	err = eachModule(ctx, "ablating", operands, func(module *ir.Module) error {
+		return ablation.Add(ctx, module, settings)
+	})
 	switch {
 	case err != nil:
 		return err
@@ -100,13 +104,13 @@ func runAblate(ctx context.Context, args []string) error {
 	}
 }
 
-const aboutDiscover = `Enumerates small expressions with signs over the operator table, proves the identities among them,
-and prints those that the rules cannot derive, as a rule file.`
+const aboutDiscover = `Enumerates small expressions with signs over the operator table, proves the identities
+among them, and prints those that the rules cannot derive, as a rule file.`
 
 func runDiscover(ctx context.Context, args []string) error {
 	flags := newFlags("rules discover [flags]", aboutDiscover)
 	optionFlags := addRuleFlags(flags)
-	flags.StringVar(&optionFlags.Effort, "effort", effort.Max.Name, "`how` hard to try to derive an identity: default or max")
+	flags.StringVar(&optionFlags.Effort, "effort", effort.Max.Name, "`how` hard to try to derive one: default or max")
 	asJSON := flags.Bool("json", false, "print JSON")
 	if _, err := flags.parse(args, 0, 0); err != nil {
 		return err
@@ -115,9 +119,12 @@ func runDiscover(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	discovery, err := study.NewDiscovery(slices.Concat(rules.Builtin(), settings.Added), settings.Config, settings.Effort)
+	known := slices.Concat(rules.Builtin(), settings.Added)
+	discovery, err := study.NewDiscovery(known, settings.Config, settings.Effort)
 	if err == nil {
-		err = withProgress("discovering", discovery.Groups(), func(group int) error { return discovery.Examine(ctx, group) })
+		err = withProgress("discovering", discovery.Groups(), func(group int) error {
+			return discovery.Examine(ctx, group)
+		})
 	}
 	switch {
 	case err != nil:

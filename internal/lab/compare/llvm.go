@@ -80,9 +80,13 @@ func (l *llvm) optimize(ctx context.Context, s *subject, form Form, flags []stri
 	scale := scale{job: s.job}
 	for i, definition := range s.job.Module.Definitions {
 		f := &s.functions[i]
-		if index, kept := indices[f.Name]; !kept {
+		index, kept := indices[f.Name]
+		if !kept {
 			f.Measures[form], f.Deleted = f.Measures[Input], append(f.Deleted, form)
-		} else if f.Measures[form], err = scale.measure(module, index, definition.Attributes); err != nil {
+			continue
+		}
+		f.Measures[form], err = scale.measure(module, index, definition.Attributes)
+		if err != nil {
 			return err
 		}
 	}

@@ -16,13 +16,15 @@ func addAlivePairs(module *ir.Module, outcomes []pipeline.Outcome, functions []F
 	text := pipeline.Print(module, outcomes)
 	// Copies are appended to the new module, which declares all that either form needs.
 	for i, f := range functions {
-		text = fmt.Appendf(text, "\n%s\n\n%s\n", renamed(f.Before, copyName("src", i)), renamed(f.After, copyName("tgt", i)))
+		src, tgt := renamed(f.Before, copyName("src", i)), renamed(f.After, copyName("tgt", i))
+		text = fmt.Appendf(text, "\n%s\n\n%s\n", src, tgt)
 	}
 	both, err := ir.Parse(diag.File{Name: "<pairs>", Text: text})
 	for i := 0; i < len(functions) && err == nil; i++ {
 		var pair []byte
 		pair, err = both.Extract(len(outcomes)+2*i, len(outcomes)+2*i+1)
-		functions[i].Alive = strings.NewReplacer(copyName("src", i), "@src", copyName("tgt", i), "@tgt").Replace(string(pair))
+		names := strings.NewReplacer(copyName("src", i), "@src", copyName("tgt", i), "@tgt")
+		functions[i].Alive = names.Replace(string(pair))
 	}
 	return err
 }
@@ -33,7 +35,8 @@ var (
 	definedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`@("[^"]*"|[-\w$.]+)`) })
 	// Two functions may share neither a debug scope nor a comdat that is named after one of them.
 	unshareable = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\s*(#dbg_|(tail )?call void @llvm\.dbg\.).*\n|,? !(dbg|DIAssignID|llvm\.loop) !\d+| comdat\b(\([^)]*\))?`)
+		return regexp.MustCompile(`(?m)^\s*(#dbg_|(tail )?call void @llvm\.dbg\.).*\n` +
+			`|,? !(dbg|DIAssignID|llvm\.loop) !\d+| comdat\b(\([^)]*\))?`)
 	})
 )
 

@@ -39,7 +39,9 @@ func Run(ctx context.Context, job *pipeline.Job, graphs bool) (trace *Trace, err
 }
 
 // Propose implements [pipeline.Engine].
-func (w *watcher) Propose(ctx context.Context, task *pipeline.Task, decide func(pipeline.Proposal) bool) saturate.Limit {
+func (w *watcher) Propose(
+	ctx context.Context, task *pipeline.Task, decide func(pipeline.Proposal) bool,
+) saturate.Limit {
 	return w.Saturation.Propose(ctx, task, func(proposal pipeline.Proposal) bool {
 		accepted := decide(proposal)
 		if accepted {
@@ -74,7 +76,8 @@ func itemize(task *pipeline.Task, p *code.Program, names *names) Price {
 		total -= c.Price * c.Weight
 	}
 	if total > roundingError {
-		price.Instructions = append(price.Instructions, Instruction{Name: "(repeated operations)", Price: total, Weight: 1})
+		rest := Instruction{Name: "(repeated operations)", Price: total, Weight: 1}
+		price.Instructions = append(price.Instructions, rest)
 	}
 	return price
 }

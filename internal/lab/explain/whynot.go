@@ -48,7 +48,9 @@ type Answer struct {
 
 // WhyNot compares what the optimizer makes of a module with the forms in another. Unless the settings
 // have an effort, it chooses by the default one, and looks for the other forms with the greatest.
-func WhyNot(ctx context.Context, module, other *ir.Module, settings pipeline.Settings, function string) ([]Answer, error) {
+func WhyNot(
+	ctx context.Context, module, other *ir.Module, settings pipeline.Settings, function string,
+) ([]Answer, error) {
 	job, err := newJob(module, settings, function)
 	if err != nil {
 		return nil, err

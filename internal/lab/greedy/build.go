@@ -59,8 +59,8 @@ func (c *Combiner) build(t *term, place ref) ref {
 	if folded := c.folded(&v); folded != none {
 		return folded
 	}
-	if twin := d.existing(&v); twin != none {
-		return c.reuse(twin)
+	if same := d.existing(&v); same != none {
+		return c.reuse(same)
 	}
 	if isBareSign(v.Label) || !d.nodes[place].Op.Pure() {
 		v.Source = ir.NoValue // lowering then puts it just before its first user

@@ -115,7 +115,8 @@ func (d *dag) exchange(u use, value ref) ref {
 		*users = (*users)[:len(*users)-1]
 		d.count(u, old, -1)
 	}
-	if user.Args[u.slot] = value; value != none {
+	user.Args[u.slot] = value
+	if value != none {
 		user.places[u.slot] = int32(len(d.nodes[value].users))
 		d.nodes[value].users = append(d.nodes[value].users, u)
 		d.count(u, value, 1)
@@ -182,11 +183,11 @@ func (d *dag) commit() {
 	d.settled, d.journal, d.replaced = len(d.nodes), d.journal[:0], d.replaced[:0]
 }
 
-// maxRivals bounds the search for a twin, among the users of an operation's least used operand.
+// maxRivals bounds the search for a duplicate, among the users of an operation's least used operand.
 const maxRivals = 32
 
-// twin returns an instruction that suits, of those with the same operator and operands as v, or none.
-func (d *dag) twin(v *code.Value, suits func(ref) bool) ref {
+// duplicate returns an instruction that suits, of those with the same operator and operands as v, or none.
+func (d *dag) duplicate(v *code.Value, suits func(ref) bool) ref {
 	rarest := slices.MinFunc(v.Operands(), func(a, b ref) int { return len(d.nodes[a].users) - len(d.nodes[b].users) })
 	users := d.nodes[rarest].users
 	for _, u := range users[max(0, len(users)-maxRivals):] {
@@ -198,7 +199,8 @@ func (d *dag) twin(v *code.Value, suits func(ref) bool) ref {
 		if v.Op.Is(ir.Commutative) {
 			swapped[0], swapped[1] = swapped[1], swapped[0]
 		}
-		if (slices.Equal(other.Operands(), v.Operands()) || slices.Equal(swapped[:v.Op.Arity()], v.Operands())) && suits(u.user) {
+		isSame := slices.Equal(other.Operands(), v.Operands()) || slices.Equal(swapped[:v.Op.Arity()], v.Operands())
+		if isSame && suits(u.user) {
 			return u.user
 		}
 	}
@@ -207,7 +209,7 @@ func (d *dag) twin(v *code.Value, suits func(ref) bool) ref {
 
 // existing returns an instruction that computes v and can be used in its block, or none.
 func (d *dag) existing(v *code.Value) ref {
-	return d.twin(v, func(other ref) bool {
+	return d.duplicate(v, func(other ref) bool {
 		return d.nodes[other].Label == v.Label && d.source.Flow.Dominates(d.nodes[other].Block, v.Block)
 	})
 }

@@ -45,14 +45,15 @@ func (c *Combiner) valueEffort(v ref) int {
 	return c.labelEffort(c.dag.nodes[v].Label, operands)
 }
 
-// labelEffort counts a sign that is only hidden. One is a subtraction from zero. The other, which LLVM
-// avoids too, is a logical and or or out of its usual form: a select with false first or true last.
+// labelEffort also counts a sign that is hidden in another operation: a subtraction from zero, or a select
+// with false first or true last, which is a logical and or or with an inverted condition. LLVM avoids both.
 func (c *Combiner) labelEffort(label code.Label, operands [code.MaxOperands]code.Label) int {
+	isLogical := label.Op == ir.Select && c.dag.source.Pool.Type(label.Type()).Element() == ir.Bool
 	switch {
 	case label.Op.IsSign():
 		return signEffort
 	case label.Op == ir.Sub && c.isSplat(operands[0], 0),
-		label.Op == ir.Select && c.dag.source.Pool.Type(label.Type()).Element() == ir.Bool && (c.isSplat(operands[1], 0) || c.isSplat(operands[2], 1)):
+		isLogical && (c.isSplat(operands[1], 0) || c.isSplat(operands[2], 1)):
 		return instructionEffort + signEffort
 	default:
 		return instructionEffort

@@ -53,7 +53,9 @@ func NewCombiner(strategy *Strategy) *Combiner {
 const maxPasses = 8
 
 // Propose implements [pipeline.Engine].
-func (c *Combiner) Propose(ctx context.Context, task *pipeline.Task, decide func(pipeline.Proposal) bool) saturate.Limit {
+func (c *Combiner) Propose(
+	ctx context.Context, task *pipeline.Task, decide func(pipeline.Proposal) bool,
+) saturate.Limit {
 	c.task, c.accept, c.stopped, c.used = task, c.settings.Accept, false, c.used[:0]
 	c.dag.load(task.Program)
 	c.watch.reset(len(c.dag.nodes))
@@ -93,7 +95,8 @@ func (c *Combiner) pass(ctx context.Context) bool {
 	for len(c.worklist) > 0 {
 		v := c.worklist[len(c.worklist)-1]
 		c.worklist, c.dag.nodes[v].queued = c.worklist[:len(c.worklist)-1], false
-		if c.stopped = c.stopped || ctx.Err() != nil; !c.stopped && c.dag.isLive(v) {
+		c.stopped = c.stopped || ctx.Err() != nil
+		if !c.stopped && c.dag.isLive(v) {
 			c.visit(v)
 		}
 	}

@@ -129,7 +129,7 @@ join:
   %r = fneg float %m
   ret float %r
 }`
-	flaggedTwins = `define float @f(float %a, float %b) {
+	flaggedDuplicates = `define float @f(float %a, float %b) {
   %m = fmul nnan ninf float %a, %b
   %n = fmul nnan nsz float %b, %a
   %r = fdiv float %m, %n
@@ -155,8 +155,8 @@ func TestSteps(t *testing.T) {
 		{"a phi takes a negation", negatedPhi, run{}, `(?s)sub i32 %b, %a.*\[ -5, %entry \], \[ -5, %entry \]`},
 		{"unless that step is off", negatedPhi, run{config: saturate.Config{Disabled: []string{"neg-phi"}}}, ""},
 		{"a nondeterministic value is never computed twice", sharedProduct, with(greedy.Settings{Order: []string{"fneg-fmul"}}), ""},
-		{"twins keep their common flags", flaggedTwins, run{}, `fmul nnan float[^\n]*\n  %r = fdiv`},
-		{"or stay apart to keep them all", flaggedTwins, run{config: saturate.Config{IgnoreFastMath: true}}, ""},
+		{"duplicates keep their common flags", flaggedDuplicates, run{}, `fmul nnan float[^\n]*\n  %r = fdiv`},
+		{"or stay apart to keep them all", flaggedDuplicates, run{config: saturate.Config{IgnoreFastMath: true}}, ""},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			got, loops := tc.combine(t, tc.input)

@@ -42,7 +42,8 @@ type matcher struct {
 	extras  []*term    // for the loaded values after the window's own; nil for one that is only matched
 }
 
-// A disguise shows an operand to the rules as a sign on its own negation.
+// A disguise shows the rules an operand x as (fneg y), say, where y is a cheap way to compute -x.
+// A rule that looks for the sign then matches.
 type disguise struct {
 	slot     int
 	sign     ir.Op
@@ -229,7 +230,8 @@ func (c *Combiner) bypass(m *move, shape *code.Shape, nodes []egraph.NodeID) {
 		}
 		m.bypassed = append(m.bypassed, v)
 		above, op := stays[shape.Nodes[i].Parent], c.dag.nodes[v].Op
-		switch stays[i] = above || len(c.dag.nodes[v].users) > 1; {
+		stays[i] = above || len(c.dag.nodes[v].users) > 1
+		switch {
 		case !stays[i]:
 			m.saves += c.valueEffort(v)
 		case op.IsSign() && !above:

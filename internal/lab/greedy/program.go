@@ -10,7 +10,10 @@ import (
 
 // load makes d hold a program, and gives each of its values a class of its own.
 func (d *dag) load(p *code.Program) {
-	*d = dag{source: p, nodes: d.nodes[:0], constants: map[code.Label]ref{}, journal: d.journal[:0], replaced: d.replaced[:0]}
+	*d = dag{
+		source: p, constants: map[code.Label]ref{},
+		nodes: d.nodes[:0], journal: d.journal[:0], replaced: d.replaced[:0],
+	}
 	for i := range p.Values {
 		p.Values[i].Class = classOf(ref(i))
 		v := p.Values[i]
@@ -63,7 +66,8 @@ func (d *dag) export(out *code.Program) {
 	}
 	for v, old := range d.source.Values {
 		if heir := d.lastHeir(ref(v)); heir != ref(v) && e.written[heir] != 0 {
-			out.StandIns = append(out.StandIns, code.StandIn{Class: old.Class, Block: old.Block, Value: e.written[heir] - 1})
+			standIn := code.StandIn{Class: old.Class, Block: old.Block, Value: e.written[heir] - 1}
+			out.StandIns = append(out.StandIns, standIn)
 		}
 	}
 }
@@ -75,7 +79,8 @@ func (e *exporter) value(v ref) code.Ref {
 		for i, arg := range e.nodes[v].Operands() {
 			value.Args[i] = e.value(arg)
 		}
-		if e.written[v] = e.out.Add(value) + 1; value.Op == ir.Phi {
+		e.written[v] = e.out.Add(value) + 1
+		if value.Op == ir.Phi {
 			e.phis = append(e.phis, v)
 		}
 	}

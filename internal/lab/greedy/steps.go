@@ -15,7 +15,7 @@ func (c *Combiner) steps(v ref) []func() bool {
 	case n.isSink:
 		steps = append(steps, func() bool { return c.invertBranch(v) })
 	case n.Op.Pure():
-		steps = append(steps, func() bool { return c.shareTwin(v) })
+		steps = append(steps, func() bool { return c.mergeFlags(v) })
 		for _, m := range c.movesAt(v) {
 			steps = append(steps, func() bool { return c.apply(v, m) })
 		}
@@ -44,28 +44,28 @@ func (c *Combiner) invertBranch(sink ref) bool {
 	return true
 }
 
-// shareTwin merges an instruction with one above it that differs only in flags, keeping the common ones.
-func (c *Combiner) shareTwin(v ref) bool {
+// mergeFlags merges an instruction with one above it that differs only in flags, keeping the common ones.
+func (c *Combiner) mergeFlags(v ref) bool {
 	d := &c.dag
 	own := d.nodes[v].Value
 	if c.step(rules.MergeFlags, own.Op) == "" {
 		return false
 	}
-	twin := d.twin(&own, func(other ref) bool {
+	above := d.duplicate(&own, func(other ref) bool {
 		n := &d.nodes[other]
 		return other != v && n.WithFlags(own.Flags()) == own.Label && d.source.Flow.Dominates(n.Block, own.Block) &&
 			(!c.set.IgnoresFastMath() || (n.Flags()^own.Flags())&ir.FastMath == 0)
 	})
-	if twin == none {
+	if above == none {
 		return false
 	}
-	if common := d.nodes[twin].Value; !own.Flags().Has(common.Flags()) {
+	if common := d.nodes[above].Value; !own.Flags().Has(common.Flags()) {
 		common.Label, common.Class = common.WithFlags(common.Flags()&own.Flags()), 0
 		merged := d.add(node{Value: common})
-		d.replace(twin, merged)
-		twin = merged
+		d.replace(above, merged)
+		above = merged
 	}
-	d.replace(v, twin)
+	d.replace(v, above)
 	c.trial.rules = append(c.trial.rules, c.step(rules.MergeFlags, own.Op))
 	return true
 }
@@ -78,7 +78,7 @@ func (c *Combiner) placeSign(user, sign ref) bool {
 		return false
 	}
 	local.Block, local.Source = d.nodes[user].Block, ir.NoValue
-	placed := d.twin(&local, func(other ref) bool {
+	placed := d.duplicate(&local, func(other ref) bool {
 		return d.nodes[other].Label == local.Label && d.nodes[other].Block == local.Block
 	})
 	if placed == none {
@@ -128,8 +128,11 @@ func (c *Combiner) absorb(user, sign ref) {
 		c.invertBranch(user)
 		return
 	}
-	moves := slices.DeleteFunc(c.movesAt(user), func(m *move) bool { return c.effort(m) >= 0 || !slices.Contains(m.bypassed, sign) })
-	if len(moves) > 0 && !c.apply(user, slices.MinFunc(moves, func(a, b *move) int { return c.effort(a) - c.effort(b) })) {
+	moves := slices.DeleteFunc(c.movesAt(user), func(m *move) bool {
+		return c.effort(m) >= 0 || !slices.Contains(m.bypassed, sign)
+	})
+	byEffort := func(a, b *move) int { return c.effort(a) - c.effort(b) }
+	if len(moves) > 0 && !c.apply(user, slices.MinFunc(moves, byEffort)) {
 		c.trial.void = true
 	}
 }

@@ -81,7 +81,7 @@ func (s Settings) Check() error {
 	case s.Style != Recursive && s.Style != Worklist:
 		return fmt.Errorf("the greedy style is %s or %s, not %q", Recursive, Worklist, s.Style)
 	case !slices.Contains(accepts[:], s.Accept):
-		return fmt.Errorf("greedy accepts %s, %s, %s or %s steps, not %q", Cheaper, Canonical, Neutral, Uphill, s.Accept)
+		return fmt.Errorf("greedy accepts cheaper, canonical, neutral or uphill steps, not %q", s.Accept)
 	case s.Depth < 1 || s.Depth > MaxDepth:
 		return fmt.Errorf("the greedy depth is from 1 to %d, not %d", MaxDepth, s.Depth)
 	default:
@@ -166,7 +166,8 @@ func (s *Strategy) rank() (err error) {
 	for _, word := range s.settings.Order {
 		names := []string{word}
 		if !isKnown[word] {
-			if names, err = expand(word, known); err != nil {
+			names, err = expand(word, known)
+			if err != nil {
 				return err
 			}
 		}

@@ -41,8 +41,7 @@ func (l Loop) String() string {
 	return strings.Join(steps, ", then ") + ", and back"
 }
 
-// Every program is remembered only once a piece has taken more steps than it should need, since each
-// takes a pass over the whole piece.
+// To hash a function takes a pass over it, so that begins only when it has had more steps than it should need.
 const (
 	stepsPerNode = 4
 	watchedSteps = 64
@@ -59,7 +58,8 @@ func (w *watch) reset(nodes int) { *w = watch{patience: stepsPerNode * nodes} }
 
 // see is told of each step, by its rules. After it finds a loop, it starts afresh.
 func (w *watch) see(d *dag, rules []string) (loop Loop, found bool) {
-	if w.steps++; w.steps <= w.patience {
+	w.steps++
+	if w.steps <= w.patience {
 		return Loop{}, false
 	}
 	state := fingerprint(d)

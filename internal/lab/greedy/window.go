@@ -74,7 +74,8 @@ func (w *window) state() *code.Program {
 		switch n := &w.dag.nodes[v]; {
 		case !w.panes[v].member || !w.dag.isLive(v):
 		case n.isSink:
-			w.program.Uses = append(w.program.Uses, code.Use{Value: w.operand(n.Args[0]), Block: n.Block, Consumer: n.consumer, Accessed: n.accessed})
+			use := code.Use{Value: w.operand(n.Args[0]), Block: n.Block, Consumer: n.consumer, Accessed: n.accessed}
+			w.program.Uses = append(w.program.Uses, use)
 		default:
 			w.show(v)
 		}
@@ -95,7 +96,9 @@ func (w *window) show(v ref) code.Ref {
 		return local - 1
 	}
 	n := &w.dag.nodes[v]
-	value := code.Value{Label: n.Label, Type: n.Type, Block: n.Block, Late: n.Late, FromMemory: n.FromMemory, Fact: n.Fact}
+	value := code.Value{
+		Label: n.Label, Type: n.Type, Block: n.Block, Late: n.Late, FromMemory: n.FromMemory, Fact: n.Fact,
+	}
 	if w.panes[v].member {
 		for i, arg := range n.Operands() {
 			value.Args[i] = w.operand(arg)

@@ -97,7 +97,10 @@ func (s *Search) Loops() []Loop {
 	var added, builtin []Loop
 	for _, loop := range slices.SortedStableFunc(slices.Values(s.found), func(a, b Loop) int {
 		first, second := a.Drivers(), b.Drivers()
-		return cmp.Or(prominence(first)-prominence(second), slices.Compare(first, second), len(a.Rules)-len(b.Rules), len(a.Term)-len(b.Term))
+		return cmp.Or(
+			prominence(first)-prominence(second), slices.Compare(first, second),
+			len(a.Rules)-len(b.Rules), len(a.Term)-len(b.Term),
+		)
 	}) {
 		if loop.Added {
 			added = append(added, loop)
@@ -176,7 +179,8 @@ func (s *Search) vary(ctx context.Context, fold *saturate.Rewrite, loop *Loop) e
 		if err != nil {
 			return err
 		}
-		if variant != nil && slices.Equal(variant.Drivers(), loop.Drivers()) && slices.Contains(variant.Carriers(), carrier.Name) {
+		isVariant := variant != nil && slices.Equal(variant.Drivers(), loop.Drivers())
+		if isVariant && slices.Contains(variant.Carriers(), carrier.Name) {
 			s.keep(variant)
 		}
 	}
@@ -243,8 +247,12 @@ func (s *Search) run(ctx context.Context, function *node, settings greedy.Settin
 	}
 	_, loops, err := greedy.Run(ctx, job, settings)
 	if found, ok := loops[functionName]; ok && err == nil {
-		loop = &Loop{Loop: found, Rules: settings.Order, Accept: settings.Accept, Term: function.String(), Function: text}
-		loop.Added = slices.ContainsFunc(loop.Rules, func(name string) bool { return s.added[strings.TrimSuffix(name, greedy.Reversed)] })
+		loop = &Loop{
+			Loop: found, Rules: settings.Order, Accept: settings.Accept, Term: function.String(), Function: text,
+		}
+		loop.Added = slices.ContainsFunc(loop.Rules, func(name string) bool {
+			return s.added[strings.TrimSuffix(name, greedy.Reversed)]
+		})
 	}
 	return loop, err
 }

@@ -76,7 +76,8 @@ func (l *listing) add(n *node) irtext.Value {
 		l.parameters++
 	default:
 		l.instructions++
-		l.values[n] = l.text.Operation(fmt.Sprintf("%%t%d", l.instructions), n.op, n.predicate, n.flags, n.typ, operands...)
+		name := fmt.Sprintf("%%t%d", l.instructions)
+		l.values[n] = l.text.Operation(name, n.op, n.predicate, n.flags, n.typ, operands...)
 	}
 	return l.values[n]
 }

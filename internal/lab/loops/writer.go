@@ -20,7 +20,9 @@ func newWriter(folds []*saturate.Rewrite) writer {
 	carriers := slices.DeleteFunc(slices.Clone(folds), func(r *saturate.Rewrite) bool {
 		return !isBareSign(r.From) || r.From.Args[0].Kind != pattern.Operation || r.From.Args[0].IsSign()
 	})
-	slices.SortStableFunc(carriers, func(a, b *saturate.Rewrite) int { return len(signedVariables(a.To)) - len(signedVariables(b.To)) })
+	slices.SortStableFunc(carriers, func(a, b *saturate.Rewrite) int {
+		return len(signedVariables(a.To)) - len(signedVariables(b.To))
+	})
 	return writer{carriers}
 }
 

@@ -60,7 +60,9 @@ func (c *Census) addEffects(ctx context.Context, t trial, sites []Site) error {
 }
 
 // addEffect optimizes some functions again without some rules.
-func (c *Census) addEffect(ctx context.Context, t trial, name string, without []string, functions map[string]bool) error {
+func (c *Census) addEffect(
+	ctx context.Context, t trial, name string, without []string, functions map[string]bool,
+) error {
 	effect := c.effectOf(name, t.target)
 	if len(functions) == 0 {
 		return nil

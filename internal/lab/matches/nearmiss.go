@@ -80,7 +80,8 @@ func (c *comparison) mismatches(pairings []pairing) (found []string) {
 		if t.IsVariable() {
 			first, isBound := bound[t.Variable]
 			if isBound && c.program.Values[first].Node != v.Node {
-				add(fmt.Sprintf("%s would be both %s and %s", c.scope.Variables[t.Variable].Name, c.name(first), c.name(p.value)))
+				variable := c.scope.Variables[t.Variable].Name
+				add(fmt.Sprintf("%s would be both %s and %s", variable, c.name(first), c.name(p.value)))
 			}
 			bound[t.Variable] = p.value
 		}

@@ -92,7 +92,9 @@ func (w *watcher) see(m saturate.Match) {
 }
 
 // Propose implements [pipeline.Engine].
-func (w *watcher) Propose(ctx context.Context, task *pipeline.Task, decide func(pipeline.Proposal) bool) saturate.Limit {
+func (w *watcher) Propose(
+	ctx context.Context, task *pipeline.Task, decide func(pipeline.Proposal) bool,
+) saturate.Limit {
 	w.applies, w.taken, w.changed = false, map[place]*Prices{}, map[ir.ValueID][]string{}
 	limit := w.Saturate(ctx, task, task.Effort)
 	if w.applies { // in most functions none does, and those need no extraction

@@ -28,7 +28,8 @@ func Comparison(w io.Writer, r *compare.Result, onlyTotals bool) error {
 		r.Total.GreedyLoses, r.Total.Functions, r.Total.GreedyWins))
 	if winners := r.Total.Winners; r.Counted() {
 		t.add(fmt.Sprintf("Winners by llc: extraction %d, greedy %d, tie %d, no gain %d.",
-			winners[compare.ExtractionIsShorter], winners[compare.GreedyIsShorter], winners[compare.Tie], winners[compare.NoGain]))
+			winners[compare.ExtractionIsShorter], winners[compare.GreedyIsShorter],
+			winners[compare.Tie], winners[compare.NoGain]))
 	}
 	if len(r.Total.Losses) > 0 {
 		t.add("cause", "functions", "cost")
@@ -113,7 +114,11 @@ func (t *table) addTotal(r *compare.Result, name string, total compare.Total) {
 	m := total.Measures
 	t.add(withForms(r, []string{name, "model cost"}, func(form compare.Form) string { return number(m[form].Cost) })...)
 	if m[compare.Input].Instructions > 0 {
-		t.add(withForms(r, []string{"", "llc instructions"}, func(form compare.Form) string { return strconv.Itoa(m[form].Instructions) })...)
+		t.add(withForms(r, []string{"", "llc instructions"}, func(form compare.Form) string {
+			return strconv.Itoa(m[form].Instructions)
+		})...)
 	}
-	t.add(withForms(r, []string{"", "negations"}, func(form compare.Form) string { return strconv.Itoa(m[form].Signs) })...)
+	t.add(withForms(r, []string{"", "negations"}, func(form compare.Form) string {
+		return strconv.Itoa(m[form].Signs)
+	})...)
 }

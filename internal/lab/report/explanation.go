@@ -21,7 +21,8 @@ func Explanation(w io.Writer, functions []explain.Function) error {
 		t.addText(f.Diff, "")
 		for n, change := range f.Changes {
 			t.add("")
-			t.add(fmt.Sprintf("Change %d of %d: cost %s -> %s", n+1, len(f.Changes), number(change.Before.Total), number(change.After.Total)))
+			before, after := number(change.Before.Total), number(change.After.Total)
+			t.add(fmt.Sprintf("Change %d of %d: cost %s -> %s", n+1, len(f.Changes), before, after))
 			t.addSteps(change.Steps)
 			t.add("")
 			t.addPrices(change.Before, change.After)

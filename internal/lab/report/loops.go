@@ -26,7 +26,8 @@ func Loops(w io.Writer, all []loops.Loop) error {
 		rest = rest[count:]
 	}
 	t.add()
-	t.add(fmt.Sprintf("%d sets of rules loop. -with RULE,RULE shows the functions of those that have the rules.", len(all)))
+	t.add(fmt.Sprintf("%d sets of rules loop. -with RULE,RULE shows the functions of those that have the rules.",
+		len(all)))
 	return t.write(w)
 }
 
@@ -60,8 +61,8 @@ func (t *table) addCycle(variants []loops.Loop) {
 func LoopFunctions(w io.Writer, all []loops.Loop, extraFlags string) error {
 	var text strings.Builder
 	for _, l := range all {
-		fmt.Fprintf(&text, "; %s\n; eqsat optimize -engine greedy -target %s%s -greedy-accept %s -greedy-order %s\n%s\n",
-			l.Loop, loops.Target, extraFlags, l.Accept, strings.Join(l.Rules, ","), l.Function)
+		fmt.Fprintf(&text, "; %s\n; eqsat optimize -engine greedy -target %s%s", l.Loop, loops.Target, extraFlags)
+		fmt.Fprintf(&text, " -greedy-accept %s -greedy-order %s\n%s\n", l.Accept, strings.Join(l.Rules, ","), l.Function)
 	}
 	_, err := io.WriteString(w, text.String())
 	return err

@@ -18,14 +18,16 @@ func Matches(w io.Writer, r matches.Result, onlyTotals bool) error {
 	}
 	t.addTallies(r.Tallies)
 	t.add("")
-	t.add(fmt.Sprintf("Net effect on %d functions at -effort %s, against the output without the rule:", r.Functions, r.Effort))
+	t.add(fmt.Sprintf("Net effect on %d functions at -effort %s, against the output without the rule:",
+		r.Functions, r.Effort))
 	t.add("rule", "target", "functions", "model cost", "llc instructions", "shorter", "longer")
 	for _, e := range r.Effects {
-		row := []string{printable(e.Rule), printable(e.Target), strconv.Itoa(e.Functions), signed(-e.Saving), "-", "-", "-"}
-		if e.Counted > 0 || e.Functions == 0 {
-			copy(row[4:], []string{signed(float64(e.Instructions)), strconv.Itoa(e.Shorter), strconv.Itoa(e.Longer)})
+		row := []string{printable(e.Rule), printable(e.Target), strconv.Itoa(e.Functions), signed(-e.Saving)}
+		byLLC := []string{signed(float64(e.Instructions)), strconv.Itoa(e.Shorter), strconv.Itoa(e.Longer)}
+		if e.Counted == 0 && e.Functions > 0 {
+			byLLC = []string{"-", "-", "-"}
 		}
-		t.add(row...)
+		t.add(append(row, byLLC...)...)
 	}
 	return t.write(w)
 }

@@ -51,7 +51,8 @@ func Ablation(w io.Writer, f study.Findings) error {
 			idle = append(idle, r.Rule)
 			continue
 		}
-		worths.add(printable(r.Rule), strconv.Itoa(r.Matches), strconv.Itoa(r.Nodes), strconv.Itoa(r.Wins), strconv.Itoa(r.Hurt), number(r.Lost))
+		worths.add(printable(r.Rule), strconv.Itoa(r.Matches), strconv.Itoa(r.Nodes),
+			strconv.Itoa(r.Wins), strconv.Itoa(r.Hurt), number(r.Lost))
 		if r.Wins > 0 && r.Hurt == 0 {
 			standIns := cmp.Or(strings.Join(r.CoveredBy, " "), "the other rules of the same change")
 			redundant.add(printable(r.Rule), strconv.Itoa(r.Wins), printable(standIns))
@@ -83,7 +84,8 @@ func (t *table) addSection(rows table, heading ...string) {
 
 // Identities writes a rule file.
 func Identities(w io.Writer, expressions int, found []study.Identity) error {
-	t := table{{fmt.Sprintf("; Among %d expressions, these %d identities hold and the rules do not derive them.", expressions, len(found))}}
+	t := table{{fmt.Sprintf("; Among %d expressions, these %d identities hold and the rules do not derive them.",
+		expressions, len(found))}}
 	for _, identity := range found {
 		t.add(identity.Text, fmt.Sprint("; ", identity.Verdict))
 	}

@@ -147,7 +147,9 @@ func (w *Worth) add(best, without form) float64 {
 	return loss
 }
 
-func (a *Ablation) addPairs(ctx context.Context, e experiment, best map[string]form, losses map[[2]string]float64) error {
+func (a *Ablation) addPairs(
+	ctx context.Context, e experiment, best map[string]form, losses map[[2]string]float64,
+) error {
 	candidates := map[[2]string][]string{}
 	for _, name := range slices.Sorted(maps.Keys(best)) {
 		for i, first := range best[name].rules {
@@ -191,6 +193,8 @@ func (a *Ablation) Findings() Findings {
 	slices.SortFunc(f.Rules, func(a, b Worth) int {
 		return cmp.Or(b.Hurt-a.Hurt, b.Wins-a.Wins, b.Matches-a.Matches, cmp.Compare(a.Rule, b.Rule))
 	})
-	slices.SortFunc(f.Pairs, func(a, b Pair) int { return cmp.Or(b.Functions-a.Functions, slices.Compare(a.Rules[:], b.Rules[:])) })
+	slices.SortFunc(f.Pairs, func(a, b Pair) int {
+		return cmp.Or(b.Functions-a.Functions, slices.Compare(a.Rules[:], b.Rules[:]))
+	})
 	return f
 }

@@ -32,7 +32,9 @@ func newCounter(worths map[string]*Worth, lock *sync.Mutex) *counter {
 }
 
 // Propose implements [pipeline.Engine].
-func (c *counter) Propose(ctx context.Context, task *pipeline.Task, decide func(pipeline.Proposal) bool) saturate.Limit {
+func (c *counter) Propose(
+	ctx context.Context, task *pipeline.Task, decide func(pipeline.Proposal) bool,
+) saturate.Limit {
 	limit := c.Saturation.Propose(ctx, task, decide)
 	c.lock.Lock()
 	defer c.lock.Unlock()

@@ -71,10 +71,10 @@ func (d *Discovery) Groups() int { return len(d.groups) }
 func (d *Discovery) Examine(ctx context.Context, group int) error {
 	distinct := d.groups[group][:1:1]
 	for _, e := range d.groups[group][1:] {
-		if d.derives(ctx, e, distinct, effort.Default) || d.effort != effort.Default && d.derives(ctx, e, distinct, d.effort) {
+		if d.derives(ctx, e, distinct, effort.Default) {
 			continue
 		}
-		found, err := d.admit(e, distinct[0])
+		found, err := d.admit(ctx, e, distinct[0])
 		if err != nil {
 			return err
 		}
@@ -90,7 +90,7 @@ func (e *expression) hasSign() bool {
 }
 
 // admit puts a candidate to the prover, as an equivalence and then one way.
-func (d *Discovery) admit(from, to *expression) (found bool, err error) {
+func (d *Discovery) admit(ctx context.Context, from, to *expression) (found bool, err error) {
 	for _, arrow := range []string{"<=>", "=>"} {
 		text := fmt.Sprintf("found-%d: %s %s %s", len(d.Identities)+1, from.text, arrow, to.text)
 		parsed, unstatable := rules.Parse(diag.File{Text: []byte(text)})
@@ -98,7 +98,9 @@ func (d *Discovery) admit(from, to *expression) (found bool, err error) {
 			return false, nil //nolint:nilerr // a candidate that no rule can state is no identity
 		}
 		if result := d.prover.Check(parsed[0]); result.Passed() {
-			if from.hasSign() { // the others are kept only to explain their signed variants
+			// One without signs is kept only to explain its signed variants. A greater effort takes long, so
+			// it is spent only on what would be listed.
+			if from.hasSign() && (d.effort == effort.Default || !d.derives(ctx, from, []*expression{to}, d.effort)) {
 				d.Identities = append(d.Identities, Identity{text, result.Verdict})
 			}
 			parsed[0].Name = fmt.Sprint("known-", len(d.rules))
@@ -114,13 +116,26 @@ func (d *Discovery) admit(from, to *expression) (found bool, err error) {
 
 // derives reports whether the rules lead from an expression to one of some others, or back.
 func (d *Discovery) derives(ctx context.Context, e *expression, others []*expression, how *effort.Effort) bool {
-	return slices.ContainsFunc(others, func(other *expression) bool {
-		p, variables, g := instance.New(), map[string]code.Ref{}, d.graph
-		first, second := e.addTo(p, variables), other.addTo(p, variables)
-		d.saturator.Saturate(ctx, g, &p.Program, d.set, how, nil)
-		from, to := g.Find(p.Values[first].Class), g.Find(p.Values[second].Class)
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	p, variables, g := instance.New(), map[string]code.Ref{}, d.graph
+	first, derived := e.addTo(p, variables), false
+	var rivals []code.Ref
+	for _, other := range others {
+		rivals = append(rivals, other.addTo(p, variables))
+	}
+	isDerived := func(rival code.Ref) bool {
+		from, to := g.Find(p.Values[first].Class), g.Find(p.Values[rival].Class)
 		return refines(g, from, to) || refines(g, to, from)
-	})
+	}
+	d.saturator.OnIteration = func(int) {
+		if slices.ContainsFunc(rivals, isDerived) {
+			derived = true
+			stop()
+		}
+	}
+	d.saturator.Saturate(ctx, g, &p.Program, d.set, how, nil)
+	return derived || slices.ContainsFunc(rivals, isDerived)
 }
 
 func refines(g *code.Graph, from, to egraph.ID) bool {

@@ -13,7 +13,8 @@ import (
 )
 
 func TestDiscoveryFindsWhatIsLeftOutAndNothingThatFollows(t *testing.T) {
-	d, err := NewDiscovery(rules.Builtin(), saturate.Config{Disabled: []string{"not-bswap"}}, effort.Max)
+	config := saturate.Config{Only: []string{"signs"}, Disabled: []string{"not-bswap"}}
+	d, err := NewDiscovery(rules.Builtin(), config, effort.Max)
 	require.NoError(t, err)
 	for group := range d.Groups() {
 		require.NoError(t, d.Examine(t.Context(), group))

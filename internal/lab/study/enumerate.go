@@ -37,11 +37,15 @@ func leaves() (all []*expression) {
 		for n := range samples {
 			pick := n*(2*i+1) + n/7*i + i
 			if !e.typ.IsFloat() {
-				edges := [...]int64{0, 1, -1, 1 << 15, 1<<15 - 1, 3, int64(pick * pick * 40503), -int64(pick * 977), int64(pick % 15), int64(pick * 7919), 2}
+				edges := [...]int64{
+					0, 1, -1, 1 << 15, 1<<15 - 1, 3,
+					int64(pick * pick * 40503), -int64(pick * 977), int64(pick % 15), int64(pick * 7919), 2,
+				}
 				e.values = append(e.values, ir.Splat(e.typ, big.NewInt(edges[pick%len(edges)])))
 				continue
 			}
-			value, _ := ir.FloatConstant(e.typ, [...]float64{1, -1, 0.5, 2.5, -3.25, 7, -0.75, 11.5, -1.5, 0, 6.125}[pick%11])
+			floats := [...]float64{1, -1, 0.5, 2.5, -3.25, 7, -0.75, 11.5, -1.5, 0, 6.125}
+			value, _ := ir.FloatConstant(e.typ, floats[pick%len(floats)])
 			e.values = append(e.values, value)
 		}
 		all = append(all, e)
@@ -141,7 +145,9 @@ func resultOf(op ir.Op, args []*expression) (ir.Type, bool) {
 		}
 		types, used = append(types, arg.typ), used|arg.variables
 	}
-	if ints, floats := used&7, used>>3&7; ints&(ints+1) != 0 || floats&(floats+1) != 0 || op != ir.Select && used&(1<<6) != 0 {
+	ints, floats, usesCondition := used&7, used>>3&7, used&(1<<6) != 0
+	skipsOne := ints&(ints+1) != 0 || floats&(floats+1) != 0
+	if skipsOne || usesCondition && op != ir.Select {
 		return ir.Type{}, false
 	}
 	for _, result := range []ir.Type{narrow, half, ir.Bool, wide, single} {

@@ -63,13 +63,15 @@ func Interactions(all, focus []*rules.Rule) (*Graph, error) {
 		}
 	}
 	for _, r := range all {
-		if inFocus(r) || slices.ContainsFunc(result.Edges, func(e Edge) bool { return e.From == r.Name || e.To == r.Name }) {
+		touches := func(e Edge) bool { return e.From == r.Name || e.To == r.Name }
+		if inFocus(r) || slices.ContainsFunc(result.Edges, touches) {
 			result.Rules = append(result.Rules, r.Name)
 		}
 	}
 	groups, err := graph.StronglyConnectedComponents(feeding)
 	for _, group := range groups {
-		if len(group) > 1 && slices.ContainsFunc(all, func(r *rules.Rule) bool { return inFocus(r) && slices.Contains(group, r.Name) }) {
+		isShown := func(r *rules.Rule) bool { return inFocus(r) && slices.Contains(group, r.Name) }
+		if len(group) > 1 && slices.ContainsFunc(all, isShown) {
 			result.Groups = append(result.Groups, slices.Sorted(slices.Values(group)))
 		}
 	}
@@ -128,7 +130,8 @@ func feedsStep(rule, step *rules.Rule) bool {
 			return true
 		}
 	}
-	return step.Step.Action == rules.SwapTargets && rule.Right.Op == ir.Not && rule.Scope.Types[rule.Right.Type].Allows(ir.Bool)
+	invertsCondition := rule.Right.Op == ir.Not && rule.Scope.Types[rule.Right.Type].Allows(ir.Bool)
+	return invertsCondition && step.Step.Action == rules.SwapTargets
 }
 
 func isViewOf(step *rules.Step, t *pattern.Term) bool {
@@ -143,8 +146,9 @@ func meetsWithin(whole, host placed) bool {
 	if !hasWork(whole.Term) {
 		return false
 	}
+	always := func(substitution) bool { return true }
 	for t := range host.All() {
-		if hasWork(t) && (substitution{}).unify(whole, placed{t, host.scope, host.side}, func(substitution) bool { return true }) {
+		if hasWork(t) && (substitution{}).unify(whole, placed{t, host.scope, host.side}, always) {
 			return true
 		}
 	}

@@ -74,11 +74,14 @@ func (s substitution) unifyArgs(a, b placed, from, swap int, accept func(substit
 	if from < 2 {
 		other ^= swap
 	}
-	return s.unify(a.arg(from), b.arg(other), func(s substitution) bool { return s.unifyArgs(a, b, from+1, swap, accept) })
+	return s.unify(a.arg(from), b.arg(other), func(s substitution) bool {
+		return s.unifyArgs(a, b, from+1, swap, accept)
+	})
 }
 
 func (s substitution) contains(p placed, v variable) bool {
-	if p = s.resolve(p); p.isVariable() {
+	p = s.resolve(p)
+	if p.isVariable() {
 		return variable{p.side, p.Variable} == v
 	}
 	for i := range p.Args {
@@ -108,7 +111,8 @@ func (s substitution) same(a, b placed) bool {
 }
 
 func (s substitution) cancelled(p placed) placed {
-	if p = s.resolve(p); p.IsSign() {
+	p = s.resolve(p)
+	if p.IsSign() {
 		if inner := s.cancelled(p.arg(0)); inner.Kind == pattern.Operation && inner.Op == p.Op {
 			return s.cancelled(inner.arg(0))
 		}

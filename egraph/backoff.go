@@ -100,15 +100,3 @@ func (s *schedule) liftBans(iteration int) bool {
 	}
 	return lifted
 }
-
-// spread derives the horizons of steps from those of rules.
-func (h *horizon) spread(set *RuleSet) {
-	for i := range h.byStep {
-		h.byStep[i] = never
-	}
-	for i := range set.rules {
-		for s := set.rules[i].last; s != &set.start; s = s.parent {
-			h.byStep[s.id] = min(h.byStep[s.id], h.byRule[i])
-		}
-	}
-}

@@ -60,7 +60,8 @@ func TestACloneGoesItsOwnWay(t *testing.T) {
 func TestAbsorbingIsAssumingBoth(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p, first, second := drawProblem(t), drawEquations(t), drawEquations(t)
-		g, other, want := p.assuming(first, chance(t, 2)), p.assuming(second, chance(t, 2)), p.assuming(slices.Concat(first, second), false)
+		g, other := p.assuming(first, chance(t, 2)), p.assuming(second, chance(t, 2))
+		want := p.assuming(slices.Concat(first, second), false)
 		other.Subsume(1)
 		image := g.Absorb(other)
 		want.Rebuild()

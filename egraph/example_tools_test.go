@@ -135,7 +135,10 @@ func (ration) Resume(*egraph.Graph, int) bool { return false }
 
 func ExampleScheduler() {
 	var s egraph.Symbols
-	rules := egraph.MustCompile(s.MustRule("unroll", "(loop ?x)", "(loop (body ?x))"), s.MustRule("inline", "(body ?x)", "(+ ?x 1)"))
+	rules := egraph.MustCompile(
+		s.MustRule("unroll", "(loop ?x)", "(loop (body ?x))"),
+		s.MustRule("inline", "(body ?x)", "(+ ?x 1)"),
+	)
 	g := egraph.New()
 	g.AddTerm(s.MustParse("(loop i)"))
 

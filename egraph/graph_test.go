@@ -91,10 +91,13 @@ func FuzzParse(f *testing.F) {
 }
 
 func TestEveryTermParsesBackAsItPrints(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"a", "7", `"`, " ", "(", ")", "?", "[", "]", "[7]", "[0]", "[?]", `\`, "\n", "\xff"})
+	pieces := rapid.SampledFrom([]string{
+		"a", "7", `"`, " ", "(", ")", "?", "[", "]", "[7]", "[0]", "[?]", `\`, "\n", "\xff",
+	})
 	rapid.Check(t, func(t *rapid.T) {
 		var s egraph.Symbols
-		s.Literal("a", func(word string) (uint32, bool) { return 7, word == "7" }, func(data uint32) string { return fmt.Sprint(data) })
+		onlySeven := func(word string) (uint32, bool) { return 7, word == "7" }
+		s.Literal("a", onlySeven, func(data uint32) string { return fmt.Sprint(data) })
 		draw := func(operands ...egraph.Term) egraph.Term {
 			op := s.Op(strings.Join(rapid.SliceOfN(pieces, 0, 4).Draw(t, "name"), ""))
 			if chance(t, 5) {

@@ -1,7 +1,6 @@
 package egraph
 
 import (
-	"math"
 	"slices"
 	"sort"
 )
@@ -19,39 +18,9 @@ const (
 	warmGroups  = 32
 	minColdRows = 1 << 15 // fewer stay in the cache
 
-	never stamp = math.MaxUint32
-
 	// A root that has only changed class makes no new match: its right side moved with it.
 	rootDiscount stamp = 1
 )
-
-// A horizon tells a matcher what is news: a match counts only if one of its
-// nodes is stamped at or after it.
-type horizon struct {
-	all    stamp
-	byRule []stamp // with byStep, replaces all when rules are scheduled apart
-	byStep []stamp // the earliest among the rules that pass through a step
-}
-
-func (h *horizon) ofStep(s *step) stamp {
-	switch {
-	case len(h.byStep) > 0:
-		return h.byStep[s.id]
-	case s.naive:
-		return 0
-	}
-	return h.all
-}
-
-func (h *horizon) ofRule(r *compiledRule) stamp {
-	switch {
-	case len(h.byRule) > 0:
-		return h.byRule[r.index]
-	case r.Naive:
-		return 0
-	}
-	return h.all
-}
 
 // A sink takes a matcher's batches. It must not keep one, and returns whether to go on.
 type sink interface {

@@ -88,7 +88,8 @@ func (r *Runner) fits(index int) bool {
 // ones. Until the collector's next cycle, they would be as large as all the rest.
 func (r *Runner) releaseOutgrown() {
 	g := r.graph
-	capacity := cap(g.nodes) + cap(g.links) + cap(g.uses) + len(g.table.slots) + cap(r.index.rows) + cap(r.index.classes)
+	capacity := cap(g.nodes) + cap(g.links) + cap(g.uses) + len(g.table.slots) +
+		cap(r.index.rows) + cap(r.index.classes)
 	if capacity > r.capacity {
 		r.capacity = capacity
 		debug.FreeOSMemory()

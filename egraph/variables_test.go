@@ -48,7 +48,9 @@ func TestVariablesGoByName(t *testing.T) {
 		"other names go by number": apply(func(g *egraph.Graph, m *egraph.Match) egraph.ID {
 			return g.Add(s.Op("+"), 0, g.Add(s.Op("neg"), 0, m.Vars[1]), g.AddTerm(s.MustParse("?first"), m.Vars...))
 		}),
-		"numbers on the right": {LHS: lhs, RHS: egraph.Node(s.Op("+"), 0, egraph.Node(s.Op("neg"), 0, egraph.Var(1)), egraph.Var(0))},
+		"numbers on the right": {
+			LHS: lhs, RHS: egraph.Node(s.Op("+"), 0, egraph.Node(s.Op("neg"), 0, egraph.Var(1)), egraph.Var(0)),
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			const fact = "(opposite y x (neg y))"
@@ -94,7 +96,8 @@ func TestRulesAsText(t *testing.T) {
 		{"(shift[2] ?x) ?x", []string{"(shift[3] a)", "a"}, false},
 	} {
 		var s egraph.Symbols
-		assert.Equal(t, tc.equal, equalAfter(t, &s, s.MustRule("r", tc.rule, ""), tc.terms...), "%s on %v", tc.rule, tc.terms)
+		equal := equalAfter(t, &s, s.MustRule("r", tc.rule, ""), tc.terms...)
+		assert.Equal(t, tc.equal, equal, "%s on %v", tc.rule, tc.terms)
 	}
 }
 

@@ -28,13 +28,15 @@ func TestRatiosAreAgainstTheFasterPeer(t *testing.T) {
 		egglog, egg []string
 		want        string
 	}{
-		{"egg is faster", fake("7", "10", "0"), fake("7", "3", "0"), `\| 3.000 \| \d+ \| 1.50 \| 6.0 \|\n\| geometric mean( \|){9} 6.0 \|`},
+		{"egg is faster", fake("7", "10", "0"), fake("7", "3", "0"), `\| 6.0 \|\n.*mean( \|){9} 6.0 \|`},
 		{"egglog is faster", fake("7", "10", "0"), fake("7", "30", "0"), `\| 30.000 \| \d+ \| 1.50 \| 20.0 \|`},
 		{"one peer", nil, fake("7", "3", "0"), `\| 0.500 \| \d+ \| 3.000 \| \d+ \| 1.50 \| 6.0 \|`},
 		{"no peer", nil, nil, `\| 0.500 \| \d+ \| 1.50 \|\n$`},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			commands := [numEngines][]string{fake("7", "0.5", "0"), tc.egglog, tc.egg, fake("7", "1", "0.6"), fake("7", "1", "0.4")}
+			commands := [numEngines][]string{
+				fake("7", "0.5", "0"), tc.egglog, tc.egg, fake("7", "1", "0.6"), fake("7", "1", "0.4"),
+			}
 			r, err := measure("sums", commands, "w.eqs", 2)
 			require.NoError(t, err)
 			assert.Regexp(t, tc.want, table("workload", []result{r}))

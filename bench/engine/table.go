@@ -42,7 +42,9 @@ func (r *result) columns() []column {
 		}})
 	}
 	if r.lead() > 0 {
-		columns = append(columns, column{"× the faster peer", func(r *result) string { return fmt.Sprintf("%.1f", r.lead()) }})
+		columns = append(columns, column{"× the faster peer", func(r *result) string {
+			return fmt.Sprintf("%.1f", r.lead())
+		}})
 	}
 	return columns
 }
@@ -65,7 +67,8 @@ func table(kind string, results []result) string {
 		leads = append(leads, r.lead())
 	}
 	if leads[0] > 0 {
-		fmt.Fprintf(&text, "| geometric mean%s %.1f |\n", strings.Repeat(" |", len(columns)), stat.GeometricMean(leads, nil))
+		mean := stat.GeometricMean(leads, nil)
+		fmt.Fprintf(&text, "| geometric mean%s %.1f |\n", strings.Repeat(" |", len(columns)), mean)
 	}
 	return text.String()
 }

@@ -71,7 +71,9 @@ func New() *Language {
 	l.Facts = egraph.Analysis[Fact]{Name: "fold", Make: l.derive, Join: join, Modify: l.fold}
 
 	s.Condition("nonzero", 1, func(g *egraph.Graph, of []egraph.ID) bool { return l.Facts.Of(g, of[0]).Nonzero })
-	s.Condition("positive-number", 1, func(g *egraph.Graph, of []egraph.ID) bool { return l.Facts.Of(g, of[0]).Value > 0 })
+	s.Condition("positive-number", 1, func(g *egraph.Graph, of []egraph.ID) bool {
+		return l.Facts.Of(g, of[0]).Value > 0
+	})
 	s.Condition("independent", 2, func(g *egraph.Graph, of []egraph.ID) bool {
 		fact := l.Facts.Of(g, of[0])
 		return fact.IsNumber || fact.Variable && of[0] != of[1]

@@ -89,6 +89,8 @@ func TestANumberIsAloneInItsClass(t *testing.T) {
 	assert.Equal(t, []string{"3"}, labels)
 }
 
+var functions = map[string]func(float64) float64{"sin": math.Sin, "cos": math.Cos, "exp": math.Exp, "ln": math.Log}
+
 // evaluate computes a term, and its derivatives by central differences.
 func evaluate(s *egraph.Symbols, t egraph.Term, at map[string]float64) float64 {
 	operand := func(i int) float64 { return evaluate(s, t.Operands[i], at) }
@@ -105,7 +107,7 @@ func evaluate(s *egraph.Symbols, t egraph.Term, at map[string]float64) float64 {
 	case "pow":
 		return math.Pow(operand(0), operand(1))
 	case "sin", "cos", "exp", "ln":
-		return map[string]func(float64) float64{"sin": math.Sin, "cos": math.Cos, "exp": math.Exp, "ln": math.Log}[label](operand(0))
+		return functions[label](operand(0))
 	case "d":
 		const h = 1e-4
 		x := s.Format(t.Operands[0])
@@ -135,7 +137,7 @@ func TestEveryStepKeepsTheValueAndEveryFoldIsOfNumbers(t *testing.T) {
 		require.NoError(t, err)
 		require.NotEmpty(t, steps)
 		for _, step := range steps {
-			assert.InDelta(t, evaluate(s, before, at), evaluate(s, step.Result, at), 1e-4, "%s gives %s", step.Rule, s.Format(step.Result))
+			assert.InDelta(t, evaluate(s, before, at), evaluate(s, step.Result, at), 1e-4, step.Rule)
 			if step.Rule == "fold" {
 				folded := before
 				if step.Backward {

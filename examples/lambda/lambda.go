@@ -58,7 +58,9 @@ func New() *Language {
 	s.Condition("nonzero", 1, func(g *egraph.Graph, of []egraph.ID) bool { return l.Facts.Of(g, of[0]).Value != 0 })
 	s.Condition("absent", 2, func(g *egraph.Graph, of []egraph.ID) bool { return !l.isFree(g, of[0], of[1]) })
 	l.renamed = s.MustParse("(lam ?fresh (let ?x ?e (let ?y (var ?fresh) ?body)))")
-	parsed := []egraph.Rule{{Name: "let-lam-rename", LHS: s.MustParse("(let ?x ?e (lam ?y ?body))"), If: l.captures, Apply: l.rename}}
+	parsed := []egraph.Rule{
+		{Name: "let-lam-rename", LHS: s.MustParse("(let ?x ?e (lam ?y ?body))"), If: l.captures, Apply: l.rename},
+	}
 	for _, rule := range rules {
 		parsed = append(parsed, s.MustRule(rule[0], rule[1], ""))
 	}

@@ -10,7 +10,10 @@ import (
 	"github.com/eqsat-go/eqsat/examples/lambda"
 )
 
-const twice = "(lam f (lam x (app (var f) (app (var f) (var x)))))"
+const (
+	twice = "(lam f (lam x (app (var f) (app (var f) (var x)))))"
+	sum   = "(fix sum (lam n (ifzero (var n) 0 (+ (var n) (app (var sum) (+ (var n) -1))))))"
+)
 
 func TestGoals(t *testing.T) {
 	l := lambda.New()
@@ -24,10 +27,13 @@ func TestGoals(t *testing.T) {
 		{"no substitution under the same name", "(let x 1 (lam x (var x)))", "(lam x 1)", false},
 		{"renaming", "(let y (var x) (lam x (var y)))", "(lam fresh[1] (var x))", true},
 		{"no capture", "(let y (var x) (lam x (var y)))", "(lam x (var x))", false},
-		{"a fresh name that is taken", "(let y (+ (var x) (var fresh[1])) (lam x (var y)))", "(lam fresh[2] (+ (var x) (var fresh[1])))", true},
+		{
+			"a fresh name that is taken", "(let y (+ (var x) (var fresh[1])) (lam x (var y)))",
+			"(lam fresh[2] (+ (var x) (var fresh[1])))", true,
+		},
 		{"a closure keeps its variable", "(let x 1 (let f (lam y (var x)) (let x 2 (app (var f) 0))))", "1", true},
 		{"higher order", "(app (app " + twice + " (lam y (+ (var y) 3))) 1)", "7", true},
-		{"recursion", "(app (fix sum (lam n (ifzero (var n) 0 (+ (var n) (app (var sum) (+ (var n) -1)))))) 2)", "3", true},
+		{"recursion", "(app " + sum + " 2)", "3", true},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			from, to := l.Symbols.MustParse(tc.from), l.Symbols.MustParse(tc.to)

@@ -246,7 +246,7 @@ func TestWrongSettings(t *testing.T) {
 }
 
 func TestRemovesAsManyNegationsAsInstCombine(t *testing.T) {
-	planted, err := os.ReadFile("testdata/planted-10.ll")
+	planted, err := os.ReadFile("../../../testdata/cases/planted-10.ll")
 	require.NoError(t, err)
 	combined, err := tooltest.Need(t, "opt").Run(t.Context(), planted, "-S", "-passes=instcombine<no-verify-fixpoint>")
 	require.NoError(t, err)

@@ -2,8 +2,13 @@ package main
 
 import (
 	"bytes"
+	"fmt"
+	"maps"
+	"math"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -28,33 +33,86 @@ func mustLoad(t *testing.T, name string) *subject {
 	return s
 }
 
-// drift is how many instructions lie between the model and llc, summed over every pattern and type.
-func drift(t *testing.T, s *subject) (total float64) {
+// bound is how far the model may be from llc on one probe: a register copy, or a quarter of a long
+// sequence, whose length depends on its constants.
+func bound(p probe) float64 { return max(1, p.llc/4) }
+
+// disagreements returns llc's count less the model's price, for each probe that is beyond its bound.
+func disagreements(t *testing.T, s *subject) map[string]float64 {
 	t.Helper()
-	probes, err := s.checkPatterns(t.Context())
-	require.NoError(t, err)
+	probes, _ := s.probes()
+	require.NoError(t, s.measure(t.Context(), probes))
+	found := map[string]float64{}
 	for _, p := range probes {
-		total += p.gap()
+		name := fmt.Sprintf("%s on %v", s.describe(p.line), p.on)
+		if p.gap() > max(bound(p), math.Abs(found[name])) {
+			found[name] = p.llc - p.model
+		}
 	}
-	return total
+	return found
 }
 
-// knownDrift is what remains by choice: one price stands for the several lengths of a vector
-// division, and neither register copies nor a call or a mask that a whole function shares are
-// charged to one operation.
-// Run the program with -worst 999 to list it. A change should only ever lower these figures.
-var knownDrift = map[string]float64{
-	"x86-64": 712, "x86-64-v3": 539, "aarch64": 41, "amdgpu": 152, "riscv64": 78.5, "ppc64le": 152,
+func knownFile(machine string) string { return filepath.Join("testdata", machine+".known") }
+
+// known returns the disagreements that are on record for a machine.
+func known(t *testing.T, machine string) map[string]float64 {
+	t.Helper()
+	text, err := os.ReadFile(knownFile(machine))
+	require.NoError(t, err)
+	recorded := map[string]float64{}
+	for line := range strings.Lines(string(text)) {
+		number, name, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		recorded[name], err = strconv.ParseFloat(number, 64)
+		require.NoError(t, err)
+	}
+	return recorded
 }
 
+func record(t *testing.T, machine string, found map[string]float64) {
+	t.Helper()
+	var text bytes.Buffer
+	for _, name := range slices.Sorted(maps.Keys(found)) {
+		fmt.Fprintf(&text, "%+g\t%s\n", found[name], name)
+	}
+	require.NoError(t, os.WriteFile(knownFile(machine), text.Bytes(), 0o666))
+}
+
+// unexpected returns the disagreements that are not on record, or have grown.
+func unexpected(found, recorded map[string]float64) map[string]float64 {
+	maps.DeleteFunc(found, func(name string, gap float64) bool { return math.Abs(gap) <= math.Abs(recorded[name]) })
+	return found
+}
+
+// With EQSAT_UPDATE set, it records what it finds instead.
 func TestPricesHoldToLLC(t *testing.T) {
 	needLLVM22(t)
 	for _, name := range compilable() {
 		t.Run(name, func(t *testing.T) {
-			s := mustLoad(t, name)
-			assert.Equal(t, knownDrift[name], drift(t, s))
+			found := disagreements(t, mustLoad(t, name))
+			if os.Getenv("EQSAT_UPDATE") != "" {
+				record(t, name, found)
+			}
+			assert.Empty(t, unexpected(found, known(t, name)), "llc's count less the model's price")
+		})
+	}
+}
 
-			rewrites, err := s.checkGenerated(t.Context(), 7, 120, 12)
+func TestEveryLineIsProbed(t *testing.T) {
+	needLLVM22(t)
+	for _, name := range compilable() {
+		s := mustLoad(t, name)
+		_, unbuilt := s.probes()
+		for _, line := range unbuilt {
+			t.Errorf("%s: no function shows %s", name, s.describe(line))
+		}
+	}
+}
+
+func TestPricesTellWhichWayARewriteGoes(t *testing.T) {
+	needLLVM22(t)
+	for _, name := range compilable() {
+		t.Run(name, func(t *testing.T) {
+			rewrites, err := mustLoad(t, name).checkGenerated(t.Context(), 7, 120, 12)
 			require.NoError(t, err)
 			assert.Greater(t, len(rewrites), 15)
 			assert.Greater(t, accuracy(rewrites, listPrice), 0.65)
@@ -62,14 +120,48 @@ func TestPricesHoldToLLC(t *testing.T) {
 	}
 }
 
-func TestAWrongPriceIsFound(t *testing.T) {
-	needLLVM22(t)
+// riscv64With returns that machine with more lines.
+func riscv64With(t *testing.T, lines string) *subject {
+	t.Helper()
 	text, err := targets.Source("riscv64")
 	require.NoError(t, err)
-	path := filepath.Join(t.TempDir(), "wrong.target")
-	require.NoError(t, os.WriteFile(path, append(text, "dear: (fneg x) fp=4 forced\n"...), 0o600))
-	s := mustLoad(t, path)
-	assert.Greater(t, drift(t, s), knownDrift["riscv64"])
+	path := filepath.Join(t.TempDir(), "changed.target")
+	require.NoError(t, os.WriteFile(path, append(text, lines...), 0o600))
+	return mustLoad(t, path)
+}
+
+func TestEachKindOfLineIsHeldToLLC(t *testing.T) {
+	needLLVM22(t)
+	s := riscv64With(t, `access: (load (getelementptr p i #s)) 0
+address: (getelementptr p (mul i j) #s) 0
+extend: (ctpop (mul a:loaded b)) 0
+branch: (br (icmp (mul (mul a b) c) d)) 0
+operand: imm = (sdiv (sdiv a b) c) 0
+`)
+	found := unexpected(disagreements(t, s), known(t, "riscv64"))
+	for _, name := range []string{
+		"access: (load (getelementptr p i #s)) on double",
+		"address: (getelementptr p (mul i j) #s) on i64",
+		"extend: (ctpop (mul a:loaded b)) on i64",
+		"branch: (br (icmp (mul (mul a b) c) d)) on i1",
+		"operand: imm = (sdiv (sdiv a b) c) on i32",
+	} {
+		assert.Positive(t, found[name], name)
+	}
+}
+
+func TestALineThatCannotBeBuiltIsListed(t *testing.T) {
+	needLLVM22(t)
+	var report bytes.Buffer
+	s := riscv64With(t, "form unused\nidle: unused = (neg a) 0\n")
+	require.NoError(t, settings{}.reportPatterns(t.Context(), &report, s))
+	assert.Regexp(t, `changed.target:\d+: idle: unused = \(neg a\): not checked`, report.String())
+}
+
+func TestAWrongPriceIsFound(t *testing.T) {
+	needLLVM22(t)
+	s := riscv64With(t, "dear: (fneg x) fp=4 forced\n")
+	assert.Equal(t, -3.0, unexpected(disagreements(t, s), known(t, "riscv64"))["dear: (fneg x) on float"])
 
 	var report bytes.Buffer
 	require.NoError(t, settings{functions: 300, size: 12, worst: 1, seed: 1}.report(t.Context(), &report, s))

@@ -1,8 +1,9 @@
 // Calibrate holds the targets' prices to llc.
 //
-// For each machine it compiles every pattern on every type. It then optimizes generated functions,
-// fits prices to what llc makes of one set of them, checks the listed and the fitted prices on
-// another, and lists the worst disagreements. Given files of IR, it checks on those instead.
+// For each machine it compiles every line on every type, and lists the lines that it cannot build.
+// It then optimizes generated functions, fits prices to what llc makes of one set of them, checks the
+// listed and the fitted prices on another, and lists the worst disagreements. Given files of IR, it
+// checks on those instead.
 //
 //	go run ./bench/calibrate [-target NAME,...] [-functions N] [-seed N] [-worst N] [FILE...]
 package main
@@ -63,11 +64,9 @@ func compilable() []string {
 }
 
 func (s settings) report(ctx context.Context, w io.Writer, subject *subject) error {
-	probes, err := subject.checkPatterns(ctx)
-	if err != nil {
+	if err := s.reportPatterns(ctx, w, subject); err != nil {
 		return err
 	}
-	s.reportPatterns(w, subject.model.Target.File, probes)
 	training, err := subject.checkGenerated(ctx, s.seed, s.functions, s.size)
 	if err != nil {
 		return err
@@ -106,13 +105,26 @@ func (s settings) unseen(ctx context.Context, subject *subject) (all []rewrite, 
 	return all, nil
 }
 
-func (s settings) reportPatterns(w io.Writer, file diag.File, probes []probe) {
-	wrong := worst(probes, len(probes))
-	fmt.Fprintf(w, "  patterns: %d of %d priced exactly\n", len(probes)-len(wrong), len(probes))
-	for _, p := range wrong[:min(s.worst, len(wrong))] {
-		line := 1 + strings.Count(string(file.Text[:p.instruction.Offset]), "\n")
-		fmt.Fprintf(w, "    %s:%d: %s (%v) on %v: model %g, llc %g\n", file.Name, line, p.instruction.Name, p.instruction.Pattern.Op, p.on, p.model, p.llc)
+func (s settings) reportPatterns(ctx context.Context, w io.Writer, subject *subject) error {
+	probes, unbuilt := subject.probes()
+	if err := subject.measure(ctx, probes); err != nil {
+		return err
 	}
+	target := subject.model.Target
+	place := func(line *targets.Instruction) string {
+		number := 1 + strings.Count(string(target.File.Text[:line.Offset]), "\n")
+		return fmt.Sprintf("%s:%d: %s", target.File.Name, number, subject.describe(line))
+	}
+	exact := len(probes) - len(worst(probes, len(probes)))
+	fmt.Fprintf(w, "  patterns: %d of %d priced exactly; %d more need other features (see -mcpu)\n",
+		exact, len(probes), len(target.Instructions)-len(subject.lines))
+	for _, p := range worst(probes, s.worst) {
+		fmt.Fprintf(w, "    %s on %v: model %g, llc %g\n", place(p.line), p.on, p.model, p.llc)
+	}
+	for _, line := range unbuilt {
+		fmt.Fprintf(w, "    %s: not checked, since no function could be built for it\n", place(line))
+	}
+	return nil
 }
 
 func (s settings) reportRewrites(w io.Writer, rewrites []rewrite, estimates []estimate) {

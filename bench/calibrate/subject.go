@@ -9,16 +9,18 @@ import (
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 	"github.com/eqsat-go/eqsat/internal/tool/machine"
+	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/targets"
 )
 
 // A subject is a machine, as the model and as LLVM know it.
 type subject struct {
 	machine  pipeline.Machine
-	features targets.Features
 	model    *cost.Model
 	compiler machine.Compiler
 	opt      llvmtool.Tool
+	lines    []*targets.Instruction // those that hold on the machine
+	address  ir.Type                // its widest integer, which indexes memory
 }
 
 // load returns a built-in machine, or the first one in a file. A cpu replaces the machine's own.
@@ -48,8 +50,19 @@ func newSubject(target *targets.Target, m targets.Machine, cpu string) (s *subje
 	}
 	chosen := *target
 	chosen.Machines = []targets.Machine{m}
-	s = &subject{machine: pipeline.Machine{Custom: &chosen}, features: target.Features(m.Features...)}
-	s.model = cost.NewModel(target, s.features)
+	s = &subject{machine: pipeline.Machine{Custom: &chosen}}
+	features := target.Features(m.Features...)
+	s.model = cost.NewModel(target, features)
+	for _, line := range target.Instructions {
+		if line.When.Holds(features) {
+			s.lines = append(s.lines, line)
+		}
+	}
+	for _, t := range s.model.Legal() {
+		if t.IsInt() && !t.IsVector() && t.Bits > s.address.Bits {
+			s.address = t
+		}
+	}
 	if s.compiler, err = machine.For(m); err != nil {
 		return nil, err
 	}

@@ -16,9 +16,6 @@ import (
 // An Instance is a program under construction.
 type Instance struct {
 	code.Program
-	// Leaf, if set, may supply the value of a variable or a constant variable.
-	Leaf func(t *pattern.Term, of ir.Type) (code.Ref, bool)
-
 	named map[string]code.Ref
 }
 
@@ -64,23 +61,28 @@ func (in *Instance) Build(term *pattern.Term, scope *pattern.Scope, variable int
 	if types == nil {
 		return 0, false
 	}
-	return in.build(term, scope, types)
+	return in.Expand(term, types, func(variable *pattern.Term, of ir.Type) (code.Ref, bool) {
+		return in.input(scope.Variables[variable.Variable].Name, of), variable.Kind == pattern.Variable
+	})
 }
 
-func (in *Instance) build(t *pattern.Term, scope *pattern.Scope, types []ir.Type) (code.Ref, bool) {
+// Expand is like Build, given the type of each type variable and a way to get each variable's value.
+func (in *Instance) Expand(
+	t *pattern.Term, types []ir.Type, value func(variable *pattern.Term, of ir.Type) (code.Ref, bool),
+) (code.Ref, bool) {
 	of := types[t.Type]
 	switch {
 	case t.Kind == pattern.Number:
 		return in.constant(in.Pool.Literal(t, in.Pool.TypeID(of)))
 	case t.Kind != pattern.Operation:
-		return in.variable(t, scope.Variables[t.Variable].Name, of)
+		return value(t, of)
 	case t.Op == ir.Load:
 		return in.leaf(ir.Load, of), true
 	}
 	var args [code.MaxOperands]code.Ref
 	for i, arg := range t.Args {
 		var ok bool
-		args[i], ok = in.build(arg, scope, types)
+		args[i], ok = in.Expand(arg, types, value)
 		if !ok {
 			return 0, false
 		}
@@ -106,26 +108,23 @@ func usualPredicate(t *pattern.Term) ir.Predicate {
 	return new(pattern.Predicates).Value(&t.Predicate, t.Op)
 }
 
-func (in *Instance) variable(t *pattern.Term, name string, of ir.Type) (code.Ref, bool) {
+func (in *Instance) input(name string, of ir.Type) code.Ref {
 	key := name + " " + of.String()
-	v, ok := in.named[key]
-	if !ok && in.Leaf != nil {
-		v, ok = in.Leaf(t, of)
+	if _, ok := in.named[key]; !ok {
+		in.named[key] = in.Input(of)
 	}
-	if !ok && t.Kind == pattern.Variable {
-		v, ok = in.leaf(code.Input, of), true
-	}
-	if ok {
-		in.named[key] = v
-	}
-	return v, ok
+	return in.named[key]
 }
-
-// Forget makes the variables of later patterns new inputs, whatever their names.
-func (in *Instance) Forget() { clear(in.named) }
 
 // Input adds a value that is computed elsewhere.
 func (in *Instance) Input(of ir.Type) code.Ref { return in.leaf(code.Input, of) }
+
+// Loaded adds an input that a load gives.
+func (in *Instance) Loaded(of ir.Type) code.Ref {
+	v := in.Input(of)
+	in.Values[v].FromMemory = true
+	return v
+}
 
 func (in *Instance) leaf(op ir.Op, of ir.Type) code.Ref {
 	return in.Add(code.Value{Label: code.Label{Op: op}, Type: in.Pool.TypeID(of), Source: ir.ValueID(len(in.Values))})
@@ -165,10 +164,16 @@ func (in *Instance) Use(consumer ir.Op, v code.Ref) {
 	in.Uses = append(in.Uses, code.Use{Value: v, Consumer: consumer})
 }
 
+// Access uses an address to load a value of some type.
+func (in *Instance) Access(address code.Ref, accessed ir.Type) {
+	in.Uses = append(in.Uses, code.Use{Value: address, Consumer: ir.Load, Accessed: in.Pool.TypeID(accessed)})
+}
+
 // TypeOf returns the type of a value.
 func (in *Instance) TypeOf(v code.Ref) ir.Type { return in.Pool.Type(in.Values[v].Type) }
 
-// Function prints the program as a function that stores each value that is used.
+// Function prints the program as a function. It loads from each address that is accessed, branches
+// on each condition of a branch, and stores every other value that is used.
 func (in *Instance) Function(name string) string {
 	var text irtext.Builder
 	in.Write(&text, name)
@@ -188,12 +193,12 @@ func (in *Instance) Write(text *irtext.Builder, name string) {
 		switch {
 		case v.Op == code.Constant:
 			values[i] = irtext.Constant(in.Pool.Constant(code.ConstantID(v.Data)))
+		case v.Op == ir.Load || v.FromMemory:
+			text.Line("%s = load %v, %v", local, t, text.Parameter(pointer, fmt.Sprintf("%%from%d", i)))
 		case v.Op == code.Input && t == ir.IntType(32):
 			text.Parameter(t, local, "signext") // as C passes it
 		case v.Op == code.Input:
 			text.Parameter(t, local)
-		case v.Op == ir.Load:
-			text.Line("%s = load %v, %v", local, t, text.Parameter(pointer, fmt.Sprintf("%%from%d", i)))
 		default:
 			var operands []irtext.Value
 			for _, arg := range v.Operands() {
@@ -203,8 +208,25 @@ func (in *Instance) Write(text *irtext.Builder, name string) {
 		}
 	}
 	for i, use := range in.Uses {
-		text.Line("store %v, ptr %%to%d", values[use.Value], i)
+		in.writeUse(text, i, values[use.Value])
 	}
 	text.Line("ret void")
 	text.Define(ir.Type{}, name, "nounwind")
+}
+
+func (in *Instance) writeUse(text *irtext.Builder, i int, operand irtext.Value) {
+	switch use := in.Uses[i]; use.Consumer {
+	case ir.Load:
+		accessed := in.Pool.Type(use.Accessed)
+		text.Line("%%loaded%d = load %v, %v", i, accessed, operand)
+		text.Line("store %v %%loaded%[2]d, ptr %%to%[2]d", accessed, i)
+	case ir.Br:
+		text.Line("br %v, label %%then%[2]d, label %%after%[2]d", operand, i)
+		text.Label(fmt.Sprint("then", i))
+		text.Line("store volatile ptr %%to%[1]d, ptr %%to%[1]d", i)
+		text.Line("br label %%after%d", i)
+		text.Label(fmt.Sprint("after", i))
+	default:
+		text.Line("store %v, ptr %%to%d", operand, i)
+	}
 }

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"math/big"
+
+	"github.com/eqsat-go/eqsat/internal/opt/pattern"
+	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/targets"
+)
+
+// The constants that stand for a set, those first that LLVM is least likely to treat specially.
+var (
+	sampleInts   = []int64{7, 3, -8, 1000, 0x70000, 0x12345, 0x12345678_9abcdef1, -1, 0}
+	sampleFloats = []float64{3, 100.5, 0.100006103515625, 4, 0}
+	sampleSizes  = []int64{1000, 4, 8, 2, 16, 1} // of the element of a getelementptr
+	sampleLanes  = []int64{1, 0}
+	sampleMasks  = []int64{0} // a splat of the first lane
+)
+
+// sample returns a constant for a constant variable of a line.
+func (s *subject) sample(line *targets.Instruction, variable *pattern.Term, of ir.Type) (ir.Constant, bool) {
+	for _, c := range samples(line, variable, of) {
+		if variable.Form == "" || s.model.Target.Constants[variable.Form].Has(c) {
+			return c, true
+		}
+	}
+	return ir.Constant{}, false
+}
+
+func samples(line *targets.Instruction, variable *pattern.Term, of ir.Type) (all []ir.Constant) {
+	for _, value := range sampleFloats {
+		if c, ok := floatConstant(of, value); ok {
+			all = append(all, c)
+		}
+	}
+	for _, value := range integersFor(line, variable) {
+		if bits := big.NewInt(value); of.IsInt() && bits.BitLen() < int(of.Bits) {
+			all = append(all, ir.Splat(of, bits))
+		}
+	}
+	return all
+}
+
+// integersFor returns the samples that make valid IR where a variable stands.
+func integersFor(line *targets.Instruction, variable *pattern.Term) []int64 {
+	for t := range line.Pattern.All() {
+		if len(t.Args) == 0 || t.Args[len(t.Args)-1] != variable {
+			continue
+		}
+		switch t.Op {
+		case ir.GetElementPtr:
+			return sampleSizes
+		case ir.Extract, ir.Insert:
+			return sampleLanes
+		case ir.Shuffle:
+			return sampleMasks
+		default:
+		}
+	}
+	return sampleInts
+}
+
+func floatConstant(of ir.Type, value float64) (ir.Constant, bool) {
+	if !of.IsFloat() {
+		return ir.Constant{}, false
+	}
+	return ir.FloatConstant(of, value)
+}

@@ -49,7 +49,7 @@ func spellRewrite(before, after *ir.Function, withConstants bool) string {
 	return renamed(from + " => " + to)
 }
 
-// resultsOf returns a term for each operand of an instruction that no rule changes, in the order of the text.
+// resultsOf returns a term for each operand of a store, a branch or the like, in the order of the text.
 func resultsOf(f *ir.Function, withConstants bool) (results []term) {
 	reader := termReader{f, withConstants}
 	for v := range ir.ValueID(len(f.Instrs)) {
@@ -62,7 +62,7 @@ func resultsOf(f *ir.Function, withConstants bool) (results []term) {
 	return results
 }
 
-func isSpelledOut(op ir.Op) bool { return op.Pure() || op == ir.Phi }
+func isSpelledOut(op ir.Op) bool { return op.Pure() || op == ir.Phi || op == ir.Load }
 
 type termReader struct {
 	f             *ir.Function

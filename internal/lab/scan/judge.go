@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/eqsat-go/eqsat/internal/check/shrink"
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
@@ -12,9 +13,14 @@ import (
 
 // LLVM takes a hundred times as long as the optimizer, so it gets few of a cause's examples.
 const (
-	maxExcerpts = 2
-	maxScreened = 40
+	maxExcerpts      = 2
+	maxScreened      = 40
+	maxScreenedLines = 80
 )
+
+// maxExampleLines is the longest source that is reported. In a longer one, a few instructions more or
+// less may be the register allocator's luck.
+const maxExampleLines = 32
 
 // chooseExample gives a cause the plainest example that LLVM confirms, or else the plainest of all.
 //
@@ -63,6 +69,10 @@ func (j *judge) passes(ctx context.Context, c *candidate, module *ir.Module) boo
 	if j.err != nil || len(j.screened) >= maxScreened || j.screened[text] {
 		return false
 	}
+	if lines(module) > maxScreenedLines {
+		j.note(TooLarge)
+		return false
+	}
 	result, err := c.rewrite(ctx, module, within(c.allowed))
 	if j.failed(err) || !result.changed || !isSubset(c.rules, result.rules) {
 		return false
@@ -89,6 +99,10 @@ func (j *judge) confirms(ctx context.Context) bool {
 	passed := j.passed
 	j.passed = nil
 	for _, t := range slices.Backward(passed) {
+		if strings.Count(t.Source, "\n") > maxExampleLines {
+			j.note(TooLarge)
+			return false
+		}
 		evidence, err := j.tools.confirm(ctx, t)
 		if j.failed(err) {
 			return false

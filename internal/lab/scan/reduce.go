@@ -69,12 +69,13 @@ func (o optimizer) reduce(ctx context.Context, module *ir.Module, r region) (*ca
 	return nil, err
 }
 
-// shrink keeps to the candidate's CPU.
+// shrink keeps to the candidate's CPU, and leaves a loop its exit: Alive2 can say little without one.
 func (c *candidate) shrink(module *ir.Module, holds shrink.Property) (*ir.Module, error) {
 	budget := maxTriedBytes
 	return shrink.Function(module, 0, func(m *ir.Module, last shrink.Effect) bool {
 		budget -= len(m.File.Text)
-		return budget >= 0 && bytes.Contains(m.File.Text, []byte(c.fixed)) && holds(m, last)
+		has := func(text string) bool { return bytes.Contains(m.File.Text, []byte(text)) }
+		return budget >= 0 && has(c.fixed) && has("  ret ") && holds(m, last)
 	})
 }
 

@@ -25,13 +25,14 @@ type Verdict string
 const (
 	Unchecked Verdict = "not checked"
 	Refused   Verdict = "LLVM failed"
+	TooLarge  Verdict = "no small example shows it"
 	NoShorter Verdict = "the example is no shorter"
 	Folded    Verdict = "opt -O2 changes the example"
 	NoSaving  Verdict = "the scanned code is no shorter"
 	Confirmed Verdict = "confirmed"
 )
 
-var verdicts = []Verdict{Unchecked, Refused, NoShorter, Folded, NoSaving, Confirmed}
+var verdicts = []Verdict{Unchecked, Refused, TooLarge, NoShorter, Folded, NoSaving, Confirmed}
 
 // A Miss is one cause for which LLVM leaves code longer than it need be.
 type Miss struct {

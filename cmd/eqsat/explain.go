@@ -11,7 +11,6 @@ import (
 	"github.com/eqsat-go/eqsat/internal/lab/report"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/ir"
-	"github.com/eqsat-go/eqsat/targets"
 )
 
 const aboutExplain = `For each function that optimize changes, prints a diff, the rules behind each change, and its cost
@@ -79,42 +78,6 @@ func explainUnchanged(ctx context.Context, module *ir.Module, settings pipeline.
 		return err
 	}
 	return report.Unchanged(os.Stdout, census.Result())
-}
-
-// explanationPage explains a module for the machine that was asked for, and then for each real one.
-func explanationPage(ctx context.Context, module *ir.Module, settings pipeline.Settings, function string) (report.Page, error) {
-	machines := []pipeline.Machine{settings.Machine}
-	for _, name := range targets.Names() {
-		if name != targets.Generic && name != settings.Machine.Name {
-			machines = append(machines, pipeline.Machine{Name: name})
-		}
-	}
-	var runs []report.Run
-	var notices []string
-	err := withProgress("explaining", len(machines), func(i int) error {
-		settings.Machine = machines[i]
-		functions, notice, err := explain.Module(ctx, module, settings, explain.Options{Function: function, Graphs: true})
-		runs = append(runs, report.Run{Target: machineName(machines[i], module), Functions: functions})
-		if notice != "" {
-			notices = append(notices, notice)
-		}
-		return err
-	})
-	if err != nil {
-		return report.Page{}, err
-	}
-	return report.ExplanationPage(ctx, module.File.Name, runs, notices)
-}
-
-func machineName(m pipeline.Machine, module *ir.Module) string {
-	switch {
-	case m.Name != "":
-		return m.Name
-	case m.Triple == "" && module.Triple == "":
-		return targets.Generic
-	default:
-		return "as given"
-	}
 }
 
 func explainWhyNot(ctx context.Context, module *ir.Module, path string, settings pipeline.Settings, function string, asJSON bool) error {

@@ -1,15 +1,11 @@
 package main
 
 import (
-	"context"
-	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
-	"time"
 
-	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -28,103 +24,186 @@ const (
 }`
 )
 
+const reviews = "../../examples/reviews/"
+
+// longName is longer than any line of a page.
+var longName = strings.Repeat("_ZN9namespace", 30)
+
+var loopModule = `define i32 @least(ptr %p, i32 %bound, i1 %again) {
+entry:
+  %start = xor i32 %bound, -1
+  br label %loop
+loop:
+  %most = phi i32 [ %start, %entry ], [ %next, %loop ]
+  %element = load volatile i32, ptr %p
+  %inverted = xor i32 %element, -1
+  %next = call i32 @llvm.umax.i32(i32 %most, i32 %inverted)
+  br i1 %again, label %loop, label %exit
+exit:
+  %result = xor i32 %next, -1
+  ret i32 %result
+}
+define i32 @` + longName + `(i32 %x) {
+  %y = mul i32 %x, %x
+  ret i32 %y
+}`
+
 func TestPagesInABrowser(t *testing.T) {
 	tooltest.Need(t, "dot")
 	tab := newTab(t)
-	module := filepath.Join(t.TempDir(), "in.ll")
-	require.NoError(t, os.WriteFile(module, []byte(markupModule), 0o600))
-
-	t.Run("explain", func(t *testing.T) {
-		b := openPage(tab, t, nil, "explain", "-target", "x86-64", module)
-		assert.Equal(t, []string{"@" + markupName}, b.visible("#function-0 h2"))
-		assert.Equal(t, []string{"E-graph"}, b.visible("b"))
-		assert.Contains(t, b.visible(".changed td:first-child"), "  %n = fneg float %x")
-		assert.Contains(t, b.visible(".changed td:last-child"), "  %r = fsub float %z, %eq.0")
-		assert.Contains(t, b.visible("svg text"), markupValue)
-		assert.Contains(t, b.visible("svg text"), "✓ (fmul %x %y)")
-
-		b.click(".growth label")
-		assert.Contains(t, b.visible("svg text"), "(fneg %x)")
-		assert.NotContains(t, b.visible("svg text"), "✓ (fmul %x %y)")
-
-		b.click("#targets label:nth-child(3)") // AMDGPU negates an operand for nothing
-		assert.Equal(t, []string{"amdgpu", "unchanged"}, b.visible(".current"))
-		assert.Empty(t, b.visible(".diff"))
-	})
-
-	t.Run("explain without Graphviz", func(t *testing.T) {
-		b := openPage(tab, t, []string{"PATH="}, "explain", "-target", "x86-64", module)
-		assert.Contains(t, b.visible(".notice")[0], "install Graphviz")
-		assert.Empty(t, b.visible("svg"))
-		assert.Contains(t, b.visible(".classes .chosen"), "✓ (fmul %x %y)")
-		b.click(".snapshot:not([hidden]) .classes a")
-		assert.Len(t, b.visible("tr:target"), 1)
-	})
-
-	t.Run("rules graph", func(t *testing.T) {
-		b := openPage(tab, t, nil, "rules", "graph", "../../examples/tutorial/folds.rules")
-		assert.Empty(t, b.visible(".rule"))
-		b.click(`#overview svg a[*|href="#rule-factor-lshr"]`)
-		assert.Equal(t, []string{"factor-lshr"}, b.visible(".rule h2"))
-		assert.Contains(t, b.visible(".rule svg text"), "spread-lshr")
-		assert.Equal(t, []string{"spread-lshr", "spread-lshr"}, b.visible(".rule .undoes + td a"))
-	})
-
-	t.Run("compare", func(t *testing.T) {
-		b := openPage(tab, t, nil, "compare", "-no-llvm", "-target", "all", module, "../../examples/reviews/extra-use.ll")
-		b.click("#targets label:nth-child(6)") // x86-64
-		assert.Equal(t, []string{"@two_uses", "@" + markupName, "@one_use"}, b.visible(".functions code"))
-		assert.Empty(t, b.visible("b"))
-		assert.Equal(t, []string{"greedy", "2", "extraction", "3"}, b.visible(".bars span")[:4])
-		assert.Equal(t, []string{"greedy saves 0, extraction 1; functions: 1"}, b.visible("circle.extraction"))
-	})
+	write := func(name, text string) string {
+		path := filepath.Join(t.TempDir(), name)
+		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+		return path
+	}
+	markup, loop := write("markup.ll", markupModule), write("loop.ll", loopModule)
+	notRule := write("not.rules", "mine: (not (urem x y)) => (sub -1 (urem x y))")
+	explain := func(file string) []string { return []string{"explain", "-only", "signs", "-target", "x86-64", file} }
+	compare := []string{
+		"compare", "-only", "signs", "-no-llvm", "-target", "all", markup, reviews + "extra-use.ll", reviews + "depth-limit.ll",
+	}
+	for _, tc := range []struct {
+		name      string
+		env, args []string
+		check     func(*testing.T, browser)
+	}{
+		{"names stay text", nil, explain(markup), checkMarkup},
+		{"without Graphviz", []string{"PATH="}, explain(markup), checkTables},
+		{"links and places", nil, explain(reviews + "depth-limit.ll"), checkPlaces},
+		{"drawings", nil, explain(reviews + "depth-limit.ll"), checkDrawings},
+		{"phis and long names", nil, explain(loop), checkLoop},
+		{"a file's rules", nil, []string{"rules", "graph", "../../examples/tutorial/folds.rules"}, checkRules},
+		{"steps", nil, []string{"rules", "graph", notRule}, checkSteps},
+		{"compare", nil, compare, checkComparison},
+	} {
+		t.Run(tc.name, func(t *testing.T) { tc.check(t, openPage(tab, t, tc.env, tc.args...)) })
+	}
 }
 
-func newTab(t *testing.T) context.Context {
-	// The defaults already turn off the first-run dialog, syncing and background networking.
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(string(tooltest.Need(t, "chromium"))), chromedp.DisableGPU, chromedp.WSURLReadTimeout(2*time.Minute),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WindowSize(1280, 900))
-	ctx, stopWaiting := context.WithTimeout(context.Background(), 5*time.Minute)
-	t.Cleanup(stopWaiting)
-	ctx, closeBrowser := chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(closeBrowser)
-	tab, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(closeTab)
-	require.NoError(t, chromedp.Run(tab))
-	return tab
+func target(name string) string { return `#targets label:has([value="` + name + `"])` }
+
+func checkMarkup(t *testing.T, b browser) {
+	assert.Equal(t, []string{"@" + markupName}, b.visible(".function h2"))
+	assert.Equal(t, []string{"E-graph"}, b.visible("b"))
+	assert.Contains(t, b.visible(".changed td:first-child"), "  %n = fneg float %x")
+	assert.Contains(t, b.visible(".changed td:last-child"), "  %r = fsub float %z, %eq.0")
+	assert.Contains(t, b.visible("svg text"), markupValue)
+	assert.Contains(t, b.visible("svg text"), "✓ (fmul %x %y)")
+
+	b.click(".growth label")
+	assert.Contains(t, b.visible("svg text"), "(fneg %x)")
+	assert.NotContains(t, b.visible("svg text"), "✓ (fmul %x %y)")
+
+	b.click("#overview .name a")
+	b.click(target("amdgpu")) // it negates an operand for nothing
+	b.open(b.fragment())
+	assert.Equal(t, []string{"@" + markupName}, b.visible(".addressed h2"))
+	assert.Equal(t, []string{"amdgpu", "2, unchanged"}, b.visible(".current"))
+	assert.Empty(t, b.visible(".diff"))
+	assert.Contains(t, b.visible(".unchanged")[0], "at a cost of 2")
+	assert.Regexp(t, "^Form A, of x86-64.*, would cost the same here$", b.visible(".rival h3")[0])
 }
 
-type browser struct {
-	t   *testing.T
-	tab context.Context
+func checkTables(t *testing.T, b browser) {
+	assert.Contains(t, b.visible(".notice")[0], "install Graphviz")
+	assert.Empty(t, b.visible("svg"))
+	assert.Contains(t, b.visible(".classes .chosen"), "✓ (fmul %x %y)")
+	b.click(".classes a")
+	assert.Len(t, b.visible("tr.addressed"), 1)
 }
 
-// openPage has eqsat write a page, and opens that as a file.
-func openPage(tab context.Context, t *testing.T, env []string, args ...string) browser {
-	page := filepath.Join(t.TempDir(), "page.html")
-	command := exec.CommandContext(t.Context(), "eqsat", append(args, "-html", page)...)
-	command.Env = append(os.Environ(), env...)
-	output, err := command.CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	require.NoError(t, chromedp.Run(tab, chromedp.Navigate((&url.URL{Scheme: "file", Path: filepath.ToSlash(page)}).String())))
-	b := browser{t, tab}
-	assert.Empty(t, b.evaluate(`[...document.querySelectorAll("[src], link")].map(e => e.outerHTML)`), "the page needs another file")
-	return b
+func checkPlaces(t *testing.T, b browser) {
+	const last = "main > section:last-of-type"
+	name := b.visible(last + " h2")[0][1:]
+	b.click(target("amdgpu"))
+	b.click(`#overview [data-name="` + name + `"] .name a`)
+	assert.Equal(t, "#target=amdgpu&function="+name, b.fragment())
+
+	b.open(b.fragment())
+	assert.Equal(t, "amdgpu", b.visible(".current")[0])
+	assert.InDelta(t, 8, b.top(last), 1)
+	for _, other := range []string{"x86-64", "riscv64", "amdgpu", "aarch64"} {
+		b.click(target(other))
+		assert.Equal(t, other, b.visible(".current")[0])
+		assert.InDelta(t, 8, b.top(last), 1, other)
+	}
+
+	b.filter("PROD")
+	assert.Equal(t, []string{"@product", "@product"}, b.visible("#overview .name, .function h2"))
 }
 
-func (b browser) evaluate(script string) (texts []string) {
-	require.NoError(b.t, chromedp.Run(b.tab, chromedp.Evaluate(script, &texts)))
-	return texts
+func checkDrawings(t *testing.T, b browser) {
+	const maximum, product = `.function[data-name="maximum"] `, `.function[data-name="product"] `
+	assert.Greater(t, len(b.visible(maximum+".growth label")), 2)
+	drawn := strings.Join(b.visible(maximum+"svg text"), "\n")
+	assert.Equal(t, 4, strings.Count(drawn, "✓ (smin "), drawn)
+	assert.Equal(t, 3, strings.Count(drawn, "✓ (umax "), drawn)
+	assert.NotContains(t, b.visible(maximum + ".snapshot p")[0], "no room")
+	result := b.measure(shown(maximum+"svg text") + `.filter(e => e.textContent === "%r").map(e => {
+		const frame = e.closest(".drawing").getBoundingClientRect();
+		return (e.getBoundingClientRect().y - frame.y) / frame.height;
+	})[0]`)
+	assert.InDelta(t, 0.5, result, 0.45, "the result is out of the frame")
+
+	assert.Greater(t, b.measure("Math.min(..."+shown("svg text")+".map(e => e.getBoundingClientRect().height))"), 10.0)
+	assert.Positive(t, b.measure(shown(product+".drawing")+".map(e => (e.scrollLeft = 100, e.scrollLeft))[0]"))
+	assert.Zero(t, b.measure("document.documentElement.scrollWidth - document.documentElement.clientWidth"))
 }
 
-// visible returns the text of each element that a selector matches and a reader can see.
-func (b browser) visible(selector string) []string {
-	return b.evaluate("[...document.querySelectorAll('" + selector + "')].filter(e => e.getClientRects().length).map(e => e.textContent)")
+func checkLoop(t *testing.T, b browser) {
+	assert.Contains(t, b.visible("svg text"), "(phi %start %next)")
+	// Graphviz titles an edge by its ends, and a box by its class.
+	assert.Equal(t, 2.0, b.measure(`(() => {
+		const phi = `+shown("svg text")+`.find(e => e.textContent === "(phi %start %next)");
+		const from = phi.closest(".node").querySelector("title").textContent + ":n0-";
+		return [...phi.closest("svg").querySelectorAll(".edge > title")].filter(e => e.textContent.startsWith(from)).length;
+	})()`))
+
+	assert.Equal(t, []string{"@least", "@" + longName}, b.visible("#overview .name"))
+	assert.Equal(t, "1, unchanged", b.visible("#overview .current")[2])
+	assert.Less(t, b.measure(shown("#overview .name code")+"[1].getBoundingClientRect().right"), 1280.0)
 }
 
-func (b browser) click(selector string) {
-	require.NotEmpty(b.t, b.visible(selector), selector)
-	require.NoError(b.t, chromedp.Run(b.tab, chromedp.Click(selector, chromedp.ByQuery)))
+func checkRules(t *testing.T, b browser) {
+	assert.Empty(t, b.visible(".rule"))
+	b.click(`#rules a[href="#rule=factor-lshr"]`)
+	b.open(b.fragment())
+	assert.Equal(t, []string{"factor-lshr"}, b.visible(".rule h2"))
+	assert.Contains(t, b.visible(".rule .undoes + td a"), "spread-lshr")
+	b.click(`#overview svg a[*|href="#rule=spread-lshr"]`)
+	assert.Equal(t, []string{"spread-lshr"}, b.visible(".rule h2"))
+
+	b.filter("spread-lshr")
+	assert.Equal(t, []string{"spread-lshr"}, b.visible("#rules .name"))
+}
+
+func checkSteps(t *testing.T, b browser) {
+	b.filter("not-phi")
+	b.click("#rules .name a")
+	assert.Equal(t, []string{"not-phi"}, b.visible(".rule h2"))
+	assert.Contains(t, b.visible(".rule .feeds + td a"), "mine")
+}
+
+func checkComparison(t *testing.T, b browser) {
+	assert.Subset(t, b.visible("#side-by-side tr:first-child a"), []string{"all", "x86-64", "amdgpu"})
+	assert.Contains(t, b.visible("#meanings th"), "depth limit")
+	b.click(target("x86-64"))
+	assert.ElementsMatch(t, []string{"@two_uses", "@" + markupName, "@one_use", "@product", "@maximum"}, b.visible(".name code"))
+	assert.Empty(t, b.visible("b"))
+
+	b.click(`.causes a[title="depth limit"]`)
+	assert.ElementsMatch(t, []string{"@product", "@maximum"}, b.visible(".name code"))
+	assert.InDelta(t, 8, b.top("#functions"), 1)
+	assert.Empty(t, b.visible(".diff"))
+
+	b.click(`[data-name="product"] .name a`)
+	b.open(b.fragment())
+	assert.Equal(t, []string{"greedy changes nothing", "extraction"}, b.visible(".code h3"))
+	assert.Contains(t, b.visible(".changed td:first-child"), "  %r = fneg float %v8")
+
+	b.click(`a[data-view="only=greedy+saves+0%2C+extraction+1"] circle`)
+	assert.Contains(t, b.visible(".name code"), "@two_uses")
+	assert.NotContains(t, b.visible(".name code"), "@one_use")
+	b.filter("two")
+	assert.Equal(t, []string{"@two_uses"}, b.visible(".name code"))
 }

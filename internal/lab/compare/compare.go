@@ -125,6 +125,7 @@ func (s *subject) record(form Form, outcomes []pipeline.Outcome) error {
 	for i, outcome := range outcomes {
 		m := s.functions[i].Measures[Input]
 		if outcome.Text != nil {
+			s.keepCode(i, form, outcome.Text.Text)
 			m, err = scale.measure(module, i, s.job.Module.Definitions[i].Attributes)
 		}
 		if err != nil {
@@ -133,6 +134,15 @@ func (s *subject) record(form Form, outcomes []pipeline.Outcome) error {
 		s.functions[i].Measures[form] = m
 	}
 	return nil
+}
+
+func (s *subject) keepCode(index int, form Form, text []byte) {
+	f, module := &s.functions[index], s.job.Module
+	if f.Code == nil {
+		span := module.Definitions[index].Span
+		f.Code = map[Form]string{Input: string(module.File.Text[span.Start:span.End])}
+	}
+	f.Code[form] = string(text)
 }
 
 func (s *subject) parse(form Form) (*ir.Module, error) {

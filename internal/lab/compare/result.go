@@ -60,6 +60,8 @@ type Function struct {
 	Target   string           `json:"target"`
 	Name     string           `json:"name"`
 	Measures map[Form]Measure `json:"measures"`
+	// Code is the text of the forms that the engines changed, and if there is one, of the input.
+	Code map[Form]string `json:"-"`
 	// Deleted lists the forms in which LLVM removed the function. They have the input's measure.
 	Deleted []Form `json:"deleted,omitempty"`
 	// Losses, the largest first, add up to how much more greedy's form costs than extraction's.

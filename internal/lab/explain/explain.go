@@ -82,7 +82,6 @@ type Instruction struct {
 type Options struct {
 	Function string // if not all
 	Alive    bool   // fill in [Function.Alive]
-	Graphs   bool   // fill in [Change.Growth]
 }
 
 // Module optimizes a module and explains each function that changed. The notice is the job's.
@@ -91,25 +90,30 @@ func Module(ctx context.Context, module *ir.Module, settings pipeline.Settings, 
 	if err != nil {
 		return nil, "", err
 	}
-	trace, err := Run(ctx, job, options.Graphs)
+	trace, err := Run(ctx, job, false)
 	if err != nil {
 		return nil, "", err
 	}
-	outcomes := trace.Outcomes
-	functions = []Function{}
-	for i, outcome := range outcomes {
+	functions = changedFunctions(module, trace)
+	if options.Alive {
+		err = addAlivePairs(module, trace.Outcomes, functions)
+	}
+	return functions, job.Models.Notice, err
+}
+
+func changedFunctions(module *ir.Module, trace *Trace) []Function {
+	functions := []Function{}
+	for i, outcome := range trace.Outcomes {
 		if outcome.Text == nil {
 			continue
 		}
-		definition := &module.Definitions[i]
-		before, after := withNewlines(module.File.Text[definition.Span.Start:definition.Span.End]), withNewlines(outcome.Text.Text)
-		f := Function{Name: outcome.Name, Before: before, After: after, Diff: hunks(before, after), Changes: trace.Changes[outcome.Name]}
-		functions = append(functions, f)
+		span := module.Definitions[i].Span
+		before, after := withNewlines(module.File.Text[span.Start:span.End]), withNewlines(outcome.Text.Text)
+		functions = append(functions, Function{
+			Name: outcome.Name, Before: before, After: after, Diff: Hunks(before, after), Changes: trace.Changes[outcome.Name],
+		})
 	}
-	if options.Alive {
-		err = addAlivePairs(module, outcomes, functions)
-	}
-	return functions, job.Models.Notice, err
+	return functions
 }
 
 // newJob prepares a job for one function or for all.
@@ -139,8 +143,8 @@ func withNewlines(text []byte) string {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))
 }
 
-// hunks returns a unified diff without its three lines of file names.
-func hunks(before, after string) string {
+// Hunks returns a unified diff without its three lines of file names.
+func Hunks(before, after string) string {
 	parts := strings.SplitN(string(diff.Diff("before", []byte(before+"\n"), "after", []byte(after+"\n"))), "\n", 4)
 	return parts[len(parts)-1]
 }

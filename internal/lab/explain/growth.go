@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
@@ -14,10 +15,11 @@ import (
 type Snapshot struct {
 	Iteration int // 0 before any rule
 	Classes   []Class
-	Omitted   int // classes
+	// These count the classes that are left out: those of the change, for want of room, and the others.
+	Cut, Unrelated int
 }
 
-// Has reports whether a class was not omitted.
+// Has reports whether a class was not left out.
 func (s Snapshot) Has(class egraph.ID) bool {
 	return slices.ContainsFunc(s.Classes, func(c Class) bool { return c.ID == class })
 }
@@ -30,38 +32,55 @@ type Class struct {
 	Omitted int // nodes
 }
 
-// A Node is one form. An operand may be a class that was omitted.
+// A Node is one form. An operand may be a class that was left out.
 type Node struct {
 	Label    string
-	Operands []egraph.ID
-	Chosen   bool   // it is in the final program
-	Rule     string // that made it, if that was in this iteration
+	Operands []egraph.ID // of a phi, its inputs
+	Chosen   bool        // it is in the final program
+	Rule     string      // that made it, if that was in this iteration
 }
 
 // A frame is a whole e-graph at one time. It is cut down once the choice is known.
 type frame []frameNode
 
 type frameNode struct {
-	id       egraph.NodeID
-	class    egraph.ID
-	operands []egraph.ID
+	id     egraph.NodeID
+	class  egraph.ID
+	inputs []egraph.ID
 }
 
 func newFrame(g *code.Graph) (f frame) {
 	for n := range g.AllNodes() {
-		f = append(f, frameNode{n, g.ClassOf(n), slices.Clone(g.Operands(n))})
+		f = append(f, frameNode{n, g.ClassOf(n), inputsOf(g, n)})
 	}
 	return f
 }
 
-// The most that a drawing can show and still be read. Chosen nodes are shown regardless.
+// inputsOf returns the classes that a node is computed from. To the graph, a phi has no operands, and a
+// refinement has its own class for a second one.
+func inputsOf(g *code.Graph, n egraph.NodeID) (classes []egraph.ID) {
+	inputs := g.Operands(n)
+	if g.Label(n).Op == ir.Phi {
+		inputs = g.Phi(n).Inputs
+	} else if g.IsRefinement(n) {
+		inputs = inputs[:1]
+	}
+	for _, input := range inputs {
+		classes = append(classes, g.Find(input))
+	}
+	return classes
+}
+
+// settled returns the node that stands for n, now that others may have been merged with it.
+func settled(g *code.Graph, n egraph.NodeID) egraph.NodeID { return g.NodeOf(&code.Value{Node: n}) }
+
+// The most that a drawing shows. The nodes of the two programs are shown regardless.
 const (
-	maxClasses    = 18
-	maxClassNodes = 5
+	maxClasses    = 48
+	maxClassNodes = 4
 )
 
-// growth cuts each frame down to the classes that changed and their operands, and leaves out the
-// iterations that did nothing to those.
+// growth cuts each frame down to the change, and leaves out the iterations that did nothing to that.
 func (c *chain) growth(history []frame, before, chosen *code.Program) (snapshots []Snapshot) {
 	if len(history) == 0 {
 		return nil
@@ -71,7 +90,8 @@ func (c *chain) growth(history []frame, before, chosen *code.Program) (snapshots
 	var newest egraph.NodeID
 	for i, f := range history {
 		s := c.snapshot(f, part, newest)
-		if s.Iteration = i; !reflect.DeepEqual(s.Classes, previous) {
+		s.Iteration = i
+		if !reflect.DeepEqual(s.Classes, previous) {
 			snapshots = append(snapshots, s)
 		}
 		newest = f[len(f)-1].id
@@ -82,67 +102,101 @@ func (c *chain) growth(history []frame, before, chosen *code.Program) (snapshots
 
 // snapshot names the rule behind each node that came after the newest.
 func (c *chain) snapshot(f frame, part focus, newest egraph.NodeID) Snapshot {
-	g, classes, omitted := c.graph, map[egraph.ID]Class{}, map[egraph.ID]bool{}
+	g, classes := c.graph, map[egraph.ID]Class{}
+	cut, unrelated := map[egraph.ID]bool{}, map[egraph.ID]bool{}
 	for _, n := range f {
-		if g.ConstantOf(g.Find(n.class)) != 0 { // its users spell it out
-			continue
-		}
-		if !part.shown[g.Find(n.class)] {
-			omitted[n.class] = true
-			continue
-		}
-		label, class := g.Label(n.id), classes[n.class]
-		class.ID, class.Name = n.class, c.class(n.class)
-		settled := g.LookupNode(egraph.Op(label.Op), label.Data, n.operands...)
-		node := Node{Label: c.node(n.id), Operands: n.operands, Chosen: part.picked[settled]}
-		if label.Op == code.Input {
-			node.Label = "input"
-		} else if label.Op == ir.Phi && part.original[settled] {
-			node.Label = "phi"
-		}
-		if n.id > newest {
-			node.Rule = c.maker(n.id)
-		}
-		switch {
-		case g.Views.IsInvolution(label) && !node.Chosen && !part.original[settled] && c.own[g.Find(n.class)] != "":
-			// That a value is the sign of its own sign goes without saying.
-		case node.Chosen || len(class.Nodes) < maxClassNodes:
-			class.Nodes = append(class.Nodes, node)
+		switch rank, isRelated := part.ranks[g.Find(n.class)]; {
+		case g.ConstantOf(g.Find(n.class)) != 0: // its users spell it out
+		case !isRelated:
+			unrelated[n.class] = true
+		case rank >= maxClasses:
+			cut[n.class] = true
 		default:
-			class.Omitted++
+			class := classes[n.class]
+			c.addNode(&class, n, part, n.id > newest)
+			classes[n.class] = class
 		}
-		classes[n.class] = class
 	}
-	return Snapshot{Classes: slices.SortedFunc(maps.Values(classes), func(a, b Class) int { return int(a.ID) - int(b.ID) }), Omitted: len(omitted)}
+	byID := func(a, b Class) int { return int(a.ID) - int(b.ID) }
+	return Snapshot{Classes: slices.SortedFunc(maps.Values(classes), byID), Cut: len(cut), Unrelated: len(unrelated)}
 }
 
-// A focus is the nodes of the two programs, and the classes of what came or went, with their operands.
+func (c *chain) addNode(class *Class, n frameNode, part focus, isNew bool) {
+	g, id := c.graph, settled(c.graph, n.id)
+	class.ID, class.Name = n.class, c.class(n.class)
+	node := Node{Label: c.label(n), Operands: n.inputs, Chosen: part.picked[id]}
+	if isNew {
+		node.Rule = c.maker(n.id)
+	}
+	isInProgram := node.Chosen || part.original[id]
+	switch {
+	case !isInProgram && g.Views.IsInvolution(g.Label(n.id)) && c.own[g.Find(n.class)] != "":
+		// That a value is the sign of its own sign goes without saying.
+	case isInProgram || len(class.Nodes) < maxClassNodes:
+		class.Nodes = append(class.Nodes, node)
+	default:
+		class.Omitted++
+	}
+}
+
+func (c *chain) label(n frameNode) string {
+	var inputs []string
+	for _, input := range n.inputs {
+		inputs = append(inputs, c.class(input))
+	}
+	switch op := c.graph.Label(n.id).Op; {
+	case op == code.Input:
+		return "input"
+	case op == ir.Phi:
+		return "(phi " + strings.Join(inputs, " ") + ")"
+	case c.graph.IsRefinement(n.id):
+		return "⇒ " + inputs[0]
+	default:
+		return c.node(n.id)
+	}
+}
+
+// A focus is the nodes of the two programs, and the classes of the change by their claim to be drawn.
 type focus struct {
 	picked, original map[egraph.NodeID]bool
-	shown            map[egraph.ID]bool
+	ranks            map[egraph.ID]int
 }
 
+// newFocus goes back from the end of the chosen program. Each new node brings the classes of its
+// operands, and so each old node that it replaces; the old nodes that nothing replaces come last.
 func newFocus(g *code.Graph, before, chosen *code.Program) focus {
-	f := focus{map[egraph.NodeID]bool{}, map[egraph.NodeID]bool{}, map[egraph.ID]bool{}}
-	for i := range before.Values {
-		f.original[g.NodeOf(&before.Values[i])] = true
+	f := focus{map[egraph.NodeID]bool{}, map[egraph.NodeID]bool{}, map[egraph.ID]int{}}
+	old, now := nodesOf(g, before), nodesOf(g, chosen)
+	for _, n := range old {
+		f.original[n] = true
 	}
-	for i := range chosen.Values {
-		f.picked[g.NodeOf(&chosen.Values[i])] = true
+	for _, n := range now {
+		f.picked[n] = true
 	}
-	// Going by class keeps a new node beside the one that it replaces.
-	changed := slices.DeleteFunc(slices.Collect(g.AllNodes()), func(n egraph.NodeID) bool { return f.picked[n] == f.original[n] })
+	isKept := func(n egraph.NodeID) bool { return f.picked[n] && f.original[n] }
+	changed := slices.DeleteFunc(slices.Concat(now, old), isKept)
 	if len(changed) == 0 { // the same nodes went to other blocks
-		changed = slices.DeleteFunc(slices.Collect(g.AllNodes()), func(n egraph.NodeID) bool { return !f.picked[n] })
+		changed = now
 	}
-	slices.SortStableFunc(changed, func(a, b egraph.NodeID) int { return int(g.ClassOf(a)) - int(g.ClassOf(b)) })
 	for _, n := range changed {
-		if len(f.shown) < maxClasses {
-			f.shown[g.ClassOf(n)] = true
-			for _, operand := range g.Operands(n) {
-				f.shown[operand] = true
+		for _, class := range append([]egraph.ID{g.ClassOf(n)}, inputsOf(g, n)...) {
+			if _, isRanked := f.ranks[class]; !isRanked && g.ConstantOf(class) == 0 {
+				f.ranks[class] = len(f.ranks)
 			}
 		}
 	}
 	return f
+}
+
+// nodesOf returns those of a program, users before their operands.
+func nodesOf(g *code.Graph, p *code.Program) (nodes []egraph.NodeID) {
+	for _, standIn := range slices.Backward(p.StandIns) {
+		if standIn.Node != 0 {
+			nodes = append(nodes, settled(g, standIn.Node))
+		}
+	}
+	for i := range slices.Backward(p.Values) {
+		nodes = append(nodes, g.NodeOf(&p.Values[i]))
+	}
+	return nodes
 }

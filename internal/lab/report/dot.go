@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"net/url"
 	"strings"
 
 	"github.com/eqsat-go/eqsat/internal/lab/study"
@@ -59,4 +58,4 @@ func rulesDOT(g *study.Graph, linked bool) string {
 }
 
 // ruleLink escapes the name itself, since Graphviz copies an address into its SVG as it is.
-func ruleLink(rule string) string { return `href="#rule-` + url.QueryEscape(rule) + `"` }
+func ruleLink(rule string) string { return `href="#` + address("rule", rule) + `"` }

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"html/template"
+	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
@@ -26,6 +28,7 @@ type Page struct {
 type frame struct {
 	Title, Subject string
 	Targets        []string // to switch between
+	Filter         string   // what can be filtered by name
 	Notices        []string
 }
 
@@ -38,7 +41,7 @@ func render[Content any](ctx context.Context, name string, f frame, content Cont
 		return page, err
 	}
 	// Parsing here, not at start-up, costs the other commands nothing.
-	functions := template.FuncMap{"number": number, "printable": printable, "shortened": shortened}
+	functions := template.FuncMap{"number": number, "printable": printable, "shortened": shortened, "view": address}
 	t, err := template.New("frame.html").Funcs(functions).ParseFS(pageFiles, "page/frame.html", "page/page.*", "page/"+name)
 	if err != nil {
 		return page, err
@@ -50,6 +53,15 @@ func render[Content any](ctx context.Context, name string, f frame, content Cont
 	}{f, content})
 	page.HTML = html.Bytes()
 	return page, err
+}
+
+// address spells some keys, each before its value, as page.js reads them after the #.
+func address(words ...string) string {
+	var pairs []string
+	for pair := range slices.Chunk(words, 2) {
+		pairs = append(pairs, pair[0]+"="+url.QueryEscape(pair[1]))
+	}
+	return strings.Join(pairs, "&")
 }
 
 // A drawing is a graph in DOT, and its picture once Graphviz has laid it out.

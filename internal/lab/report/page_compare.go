@@ -8,88 +8,144 @@ import (
 	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/lab/compare"
+	"github.com/eqsat-go/eqsat/internal/lab/explain"
 )
 
-// maxComparedRows is how many functions the page lists for one target.
-const maxComparedRows = 200
+// What the page lists for one target: the widest gaps, and then a few functions for each bar and point.
+const (
+	maxComparedRows = 200
+	maxRowsPerTag   = 5
+	maxCodeRows     = 80 // of one diff
+)
 
 type comparisonView struct {
+	*compare.Result
+	Views    []targetView
+	Meanings []meaning
+	Rows     []comparedRow
+	Omitted  int // rows
+}
+
+// A targetView is the plots for one target, or for all.
+type targetView struct {
 	compare.Total
-	Forms   []compare.Form
+	Name    string
+	Savings []saving // by each form but the input
 	Charts  []barChart
 	Causes  barChart
 	Scatter scatter
-	Rows    []comparedRow
-	Omitted int // rows
+}
+
+type saving struct {
+	Cost         float64
+	Instructions int
+}
+
+type meaning struct {
+	Cause compare.Cause
+	Text  string
+}
+
+// meanings says what the experiment behind each cause shows.
+var meanings = map[compare.Cause]string{
+	compare.DepthLimit:  "Greedy gets it once it may recurse deeper.",
+	compare.RuleOrder:   "Greedy gets it with its rules in another order.",
+	compare.Phi:         "Extraction loses it too once no phi may be crossed.",
+	compare.SharedValue: "Extraction loses it too once no value with several uses may be looked into.",
+	compare.NeutralStep: "Greedy gets it once it may take steps that save nothing, or that cost more.",
+	compare.Unexplained: "None of these experiments closes the gap.",
 }
 
 type comparedRow struct {
 	compare.Function
-	Why string
+	Why   string
+	Views []int    // that list it
+	Tags  []string // of the bars and points that lead to it
+	Diffs []formDiff
 }
 
-type barChart struct {
-	Title string
-	Bars  []bar
+// A formDiff is the input beside what an engine made of it. It has no rows if those are the same.
+type formDiff struct {
+	Form    compare.Form
+	Rows    []diffRow
+	Omitted int
 }
 
-// A bar starts at Left and has a Width, in percent of its chart, so that a loss extends left of zero.
-type bar struct {
-	Name, Text  string
-	Left, Width float64
-	value       float64
-}
-
-// A scatter has a point for each pair of savings that greedy and extraction made in some function.
-// Positions are in percent of an axis.
-type scatter struct {
-	Points []point
-	Ticks  []tick
-}
-
-type point struct {
-	X, Y, Radius float64
-	Winner       compare.Form // empty for a tie
-	Text         string
-}
-
-type tick struct{ At, Value float64 }
-
-// ComparisonPage plots a comparison for each target, and for all together.
+// ComparisonPage sets the targets of a comparison side by side, plots each, and lists the functions.
 func ComparisonPage(ctx context.Context, subject string, r *compare.Result) (Page, error) {
-	f, totals := frame{Title: "Extraction against greedy combines", Subject: subject, Notices: r.Notices}, r.Targets
+	f := frame{Title: "Extraction against greedy combines", Subject: subject, Filter: "functions", Notices: r.Notices}
+	totals := r.Targets
 	if len(totals) != 1 {
 		totals = append([]compare.Total{r.Total}, totals...)
 	}
-	var views []comparisonView
+	view, rows := comparisonView{Result: r}, comparedRows(r, totals)
 	for _, total := range totals {
-		f.Targets, views = append(f.Targets, cmp.Or(total.Target, "all")), append(views, newComparisonView(r, total))
+		v := newTargetView(r, total, rows)
+		f.Targets, view.Views = append(f.Targets, v.Name), append(view.Views, v)
 	}
-	return render(ctx, "compare.html", f, views, nil)
+	for _, cause := range compare.Causes() {
+		view.Meanings = append(view.Meanings, meaning{cause, meanings[cause]})
+	}
+	view.Rows = withCode(rows)
+	view.Omitted = len(rows) - len(view.Rows)
+	return render(ctx, "compare.html", f, view, nil)
 }
 
-func newComparisonView(r *compare.Result, total compare.Total) comparisonView {
-	v := comparisonView{Total: total, Forms: r.Forms, Causes: barChart{Title: "What greedy leaves, by cause"}}
-	v.addChart("Model cost saved", func(m compare.Measure) float64 { return m.Cost })
-	if total.Measures[compare.Input].Instructions > 0 {
-		v.addChart("llc instructions saved", func(m compare.Measure) float64 { return float64(m.Instructions) })
-	}
-	v.addChart("Negations removed", func(m compare.Measure) float64 { return float64(m.Signs) })
-	for _, loss := range total.Losses {
-		v.Causes.Bars = append(v.Causes.Bars, bar{Name: string(loss.Cause), Text: fmt.Sprintf("%s in %d", number(loss.Cost), loss.Functions), value: loss.Cost})
-	}
-	v.Causes.scale()
+// comparedRows returns the functions whose forms differ, the widest gap between the engines first.
+func comparedRows(r *compare.Result, totals []compare.Total) (rows []comparedRow) {
 	for _, f := range r.Functions {
-		if f.Differs() && (total.Target == "" || f.Target == total.Target) {
-			v.Rows = append(v.Rows, comparedRow{f, whyGreedyLoses(f)})
+		if !f.Differs() {
+			continue
+		}
+		row := comparedRow{Function: f, Why: whyGreedyLoses(f)}
+		for i, total := range totals {
+			if total.Target == "" || total.Target == f.Target {
+				row.Views = append(row.Views, i)
+			}
+		}
+		row.Tags = []string{row.pointTag()}
+		for _, form := range r.Forms {
+			if f.Measures[form] != f.Measures[compare.Input] {
+				row.Tags = append(row.Tags, formTag(form))
+			}
+		}
+		for _, loss := range f.Losses {
+			row.Tags = append(row.Tags, string(loss.Cause))
+		}
+		rows = append(rows, row)
+	}
+	slices.SortStableFunc(rows, func(a, b comparedRow) int {
+		byGap := cmp.Compare(math.Abs(b.lead()), math.Abs(a.lead()))
+		return cmp.Or(byGap, cmp.Compare(b.saving(compare.Extraction), a.saving(compare.Extraction)))
+	})
+	return rows
+}
+
+// withCode picks the rows that the page has room for, and gives them their diffs.
+func withCode(rows []comparedRow) (listed []comparedRow) {
+	byTarget, byTag := map[string]int{}, map[[2]string]int{}
+	for _, row := range rows {
+		byTarget[row.Target]++
+		isWanted := byTarget[row.Target] <= maxComparedRows
+		for _, tag := range row.Tags {
+			byTag[[2]string{row.Target, tag}]++
+			isWanted = isWanted || byTag[[2]string{row.Target, tag}] <= maxRowsPerTag
+		}
+		if isWanted {
+			row.Diffs = []formDiff{row.diff(compare.Greedy), row.diff(compare.Extraction)}
+			listed = append(listed, row)
 		}
 	}
-	slices.SortStableFunc(v.Rows, func(a, b comparedRow) int {
-		return cmp.Or(cmp.Compare(math.Abs(b.lead()), math.Abs(a.lead())), cmp.Compare(b.saving(compare.Extraction), a.saving(compare.Extraction)))
-	})
-	v.Scatter, v.Omitted = newScatter(v.Rows), max(len(v.Rows)-maxComparedRows, 0)
-	v.Rows = v.Rows[:len(v.Rows)-v.Omitted]
-	return v
+	return listed
+}
+
+func (r comparedRow) diff(form compare.Form) formDiff {
+	before, after := r.Code[compare.Input], r.Code[form]
+	if after == "" {
+		return formDiff{Form: form}
+	}
+	rows := sideBySide(before, explain.Hunks(before, after))
+	return formDiff{form, rows[:min(len(rows), maxCodeRows)], max(len(rows)-maxCodeRows, 0)}
 }
 
 func (r comparedRow) saving(form compare.Form) float64 {
@@ -98,52 +154,41 @@ func (r comparedRow) saving(form compare.Form) float64 {
 
 func (r comparedRow) lead() float64 { return r.saving(compare.Extraction) - r.saving(compare.Greedy) }
 
-func (v *comparisonView) addChart(title string, size func(compare.Measure) float64) {
+func (r comparedRow) pointTag() string {
+	return fmt.Sprintf("greedy saves %s, extraction %s", number(r.saving(compare.Greedy)), number(r.saving(compare.Extraction)))
+}
+
+func formTag(form compare.Form) string { return "changed by " + string(form) }
+
+func newTargetView(r *compare.Result, total compare.Total, rows []comparedRow) targetView {
+	v := targetView{Total: total, Name: cmp.Or(total.Target, "all"), Causes: barChart{Title: "What greedy leaves, by cause"}}
+	input, forms := total.Measures[compare.Input], r.Forms[1:]
+	for _, form := range forms {
+		m := total.Measures[form]
+		v.Savings = append(v.Savings, saving{input.Cost - m.Cost, input.Instructions - m.Instructions})
+	}
+	v.addChart("Model cost saved", forms, func(m compare.Measure) float64 { return m.Cost })
+	if input.Instructions > 0 {
+		v.addChart("llc instructions saved", forms, func(m compare.Measure) float64 { return float64(m.Instructions) })
+	}
+	v.addChart("Negations removed", forms, func(m compare.Measure) float64 { return float64(m.Signs) })
+	for _, loss := range total.Losses {
+		name, text := string(loss.Cause), fmt.Sprintf("%s in %d", number(loss.Cost), loss.Functions)
+		v.Causes.Bars = append(v.Causes.Bars, bar{Name: name, Tag: name, Text: text, value: loss.Cost})
+	}
+	v.Causes.scale()
+	isOther := func(row comparedRow) bool { return total.Target != "" && row.Target != total.Target }
+	v.Scatter = newScatter(slices.DeleteFunc(slices.Clone(rows), isOther))
+	return v
+}
+
+func (v *targetView) addChart(title string, forms []compare.Form, size func(compare.Measure) float64) {
 	input := size(v.Measures[compare.Input])
 	chart := barChart{Title: fmt.Sprintf("%s, of %s", title, number(input))}
-	for _, form := range v.Forms {
-		if saved := input - size(v.Measures[form]); form != compare.Input {
-			chart.Bars = append(chart.Bars, bar{Name: string(form), Text: number(saved), value: saved})
-		}
+	for _, form := range forms {
+		saved := input - size(v.Measures[form])
+		chart.Bars = append(chart.Bars, bar{Name: string(form), Tag: formTag(form), Text: number(saved), value: saved})
 	}
 	chart.scale()
 	v.Charts = append(v.Charts, chart)
-}
-
-func (c *barChart) scale() {
-	var low, high float64
-	for _, b := range c.Bars {
-		low, high = min(low, b.value), max(high, b.value)
-	}
-	for i, b := range c.Bars {
-		span := cmp.Or(high-low, 1)
-		c.Bars[i].Left, c.Bars[i].Width = percent((min(b.value, 0)-low)/span), percent(math.Abs(b.value)/span)
-	}
-}
-
-func percent(share float64) float64 { return math.Round(share*1000) / 10 }
-
-func newScatter(rows []comparedRow) (s scatter) {
-	var pairs [][2]float64
-	counts, limit := map[[2]float64]int{}, 10.0
-	for _, r := range rows {
-		pair := [2]float64{r.saving(compare.Greedy), r.saving(compare.Extraction)}
-		if counts[pair]++; counts[pair] == 1 && pair != [2]float64{} {
-			pairs, limit = append(pairs, pair), max(limit, pair[0], pair[1])
-		}
-	}
-	// Most savings are small and a few, in loops, are huge, so the axes are logarithmic.
-	at := func(saving float64) float64 { return percent(math.Log1p(max(saving, 0)) / math.Log1p(limit)) }
-	s.Ticks = []tick{{}}
-	for value := 1.0; value <= limit; value *= 10 {
-		s.Ticks = append(s.Ticks, tick{at(value), value})
-	}
-	for _, pair := range pairs {
-		s.Points = append(s.Points, point{
-			X: at(pair[0]), Y: at(pair[1]), Radius: 1.3 + math.Round(5*math.Log(float64(counts[pair])))/10,
-			Winner: [...]compare.Form{compare.Extraction, "", compare.Greedy}[1+cmp.Compare(pair[0], pair[1])],
-			Text:   fmt.Sprintf("greedy saves %s, extraction %s; functions: %d", number(pair[0]), number(pair[1]), counts[pair]),
-		})
-	}
-	return s
 }

@@ -64,5 +64,5 @@ func nodeRow(port int, node explain.Node) string {
 
 // dotMarkup escapes text for an HTML-like label, in which Graphviz still reads backslashes.
 func dotMarkup(text string) string {
-	return strings.ReplaceAll(html.EscapeString(shortened(printable(text))), `\`, `\\`)
+	return strings.ReplaceAll(html.EscapeString(printable(text)), `\`, `\\`)
 }

@@ -2,46 +2,54 @@ package report
 
 import (
 	"context"
+	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/eqsat-go/eqsat/internal/lab/explain"
 )
 
 // What a page leaves out, so that one for a large module is quick to write and to open.
 const (
-	maxFunctions = 100
-	maxChanges   = 20  // of one function
-	maxSnapshots = 240 // in all
+	maxListed    = 2000 // functions with their prices
+	maxFunctions = 100  // with their changes too
+	maxChanges   = 20   // of one function
+	maxSnapshots = 240  // in all
 )
 
-// A Run is what the optimizer changed in a module for one target.
-type Run struct {
-	Target    string
-	Functions []explain.Function
-}
-
 type explanationView struct {
-	Functions        []*functionView
-	OmittedFunctions int
+	Listed           []*functionView
+	Unlisted         int
+	OmittedFunctions int // that change
 	OmittedGraphs    int
 
+	targets  []string
 	drawings []*drawing
 }
 
 type functionView struct {
-	Name     string
+	explain.Spread
 	Outcomes []outcomeView // by target
-	Forms    []*formView
+	Forms    []*formView   // none unless the page shows its changes
 
-	byTarget []*explain.Function // nil where it is unchanged
-	savings  []float64           // by target
+	savings []float64 // by target
 }
 
 // An outcomeView has no letter if the function is unchanged. Targets with one letter chose the same code.
 type outcomeView struct {
 	Letter        string
 	Before, After float64
+	Rivals        []rivalView
+}
+
+// A rivalView is the code that other targets chose, at this target's prices.
+type rivalView struct {
+	Letter  string
+	Targets string
+	Verdict string
+	Rows    []priceRow // in which it differs from this target's own form
+	Total   priceRow
 }
 
 // A formView serves all the targets that came to the same code in the same way.
@@ -67,69 +75,93 @@ type priceView struct {
 	Total  priceRow
 }
 
-// ExplanationPage shows each function that changed on any target. It opens on the first run.
-func ExplanationPage(ctx context.Context, file string, runs []Run, notices []string) (Page, error) {
-	f := frame{Title: "What eqsat changed", Subject: file, Notices: notices}
-	for _, run := range runs {
-		f.Targets = append(f.Targets, run.Target)
-	}
-	all := changedFunctions(runs)
-	view := explanationView{Functions: all[:min(len(all), maxFunctions)], OmittedFunctions: max(len(all)-maxFunctions, 0)}
-	for target := range runs { // so that the first target has the first claim to drawings
-		for _, function := range view.Functions {
-			view.addOutcome(function, target)
+// ExplanationPage prices each function on each target, and shows what changed. It opens on the first target.
+func ExplanationPage(
+	ctx context.Context, file string, targets []string, spreads []explain.Spread, notices []string,
+) (Page, error) {
+	all := bySaving(spreads)
+	view := explanationView{Listed: all[:min(len(all), maxListed)], Unlisted: max(len(all)-maxListed, 0), targets: targets}
+	changed := slices.DeleteFunc(slices.Clone(all), func(f *functionView) bool { return len(f.Choices[0].Prices) == 1 })
+	view.OmittedFunctions = max(len(changed)-maxFunctions, 0)
+	for target := range targets { // so that the first target has the first claim to drawings
+		for _, function := range changed[:len(changed)-view.OmittedFunctions] {
+			view.addForm(function, target)
+			function.Outcomes[target].Rivals = view.rivals(function.Choices, target)
 		}
 	}
+	f := frame{Title: "What eqsat changed", Subject: file, Targets: targets, Filter: "functions", Notices: notices}
 	return render(ctx, "explain.html", f, view, view.drawings)
 }
 
-// changedFunctions returns them by what they save on the first target, then the second and so on.
-func changedFunctions(runs []Run) (all []*functionView) {
-	byName := map[string]*functionView{}
-	for target, run := range runs {
-		for i := range run.Functions {
-			f := &run.Functions[i]
-			view := byName[f.Name]
-			if view == nil {
-				view = &functionView{Name: f.Name, byTarget: make([]*explain.Function, len(runs)), savings: make([]float64, len(runs))}
-				byName[f.Name], all = view, append(all, view)
-			}
-			before, after := f.Prices()
-			view.byTarget[target], view.savings[target] = f, before-after
+// bySaving sorts functions by what they save on the first target, then the second and so on.
+func bySaving(spreads []explain.Spread) (all []*functionView) {
+	for _, spread := range spreads {
+		view := &functionView{Spread: spread}
+		for _, choice := range spread.Choices {
+			before, after := choice.Prices[0].Total, choice.Prices[choice.Form].Total
+			view.Outcomes = append(view.Outcomes, outcomeView{Letter: letterOf(choice.Form), Before: before, After: after})
+			view.savings = append(view.savings, before-after)
 		}
+		all = append(all, view)
 	}
 	slices.SortStableFunc(all, func(a, b *functionView) int { return slices.Compare(b.savings, a.savings) })
 	return all
 }
 
-func (v *explanationView) addOutcome(function *functionView, target int) {
-	f := function.byTarget[target]
+func letterOf(form int) string {
+	if form == 0 {
+		return ""
+	}
+	return string(rune('A' + form - 1))
+}
+
+// rivals says why a target did not choose what each of the others did.
+func (v *explanationView) rivals(choices []explain.Choice, target int) (rivals []rivalView) {
+	mine := choices[target]
+	own := mine.Prices[mine.Form]
+	for form, price := range mine.Prices {
+		if form == 0 || form == mine.Form {
+			continue
+		}
+		var names []string
+		for other, choice := range choices {
+			if choice.Form == form {
+				names = append(names, v.targets[other])
+			}
+		}
+		rivals = append(rivals, rivalView{
+			Letter: letterOf(form), Targets: strings.Join(names, ", "), Verdict: verdictOn(price.Total - own.Total),
+			Rows:  slices.DeleteFunc(priceRows(own, price), func(row priceRow) bool { return row.Before == row.After }),
+			Total: priceRow{"total", own.Total, price.Total},
+		})
+	}
+	return rivals
+}
+
+func verdictOn(extra float64) string {
+	switch {
+	case extra > 0:
+		return fmt.Sprintf("would cost %s more here", number(extra))
+	case extra == 0:
+		return "would cost the same here"
+	default:
+		return fmt.Sprintf("would cost %s less here, but this target's rules and search did not reach it", number(-extra))
+	}
+}
+
+func (v *explanationView) addForm(function *functionView, target int) {
+	f := function.Choices[target].Explained
 	at := slices.IndexFunc(function.Forms, func(form *formView) bool { return cameAlike(form.function, f) })
 	if at < 0 {
 		at, function.Forms = len(function.Forms), append(function.Forms, v.newForm(f))
 	}
-	form, outcome := function.Forms[at], outcomeView{}
+	form := function.Forms[at]
 	form.Targets = append(form.Targets, target)
 	for i := range form.Changes {
 		before, after := f.Changes[i].Before, f.Changes[i].After
 		price := priceView{target, priceRows(before, after), priceRow{"total", before.Total, after.Total}}
 		form.Changes[i].Prices = append(form.Changes[i].Prices, price)
 	}
-	if f != nil {
-		outcome.Letter = function.letterOf(f.After)
-		outcome.Before, outcome.After = f.Prices()
-	}
-	function.Outcomes = append(function.Outcomes, outcome)
-}
-
-func (f *functionView) letterOf(code string) string {
-	var distinct []string
-	for _, chosen := range f.byTarget {
-		if chosen != nil && !slices.Contains(distinct, chosen.After) {
-			distinct = append(distinct, chosen.After)
-		}
-	}
-	return string(rune('A' + slices.Index(distinct, code)))
 }
 
 func cameAlike(a, b *explain.Function) bool {
@@ -152,11 +184,14 @@ func (v *explanationView) newForm(f *explain.Function) *formView {
 	return form
 }
 
-// draw returns nothing once the page is full.
+// draw shows the last iteration alone once the page is half full, and nothing once it is full.
 func (v *explanationView) draw(growth []explain.Snapshot) (views []snapshotView) {
-	if len(v.drawings)+len(growth) > maxSnapshots {
+	if len(v.drawings) >= maxSnapshots {
 		v.OmittedGraphs++
 		return nil
+	}
+	if len(v.drawings)+len(growth) > maxSnapshots/2 {
+		growth = growth[max(len(growth)-1, 0):]
 	}
 	for i, snapshot := range growth {
 		view := snapshotView{snapshot, len(v.drawings), i == len(growth)-1, &drawing{dot: snapshotDOT(snapshot)}}

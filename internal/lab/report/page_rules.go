@@ -58,7 +58,8 @@ func InteractionsPage(ctx context.Context, subject string, g *study.Graph, catal
 		}
 		view.Rules = append(view.Rules, rule)
 	}
-	return render(ctx, "rules.html", frame{Title: "How the rules interact", Subject: subject}, view, drawings)
+	f := frame{Title: "How the rules interact", Subject: subject, Filter: "rules"}
+	return render(ctx, "rules.html", f, view, drawings)
 }
 
 // overviewOf cuts a large graph down to the rules that undo each other, which are what can loop.
@@ -101,7 +102,8 @@ func groupsDOT(g *study.Graph) string {
 	}
 	drawn := map[[2]int]bool{}
 	for _, e := range g.Edges {
-		if ends := [2]int{groupOf[e.From], groupOf[e.To]}; e.Relation == study.Feeds && ends[0] != ends[1] && min(ends[0], ends[1]) > 0 && !drawn[ends] {
+		ends := [2]int{groupOf[e.From], groupOf[e.To]}
+		if e.Relation == study.Feeds && ends[0] != ends[1] && min(ends[0], ends[1]) > 0 && !drawn[ends] {
 			drawn[ends] = true
 			fmt.Fprintf(&text, "  g%d -> g%d [%s];\n", ends[0], ends[1], relationStyles[study.Feeds])
 		}

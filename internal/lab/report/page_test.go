@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/eqsat-go/eqsat/internal/lab/compare"
 	"github.com/eqsat-go/eqsat/internal/lab/explain"
 	"github.com/eqsat-go/eqsat/internal/lab/study"
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool/tooltest"
@@ -43,16 +44,19 @@ func TestSideBySide(t *testing.T) {
 
 func TestALargePageSaysWhatItLeftOut(t *testing.T) {
 	t.Setenv("PATH", "")
-	var functions []explain.Function
+	var spreads []explain.Spread
 	for i := range maxFunctions + 5 {
-		change := explain.Change{Before: explain.Price{Total: float64(i)}, Growth: make([]explain.Snapshot, maxSnapshots/10)}
-		functions = append(functions, explain.Function{Name: fmt.Sprint("f", i), Changes: []explain.Change{change}})
+		change := explain.Change{Growth: make([]explain.Snapshot, 2)}
+		f := &explain.Function{Changes: []explain.Change{change, change, change}}
+		choice := explain.Choice{Explained: f, Form: 1, Prices: []explain.Price{{Total: float64(i)}, {}}}
+		spreads = append(spreads, explain.Spread{Name: fmt.Sprint("f", i), Choices: []explain.Choice{choice}})
 	}
-	page, err := ExplanationPage(t.Context(), "large.ll", []Run{{"generic", functions}}, nil)
+	page, err := ExplanationPage(t.Context(), "large.ll", []string{"generic"}, spreads, nil)
 	require.NoError(t, err)
-	assert.Contains(t, string(page.HTML), "5 functions that save less, and 90 e-graphs")
-	assert.Contains(t, string(page.HTML), "@f5<")
-	assert.NotContains(t, string(page.HTML), "@f4<")
+	assert.Contains(t, string(page.HTML), "5 functions that save less, and 120 e-graphs")
+	assert.Contains(t, string(page.HTML), "<h2><code>@f5<")
+	assert.NotContains(t, string(page.HTML), "<h2><code>@f4<")
+	assert.Contains(t, string(page.HTML), "@f4<")
 	assert.Contains(t, page.Notice, "install Graphviz")
 }
 
@@ -60,4 +64,10 @@ func TestALossExtendsLeftOfZero(t *testing.T) {
 	chart := barChart{Bars: []bar{{value: 3}, {value: -1}}}
 	chart.scale()
 	assert.Equal(t, []bar{{Left: 25, Width: 75, value: 3}, {Left: 0, Width: 25, value: -1}}, chart.Bars)
+}
+
+func TestEveryCauseIsDefined(t *testing.T) {
+	for _, cause := range compare.Causes() {
+		assert.NotEmpty(t, meanings[cause], cause)
+	}
 }

@@ -21,7 +21,8 @@ import (
 func newTab(t *testing.T) context.Context {
 	// The defaults already turn off the first-run dialog, syncing and background networking.
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(string(tooltest.Need(t, "chromium"))), chromedp.DisableGPU, chromedp.WSURLReadTimeout(2*time.Minute),
+		chromedp.ExecPath(string(tooltest.Need(t, "chromium"))), chromedp.DisableGPU,
+		chromedp.WSURLReadTimeout(2*time.Minute),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WindowSize(1280, 900))
 	ctx, stopWaiting := context.WithTimeout(context.Background(), 5*time.Minute)
@@ -49,7 +50,7 @@ func openPage(tab context.Context, t *testing.T, env []string, args ...string) b
 	require.NoError(t, err, "%s", output)
 	b := browser{t, tab, (&url.URL{Scheme: "file", Path: filepath.ToSlash(page)}).String()}
 	b.open("")
-	assert.Empty(t, b.evaluate(`[...document.querySelectorAll("[src], link")].map(e => e.outerHTML)`), "the page needs another file")
+	assert.Zero(t, b.measure(`document.querySelectorAll("[src], link").length`), "the page needs another file")
 	return b
 }
 
@@ -82,7 +83,7 @@ func (b browser) visible(selector string) []string {
 
 // top returns how far below the page's header the first such element starts.
 func (b browser) top(selector string) float64 {
-	return b.measure(shown(selector) + `[0].getBoundingClientRect().top - document.querySelector("header").offsetHeight`)
+	return b.measure(shown(selector)+"[0].getBoundingClientRect().top") - b.measure(shown("header")+"[0].offsetHeight")
 }
 
 // click uses the mouse, as a reader would, and waits for the page to follow its address.
@@ -96,7 +97,8 @@ func (b browser) click(selector string) {
 	})(` + shown(selector) + "[0])"
 	require.NoError(b.t, chromedp.Run(b.tab, chromedp.Evaluate(middle, &at)))
 	awaited := func(p *runtime.EvaluateParams) *runtime.EvaluateParams { return p.WithAwaitPromise(true) }
-	twoFrames := chromedp.Evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))", nil, awaited)
+	const script = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+	twoFrames := chromedp.Evaluate(script, nil, awaited)
 	require.NoError(b.t, chromedp.Run(b.tab, chromedp.MouseClickXY(at[0], at[1]), twoFrames))
 }
 

@@ -11,7 +11,9 @@ import (
 )
 
 // explanationPage explains a module for the machine that was asked for, and then for each real one.
-func explanationPage(ctx context.Context, module *ir.Module, settings pipeline.Settings, function string) (report.Page, error) {
+func explanationPage(
+	ctx context.Context, module *ir.Module, settings pipeline.Settings, function string,
+) (report.Page, error) {
 	machines := []pipeline.Machine{settings.Machine}
 	for _, name := range targets.Names() {
 		if name != targets.Generic && name != settings.Machine.Name {

@@ -60,7 +60,8 @@ func TestPagesInABrowser(t *testing.T) {
 	notRule := write("not.rules", "mine: (not (urem x y)) => (sub -1 (urem x y))")
 	explain := func(file string) []string { return []string{"explain", "-only", "signs", "-target", "x86-64", file} }
 	compare := []string{
-		"compare", "-only", "signs", "-no-llvm", "-target", "all", markup, reviews + "extra-use.ll", reviews + "depth-limit.ll",
+		"compare", "-only", "signs", "-no-llvm", "-target", "all",
+		markup, reviews + "extra-use.ll", reviews + "depth-limit.ll",
 	}
 	for _, tc := range []struct {
 		name      string
@@ -156,7 +157,8 @@ func checkLoop(t *testing.T, b browser) {
 	assert.Equal(t, 2.0, b.measure(`(() => {
 		const phi = `+shown("svg text")+`.find(e => e.textContent === "(phi %start %next)");
 		const from = phi.closest(".node").querySelector("title").textContent + ":n0-";
-		return [...phi.closest("svg").querySelectorAll(".edge > title")].filter(e => e.textContent.startsWith(from)).length;
+		const edges = [...phi.closest("svg").querySelectorAll(".edge > title")];
+		return edges.filter(e => e.textContent.startsWith(from)).length;
 	})()`))
 
 	assert.Equal(t, []string{"@least", "@" + longName}, b.visible("#overview .name"))
@@ -188,7 +190,8 @@ func checkComparison(t *testing.T, b browser) {
 	assert.Subset(t, b.visible("#side-by-side tr:first-child a"), []string{"all", "x86-64", "amdgpu"})
 	assert.Contains(t, b.visible("#meanings th"), "depth limit")
 	b.click(target("x86-64"))
-	assert.ElementsMatch(t, []string{"@two_uses", "@" + markupName, "@one_use", "@product", "@maximum"}, b.visible(".name code"))
+	differing := []string{"@two_uses", "@" + markupName, "@one_use", "@product", "@maximum"}
+	assert.ElementsMatch(t, differing, b.visible(".name code"))
 	assert.Empty(t, b.visible("b"))
 
 	b.click(`.causes a[title="depth limit"]`)

@@ -3,9 +3,7 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/lab/report"
 	"github.com/eqsat-go/eqsat/internal/lab/scan"
@@ -51,8 +49,8 @@ func runScan(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if at := slices.IndexFunc(result.Misses, func(m *scan.Miss) bool { return m.Verdict == scan.Refused }); at >= 0 {
-		printNote(fmt.Sprintf("on the example of %s, %s", result.Misses[at].Rewrite, result.Misses[at].Refusal))
+	for _, notice := range result.Notices {
+		printNote(notice)
 	}
 	if *asJSON {
 		return printJSON(result)

@@ -11,7 +11,7 @@ import (
 
 var (
 	mention     = lazily(globalName + `|` + localName + `|!\d+`)
-	addressKind = lazily(`^[^"{\[]*?(thread_local(?:\(\w+\))? )?(?:\w*unnamed_addr )?(addrspace\(\d+\) )?(?:global|constant) `)
+	addressKind = lazily(`^[^"{\[]*?(thread_local\S* )?(?:\w*unnamed_addr )?(addrspace\S* )?(?:global|constant) `)
 )
 
 // withContext makes a module of a function that was written from one of m's. Unlike [ir.Module.Extract],

@@ -110,7 +110,8 @@ func changedFunctions(module *ir.Module, trace *Trace) []Function {
 		span := module.Definitions[i].Span
 		before, after := withNewlines(module.File.Text[span.Start:span.End]), withNewlines(outcome.Text.Text)
 		functions = append(functions, Function{
-			Name: outcome.Name, Before: before, After: after, Diff: Hunks(before, after), Changes: trace.Changes[outcome.Name],
+			Name: outcome.Name, Before: before, After: after, Diff: Hunks(before, after),
+			Changes: trace.Changes[outcome.Name],
 		})
 	}
 	return functions

@@ -104,7 +104,8 @@ func (s *Survey) addPrices(spread *Spread, form *ir.Module, index int, scale *pi
 		}
 		price := Price{Total: total}
 		for _, c := range charges {
-			price.Instructions = append(price.Instructions, Instruction{Name: c.Instruction, Price: c.Price, Weight: c.Weight})
+			charged := Instruction{Name: c.Instruction, Price: c.Price, Weight: c.Weight}
+			price.Instructions = append(price.Instructions, charged)
 		}
 		spread.Choices[target].Prices = append(spread.Choices[target].Prices, price)
 	}

@@ -33,16 +33,20 @@ type frame struct {
 }
 
 // render lays out the drawings, which content points to, and then fills in a template.
-func render[Content any](ctx context.Context, name string, f frame, content Content, drawings []*drawing) (page Page, err error) {
+func render[Content any](
+	ctx context.Context, name string, f frame, content Content, drawings []*drawing,
+) (page Page, err error) {
 	if err := layOut(ctx, drawings); errors.Is(err, llvmtool.ErrMissing) {
-		page.Notice = "the page has tables in place of graphs; to draw them, install Graphviz (Debian's package graphviz)"
+		page.Notice = "the page has tables in place of graphs; to draw them, " +
+			"install Graphviz (Debian's package graphviz)"
 		f.Notices = append(f.Notices, page.Notice)
 	} else if err != nil {
 		return page, err
 	}
 	// Parsing here, not at start-up, costs the other commands nothing.
 	functions := template.FuncMap{"number": number, "printable": printable, "shortened": shortened, "view": address}
-	t, err := template.New("frame.html").Funcs(functions).ParseFS(pageFiles, "page/frame.html", "page/page.*", "page/"+name)
+	files := []string{"page/frame.html", "page/page.*", "page/" + name}
+	t, err := template.New("frame.html").Funcs(functions).ParseFS(pageFiles, files...)
 	if err != nil {
 		return page, err
 	}

@@ -155,13 +155,15 @@ func (r comparedRow) saving(form compare.Form) float64 {
 func (r comparedRow) lead() float64 { return r.saving(compare.Extraction) - r.saving(compare.Greedy) }
 
 func (r comparedRow) pointTag() string {
-	return fmt.Sprintf("greedy saves %s, extraction %s", number(r.saving(compare.Greedy)), number(r.saving(compare.Extraction)))
+	greedy, extraction := r.saving(compare.Greedy), r.saving(compare.Extraction)
+	return fmt.Sprintf("greedy saves %s, extraction %s", number(greedy), number(extraction))
 }
 
 func formTag(form compare.Form) string { return "changed by " + string(form) }
 
 func newTargetView(r *compare.Result, total compare.Total, rows []comparedRow) targetView {
-	v := targetView{Total: total, Name: cmp.Or(total.Target, "all"), Causes: barChart{Title: "What greedy leaves, by cause"}}
+	v := targetView{Total: total, Name: cmp.Or(total.Target, "all")}
+	v.Causes.Title = "What greedy leaves, by cause"
 	input, forms := total.Measures[compare.Input], r.Forms[1:]
 	for _, form := range forms {
 		m := total.Measures[form]

@@ -22,13 +22,16 @@ const (
 	newInk, headingPaper   = "#b45309", "#e9edf2"
 )
 
+const classStyle = `border="0" cellborder="1" cellspacing="0" cellpadding="4"`
+
 // snapshotDOT draws a class as a table with a row for each node. That takes a fraction of the room,
 // and of Graphviz's time, that a cluster for each class would.
 func snapshotDOT(s explain.Snapshot) string {
 	var classes, edges strings.Builder
 	for _, class := range s.Classes {
-		fmt.Fprintf(&classes, `  c%d [tooltip=" ", label=<<table border="0" cellborder="1" cellspacing="0" cellpadding="4" color="%s">`, class.ID, plainInk)
-		fmt.Fprintf(&classes, `<tr><td port="class" bgcolor="%s"><b>%s</b></td></tr>`, headingPaper, dotMarkup(class.Name))
+		fmt.Fprintf(&classes, `  c%d [tooltip=" ", label=<<table %s color="%s">`, class.ID, classStyle, plainInk)
+		fmt.Fprintf(&classes, `<tr><td port="class" bgcolor="%s"><b>%s</b></td></tr>`,
+			headingPaper, dotMarkup(class.Name))
 		for i, node := range class.Nodes {
 			classes.WriteString(nodeRow(i, node))
 			ink := plainInk
@@ -57,7 +60,8 @@ func nodeRow(port int, node explain.Node) string {
 		text, paper = "✓ "+text, chosenPaper
 	}
 	if node.Rule != "" {
-		text += fmt.Sprintf(`<br align="left"/><font color="%s" point-size="8">+ %s</font><br align="left"/>`, newInk, dotMarkup(node.Rule))
+		text += fmt.Sprintf(`<br align="left"/><font color="%s" point-size="8">+ %s</font><br align="left"/>`,
+			newInk, dotMarkup(node.Rule))
 	}
 	return fmt.Sprintf(`<tr><td port="n%d" align="left" bgcolor="%s">%s</td></tr>`, port, paper, text)
 }

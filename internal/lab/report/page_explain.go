@@ -80,7 +80,8 @@ func ExplanationPage(
 	ctx context.Context, file string, targets []string, spreads []explain.Spread, notices []string,
 ) (Page, error) {
 	all := bySaving(spreads)
-	view := explanationView{Listed: all[:min(len(all), maxListed)], Unlisted: max(len(all)-maxListed, 0), targets: targets}
+	listed := min(len(all), maxListed)
+	view := explanationView{Listed: all[:listed], Unlisted: len(all) - listed, targets: targets}
 	changed := slices.DeleteFunc(slices.Clone(all), func(f *functionView) bool { return len(f.Choices[0].Prices) == 1 })
 	view.OmittedFunctions = max(len(changed)-maxFunctions, 0)
 	for target := range targets { // so that the first target has the first claim to drawings
@@ -99,8 +100,8 @@ func bySaving(spreads []explain.Spread) (all []*functionView) {
 		view := &functionView{Spread: spread}
 		for _, choice := range spread.Choices {
 			before, after := choice.Prices[0].Total, choice.Prices[choice.Form].Total
-			view.Outcomes = append(view.Outcomes, outcomeView{Letter: letterOf(choice.Form), Before: before, After: after})
-			view.savings = append(view.savings, before-after)
+			outcome := outcomeView{Letter: letterOf(choice.Form), Before: before, After: after}
+			view.Outcomes, view.savings = append(view.Outcomes, outcome), append(view.savings, before-after)
 		}
 		all = append(all, view)
 	}
@@ -145,7 +146,7 @@ func verdictOn(extra float64) string {
 	case extra == 0:
 		return "would cost the same here"
 	default:
-		return fmt.Sprintf("would cost %s less here, but this target's rules and search did not reach it", number(-extra))
+		return fmt.Sprintf("would cost %s less here, but this target's search did not reach it", number(-extra))
 	}
 }
 
@@ -177,9 +178,11 @@ func (v *explanationView) newForm(f *explain.Function) *formView {
 	if f == nil {
 		return new(formView)
 	}
-	form := &formView{function: f, Rows: sideBySide(f.Before, f.Diff), OmittedChanges: max(len(f.Changes)-maxChanges, 0)}
+	form := &formView{function: f, Rows: sideBySide(f.Before, f.Diff)}
+	form.OmittedChanges = max(len(f.Changes)-maxChanges, 0)
 	for i, change := range f.Changes[:len(f.Changes)-form.OmittedChanges] {
-		form.Changes = append(form.Changes, changeView{Number: i + 1, Steps: change.Steps, Snapshots: v.draw(change.Growth)})
+		view := changeView{Number: i + 1, Steps: change.Steps, Snapshots: v.draw(change.Growth)}
+		form.Changes = append(form.Changes, view)
 	}
 	return form
 }

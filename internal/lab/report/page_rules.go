@@ -45,8 +45,8 @@ type role struct {
 // InteractionsPage shows the rule graph as a whole, and around each rule. The catalog describes the rules.
 func InteractionsPage(ctx context.Context, subject string, g *study.Graph, catalog []study.Entry) (Page, error) {
 	overview := overviewOf(g)
-	view := rulesView{Groups: g.Groups, Edges: len(g.Edges), Drawn: len(overview.Edges), Overview: &drawing{dot: rulesDOT(overview, true)}}
-	view.Grouped = &drawing{dot: groupsDOT(g)}
+	view := rulesView{Groups: g.Groups, Edges: len(g.Edges), Drawn: len(overview.Edges)}
+	view.Overview, view.Grouped = &drawing{dot: rulesDOT(overview, true)}, &drawing{dot: groupsDOT(g)}
 	drawings, roles := []*drawing{view.Overview, view.Grouped}, rolesByRule(g)
 	for _, entry := range catalog {
 		if roles[entry.Name] == nil {
@@ -81,10 +81,12 @@ func overviewOf(g *study.Graph) *study.Graph {
 // groupsDOT draws each group as one box, with an arrow where any of its rules feeds one of another.
 func groupsDOT(g *study.Graph) string {
 	var text strings.Builder
-	text.WriteString("digraph groups {\n" + rulesStyle + "  pack=10; packmode=\"graph\"; node [shape=plain, style=solid];\n")
+	text.WriteString("digraph groups {\n" + rulesStyle)
+	text.WriteString("  pack=10; packmode=\"graph\"; node [shape=plain, style=solid];\n")
 	groupOf := map[string]int{}
 	for i, group := range g.Groups[:min(len(g.Groups), maxGroups)] {
-		fmt.Fprintf(&text, `  g%d [label=<<table style="rounded" cellborder="0" cellspacing="0" color=%q>`, i+1, plainInk)
+		fmt.Fprintf(&text, `  g%d [label=<<table style="rounded" cellborder="0" cellspacing="0" color=%q>`,
+			i+1, plainInk)
 		for row := range slices.Chunk(group[:min(len(group), maxMembers)], 1+min(len(group), maxMembers)/10) {
 			text.WriteString("<tr>")
 			for _, rule := range row {
@@ -134,7 +136,8 @@ func rolesByRule(g *study.Graph) map[string][]role {
 // neighborhoodDOT puts what leads to a rule on its left, and the rest on its right.
 func neighborhoodDOT(rule ruleView) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "digraph rule {\n%s  rule [label=%s, fillcolor=\"#dbe7fb\"];\n", rulesStyle, dotString(rule.Name))
+	fmt.Fprintf(&text, "digraph rule {\n%s  rule [label=%s, fillcolor=\"#dbe7fb\"];\n",
+		rulesStyle, dotString(rule.Name))
 	for i, r := range rule.Roles {
 		for j, other := range r.Rules[:min(len(r.Rules), maxNeighbors)] {
 			from, to := "rule", fmt.Sprintf("r%d_%d", i, j)

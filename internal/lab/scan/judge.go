@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/eqsat-go/eqsat/internal/check/shrink"
-	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
@@ -83,7 +82,7 @@ func (j *judge) passes(ctx context.Context, c *candidate, module *ir.Module) boo
 	}
 	j.screened[text] = true
 	passed, verdict, err := j.tools.screen(ctx, c.optimizer, example, module.Triple)
-	if j.failed(err) {
+	if j.refused(ctx, err) {
 		return false
 	}
 	if passed == nil {
@@ -104,7 +103,7 @@ func (j *judge) confirms(ctx context.Context) bool {
 			return false
 		}
 		evidence, err := j.tools.confirm(ctx, t)
-		if j.failed(err) {
+		if j.refused(ctx, err) {
 			return false
 		}
 		if evidence != nil {
@@ -116,13 +115,17 @@ func (j *judge) confirms(ctx context.Context) bool {
 	return false
 }
 
-// failed notes an error. The scan goes on if LLVM only refuses an example, as for a target that it lacks.
+// failed notes an error of eqsat's own, which ends the scan.
 func (j *judge) failed(err error) bool {
-	if _, refused := llvmtool.ExitStatus(err); refused {
+	j.err = cmp.Or(j.err, err)
+	return err != nil
+}
+
+// refused notes an error of LLVM's, as for a target that it lacks or a crash. The scan goes on.
+func (j *judge) refused(ctx context.Context, err error) bool {
+	if err != nil && !j.failed(context.Cause(ctx)) {
 		j.Refusal = err.Error()
 		j.note(Refused)
-	} else {
-		j.err = cmp.Or(j.err, err)
 	}
 	return err != nil
 }

@@ -13,7 +13,8 @@ import (
 )
 
 // measure has llc count what each cause with evidence saves in each function of a module. One round
-// takes the first such cause of every function, the next round the second, and so on.
+// takes the first such cause of every function, the next round the second, and so on. If llc fails
+// on a module, the others are still counted.
 func (s *Scan) measure(ctx context.Context, m *scanned, tools *LLVM) error {
 	if tools == nil {
 		return nil
@@ -34,7 +35,8 @@ func (s *Scan) measure(ctx context.Context, m *scanned, tools *LLVM) error {
 		}
 		savings, err := s.savings(ctx, m.optimizer, module, wanted, tools.llc)
 		if err != nil {
-			return fmt.Errorf("counting the instructions of %s: %w", m.name, err)
+			m.notice = fmt.Sprintf("not all that %s saves is counted: %v", m.name, err)
+			return context.Cause(ctx)
 		}
 		for _, f := range m.functions {
 			if c := wanted[f.name]; c != nil {

@@ -12,11 +12,14 @@ import (
 	"github.com/eqsat-go/eqsat/ir"
 )
 
+// A choice says whether a region is to be rewritten.
+type choice func(pipeline.Proposal) bool
+
 // A filter is the saturation engine, held to the regions that get shorter. A region that only moves work
 // out of a loop is left alone, since no count of instructions could confirm it.
 type filter struct {
 	pipeline.Saturation
-	wants   func(pipeline.Proposal) bool // if set, it must pass this too
+	wants   choice // nil for all
 	onTaken func(p pipeline.Proposal, saving float64)
 }
 
@@ -69,7 +72,7 @@ type rewritten struct {
 }
 
 // rewrite replaces the regions that get shorter and are wanted.
-func (o optimizer) rewrite(ctx context.Context, module *ir.Module, wants func(pipeline.Proposal) bool) (rewritten, error) {
+func (o optimizer) rewrite(ctx context.Context, module *ir.Module, wants choice) (rewritten, error) {
 	r := rewritten{module: module.ForVersion(o.version), rules: []string{}}
 	engine := filters.Get().(*filter)
 	defer filters.Put(engine)
@@ -86,7 +89,7 @@ func (o optimizer) rewrite(ctx context.Context, module *ir.Module, wants func(pi
 func (r rewritten) parsed() (*ir.Module, error) { return parse(pipeline.Print(r.module, r.outcomes)) }
 
 // within wants the regions that need no rule but these.
-func within(rules []string) func(pipeline.Proposal) bool {
+func within(rules []string) choice {
 	return func(p pipeline.Proposal) bool { return isSubset(p.Rules, rules) }
 }
 

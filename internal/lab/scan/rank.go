@@ -32,6 +32,9 @@ func (s *Scan) rank() *Result {
 		for _, f := range m.functions {
 			s.addPlaces(m, f)
 		}
+		if m.notice != "" {
+			s.result.Notices = append(s.result.Notices, m.notice)
+		}
 	}
 	s.result.Misses = []*Miss{}
 	for _, c := range s.causes {
@@ -44,6 +47,10 @@ func (s *Scan) rank() *Result {
 	slices.SortStableFunc(s.result.Misses, func(a, b *Miss) int {
 		return cmp.Or(further(b.Verdict, a.Verdict), b.Saving-a.Saving, cmp.Compare(b.Estimate, a.Estimate))
 	})
+	if at := slices.IndexFunc(s.result.Misses, func(m *Miss) bool { return m.Verdict == Refused }); at >= 0 {
+		first := s.result.Misses[at]
+		s.result.Notices = append(s.result.Notices, "on the example of "+first.Rewrite+", "+first.Refusal)
+	}
 	return &s.result
 }
 

@@ -51,7 +51,8 @@ func findRegions(ctx context.Context, job pipeline.Job) ([]function, error) {
 		f := p.Before.Function
 		found := &functions[indexOf(f)]
 		if found.regions == nil {
-			*found = function{index: indexOf(f), name: f.Definition.Name, identity: identity(f), savings: map[*cause]int{}}
+			found.index, found.name, found.identity = indexOf(f), f.Definition.Name, identity(f)
+			found.savings = map[*cause]int{}
 		}
 		found.regions = append(found.regions, newRegion(p, saving))
 	}

@@ -64,6 +64,8 @@ type Result struct {
 	// Regions counts those that eqsat shortens, and Unreduced those that it does not once they stand alone.
 	Regions   int `json:"regions"`
 	Unreduced int `json:"unreduced"`
+	// Notices say where LLVM failed.
+	Notices []string `json:"notices,omitempty"`
 }
 
 // A Scan gathers misses from one module after another.
@@ -91,6 +93,7 @@ type scanned struct {
 	name      string
 	text      []byte
 	functions []function // in the order of the text
+	notice    string
 }
 
 // New starts a scan.

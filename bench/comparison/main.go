@@ -94,12 +94,20 @@ func savingTable(suites []suite) string {
 	for _, form := range rivals {
 		rows[0] = append(rows[0], string(form))
 	}
+	rows[0] = append(rows[0], "Greedy is shorter", "Extraction is shorter")
 	for _, s := range suites {
 		row := []string{s.name, fmt.Sprint(s.Functions), s.unit(), fmt.Sprintf("%.0f", s.size(compare.Input))}
 		for _, form := range rivals {
 			cell := ""
 			if saved, measured := s.saved(form); measured {
 				cell = fmt.Sprintf("%.0f", saved)
+			}
+			row = append(row, cell)
+		}
+		for _, winner := range []compare.Winner{compare.GreedyIsShorter, compare.ExtractionIsShorter} {
+			cell := ""
+			if s.counted {
+				cell = fmt.Sprint(s.Winners[winner])
 			}
 			row = append(row, cell)
 		}

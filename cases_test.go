@@ -16,9 +16,9 @@ import (
 	"github.com/eqsat-go/eqsat/rules"
 )
 
-// Each file of an archive in testdata/cases is a module. Its comments set options (target, disable,
-// llvm, ignore-fast-math) and say what must come out: "has" and "lacks" take a regular expression,
-// "count" a number and one, and "unchanged" nothing. Every result is also verified.
+// Each file of an archive in testdata/cases is a module. Its comments set options (target, triple,
+// disable, llvm, ignore-fast-math) and say what must come out: "has" and "lacks" take a regular
+// expression, "count" a number and one, and "unchanged" nothing. Every result is also verified.
 var directive = regexp.MustCompile(`(?m)^; ([a-z-]+):? ?(.*)\n`)
 
 func eachCase(t *testing.T, run func(t *testing.T, module string, options Options, checks [][]string)) {
@@ -44,6 +44,8 @@ func readDirectives(t *testing.T, text string) (options Options, checks [][]stri
 		switch d[1] {
 		case "target":
 			options.Target = d[2]
+		case "triple":
+			options.Triple = d[2]
 		case "disable":
 			options.Disable = strings.Fields(d[2])
 		case "llvm":

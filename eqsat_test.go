@@ -161,3 +161,20 @@ func TestRulesThatNeverSaturateStopAtTheBudget(t *testing.T) {
 	assert.False(t, result.Functions[0].Saturated)
 	assert.Len(t, regexp.MustCompile(" = ").FindAll(result.Bytes(), -1), 1)
 }
+
+func TestAnAttributeMayMakePoisonOfDefinedOperands(t *testing.T) {
+	added := parseRules(t, "product: (select (icmp.eq c:i8 0) 0 (mul c a)) => (mul c a) if (noundef a)")
+	module := `define i8 @f(i8 noundef %x, i8 %c) {
+  %m = call ATTRIBUTE i8 @llvm.ctpop.i8(i8 %x)
+  %a = urem i8 %m, 7
+  %z = icmp eq i8 %c, 0
+  %t = mul i8 %c, %a
+  %r = select i1 %z, i8 0, i8 %t
+  ret i8 %r
+}
+declare i8 @llvm.ctpop.i8(i8)
+`
+	options := Options{Rules: added, Target: "riscv64"}
+	assert.NotContains(t, optimized(t, strings.Replace(module, "ATTRIBUTE", "", 1), options), "select")
+	assert.Contains(t, optimized(t, strings.Replace(module, "ATTRIBUTE", "range(i8 0, 4)", 1), options), "select")
+}

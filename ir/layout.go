@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // A layout is what a module's data layout says about addresses and the sizes of types.
@@ -42,6 +43,21 @@ func hasWidePointers(triple string) bool {
 	architecture, _, _ := strings.Cut(triple, "-")
 	isILP32 := strings.HasSuffix(triple, "32")
 	return triple == "" || slices.Contains(wideArchitectures, architecture) && !isILP32
+}
+
+// ForTriple returns the same module, measured for the target that it will be compiled for, whichever
+// it names. An empty triple changes nothing.
+func (m *Module) ForTriple(triple string) *Module {
+	if triple == "" {
+		return m
+	}
+	retargeted := *m
+	retargeted.setLayout(triple)
+	return &retargeted
+}
+
+func (m *Module) setLayout(triple string) {
+	m.layout, m.namedExtents = parseLayout(m.DataLayout, triple), sync.OnceValue(m.measureNamedTypes)
 }
 
 // parseLayout starts from LLVM's defaults. It knows nothing of a layout with a malformed entry.

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/eqsat-go/eqsat/diag"
 )
@@ -194,7 +193,7 @@ func (r *reader) finish() {
 	}
 	// New nodes are numbered up to twice the highest, and LLVM's numbers have 32 bits.
 	m.frozen = m.frozen || r.bodies.ordersUses || m.nodeLimit() > math.MaxInt32
-	m.layout, m.namedExtents = parseLayout(m.DataLayout, m.Triple), sync.OnceValue(m.measureNamedTypes)
+	m.setLayout(m.Triple)
 	m.findBlockAddresses()
 	r.findVersion()
 }

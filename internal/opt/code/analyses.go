@@ -19,11 +19,16 @@ type summary struct {
 	shared   bool
 	mayTrap  bool
 	chooses  bool
+
+	hidesPoison bool // see [Value.HidesPoison]
 }
 
 func (g *Graph) attachAnalyses(withFacts bool) {
 	g.summaries = egraph.Analysis[summary]{Make: g.summarize, Join: func(a, b summary) summary {
-		return summary{max(a.constant, b.constant), a.shared || b.shared, a.mayTrap || b.mayTrap, a.chooses || b.chooses}
+		return summary{
+			max(a.constant, b.constant), a.shared || b.shared, a.mayTrap || b.mayTrap, a.chooses || b.chooses,
+			a.hidesPoison || b.hidesPoison,
+		}
 	}}
 	g.summaries.Attach(g.Graph)
 	g.hasFacts = withFacts
@@ -41,8 +46,10 @@ func (g *Graph) summarize(_ *egraph.Graph, n egraph.NodeID) summary {
 	s := summary{shared: g.loading != None && len(g.Users.Of(g.loading)) > 1, mayTrap: label.Op.Is(ir.MayTrap)}
 	// A float phi may have nsz, which a program does not show.
 	s.chooses = label.IsNondeterministic() || label.Op == ir.Phi && g.Pool.Type(g.types[n]).IsFloat()
+	s.hidesPoison = g.loading != None && g.Program.Values[g.loading].HidesPoison
 	for _, operand := range g.Operands(n) {
 		below := g.summaries.Of(g.Graph, operand)
+		s.hidesPoison = s.hidesPoison || below.hidesPoison && label.Op != ir.Freeze
 		s.mayTrap = s.mayTrap || below.mayTrap
 		if g.Views.IsInvolution(label) {
 			s.shared, s.chooses = s.shared || below.shared, below.chooses
@@ -126,5 +133,7 @@ func (g *Graph) FactOf(class egraph.ID) facts.Fact {
 	if !g.hasFacts {
 		return facts.Unknown(g.Pool.Type(g.types[class]))
 	}
-	return g.facts.Of(g.Graph, class)
+	fact := g.facts.Of(g.Graph, class)
+	fact.Defined = fact.Defined && !g.summaries.Of(g.Graph, class).hidesPoison
+	return fact
 }

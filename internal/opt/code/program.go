@@ -62,6 +62,9 @@ type Value struct {
 	FromMemory bool
 	// Derived marks a phi that stands beside Source's, and carries a view of it.
 	Derived bool
+	// HidesPoison marks a value that may be poison by a flag or an attribute which lifting set aside,
+	// its own or that of something it is computed from.
+	HidesPoison bool
 	// Profile says how the branch weights of Source apply to a select.
 	Profile Profile
 

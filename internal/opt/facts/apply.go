@@ -8,11 +8,8 @@ import "github.com/eqsat-go/eqsat/ir"
 func Apply(op ir.Op, predicate ir.Predicate, flags ir.Flags, result, operandType ir.Type, operands ...Fact) Fact {
 	fact := Unknown(result)
 	if op == ir.Freeze {
-		// Poison freezes to any value at all.
-		if operands[0].Defined {
-			fact = operands[0]
-		}
-		fact.NotUndef, fact.Defined, fact.narrowings = true, true, 0
+		// Poison freezes to any value at all, and an annotation may make poison of any operand.
+		fact.NotUndef, fact.Defined = true, true
 		return fact
 	}
 	if !op.Pure() {

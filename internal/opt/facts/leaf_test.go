@@ -70,7 +70,7 @@ func TestFactsOfCode(t *testing.T) {
 		{"i4 %x", "%a = sext i4 %x to i8\n%r = mul i8 %a, 3", "0..255 -24..21"},
 		{"i8 %x", "%r = urem i8 %x, 10", "0..9 0..9"},
 		{"i8 %x", "%a = and i8 %x, 1\n%r = freeze i8 %a", anything + " defined"},
-		{"i8 noundef %x", "%a = and i8 %x, 1\n%r = freeze i8 %a", "0..1 0..1 defined"},
+		{"i8 noundef %x", "%a = and i8 %x, 1\n%r = freeze i8 %a", anything + " defined"},
 		{"i1 noundef %c", "%r = select i1 %c, i8 1, i8 undef", anything},
 		{"i1 noundef %c", "%r = select i1 %c, i8 1, i8 poison", "1..1 1..1 steady"},
 		{"i8 range(i8 0, 9) %x", checkedSum + "%r = extractvalue { i8, i1 } %p, 0", "1..9 1..9"},

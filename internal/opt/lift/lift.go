@@ -5,6 +5,8 @@
 package lift
 
 import (
+	"slices"
+
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/internal/opt/facts"
 	"github.com/eqsat-go/eqsat/ir"
@@ -125,7 +127,22 @@ func (l *Lifter) addInstruction(v ir.ValueID) {
 			value.Args[i] = l.operand(operand, in.Block)
 		}
 	}
+	value.HidesPoison = l.hidesPoison(v, value.Flags())
 	l.values[v].ref, l.values[v].lifted = l.program.Add(value)+1, true
+}
+
+// hidesPoison works out [code.Value.HidesPoison]. Nothing is known of what comes round a loop anyway.
+func (l *Lifter) hidesPoison(v ir.ValueID, essential ir.Flags) bool {
+	in := &l.f.Instrs[v]
+	if in.Annotated || in.Flags&^essential&ir.Poisoning != 0 {
+		return true
+	}
+	return in.Op != ir.Freeze && slices.ContainsFunc(l.f.Operands(v), func(operand ir.Operand) bool {
+		if operand.Value == ir.NoValue || !l.values[operand.Value].lifted {
+			return false
+		}
+		return l.program.Values[l.values[operand.Value].ref-1].HidesPoison
+	})
 }
 
 func (l *Lifter) addEdgesOrUses(v ir.ValueID) {

@@ -37,7 +37,7 @@ type setKey struct {
 
 // NewJob prepares to optimize a module by saturation.
 func NewJob(module *ir.Module, settings Settings) (*Job, error) {
-	module = module.ForVersion(settings.Config.LLVMVersion)
+	module = module.ForVersion(settings.Config.LLVMVersion).ForTriple(settings.Machine.Triple)
 	models, err := NewModels(settings.Machine, module)
 	if err != nil {
 		return nil, err

@@ -12,6 +12,8 @@ type Accuracies interface {
 
 // Apply makes the edits of the last plan.
 func (l *Lowerer) Apply(e *ir.Edit, accuracies Accuracies) {
+	l.exposedInputs = appendInputs(l.exposedInputs, l.after, l.exposed)
+	l.bypassedInputs = appendInputs(l.bypassedInputs, l.before, l.bypassed)
 	for i := range l.values {
 		l.values[i].ref = l.define(e, code.Ref(i), accuracies)
 	}
@@ -82,7 +84,7 @@ func (l *Lowerer) connect(e *ir.Edit, ref code.Ref) {
 		}
 		return
 	}
-	l.restrain(e, ref)
+	l.restrain(e, &l.before.Values[here.kept], l.exposed[ref], l.bypassed[here.kept])
 	l.inputs(ref, func(operand int, old, now code.Ref) {
 		if !l.isUnchanged(old, now) {
 			e.SetOperand(l.before.Values[here.kept].Source, operand, l.values[now].ref)

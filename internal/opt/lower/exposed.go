@@ -31,20 +31,52 @@ func (l *Lowerer) noteOperand(old, now code.Ref) {
 	}
 }
 
-// restrain takes from a kept instruction whatever was set aside and may no longer hold.
-func (l *Lowerer) restrain(e *ir.Edit, ref code.Ref) {
-	kept, v := l.values[ref].kept, &l.after.Values[ref]
-	source := l.before.Values[kept].Source
-	in := &l.f.Instrs[source]
-	if v.Op == ir.Phi {
+// restrain takes from an instruction whatever was set aside and may no longer hold.
+func (l *Lowerer) restrain(e *ir.Edit, v *code.Value, exposed, bypassed bool) {
+	if !v.Op.Pure() {
 		return
 	}
+	in := &l.f.Instrs[v.Source]
 	// Whatever now bypasses the instruction, however far below it, would not see the zero that its nsz picks.
 	setAside := in.Flags &^ v.Flags()
-	if setAside != 0 && l.exposed[ref] || setAside.Has(ir.NSZ) && l.bypassed[kept] {
-		e.SetFlags(source, v.Flags())
+	if setAside != 0 && exposed || setAside.Has(ir.NSZ) && bypassed {
+		e.SetFlags(v.Source, v.Flags())
 	}
-	if in.Annotated && l.exposed[ref] {
-		e.DropAnnotations(source)
+	if in.Annotated && exposed {
+		e.DropAnnotations(v.Source)
 	}
+}
+
+// appendInputs appends the instructions that give some of a region's inputs.
+func appendInputs(sources []ir.ValueID, region *code.Program, marked []bool) []ir.ValueID {
+	for i := range region.Values {
+		if v := &region.Values[i]; marked[i] && v.Op == code.Input && v.Source != ir.NoValue {
+			sources = append(sources, v.Source)
+		}
+	}
+	return sources
+}
+
+// Finish follows the last [Lowerer.Apply] of a function, whose whole program it takes. What a region
+// does to one of its inputs, it does to all that the input is computed from, outside the region too.
+func (l *Lowerer) Finish(e *ir.Edit, whole *code.Program) {
+	exposed, bypassed := l.ancestorsOf(whole, l.exposedInputs), l.ancestorsOf(whole, l.bypassedInputs)
+	for i := range whole.Values {
+		l.restrain(e, &whole.Values[i], exposed[i], bypassed[i])
+	}
+	l.exposedInputs, l.bypassedInputs = l.exposedInputs[:0], l.bypassedInputs[:0]
+}
+
+// ancestorsOf marks the values that some instructions are, and all that those are computed from.
+func (l *Lowerer) ancestorsOf(whole *code.Program, sources []ir.ValueID) []bool {
+	isSource, marked := make([]bool, len(l.f.Instrs)), make([]bool, len(whole.Values))
+	for _, source := range sources {
+		isSource[source] = true
+	}
+	for i := range whole.Values {
+		v := &whole.Values[i]
+		marked[i] = v.IsInstruction() && isSource[v.Source]
+	}
+	whole.Ancestors(marked)
+	return marked
 }

@@ -21,6 +21,8 @@ type Lowerer struct {
 	byHome   map[home]code.Ref
 	exposed  []bool // new values: something may see them that did not see the instructions they keep
 	bypassed []bool // old values: something that derived from them no longer does
+
+	exposedInputs, bypassedInputs []ir.ValueID // of the function's regions so far
 }
 
 // A value is how a value of the new program gets into the function.

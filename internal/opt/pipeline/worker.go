@@ -67,6 +67,7 @@ func (w *worker) optimize(ctx context.Context, index, limit int) (Outcome, error
 		return accepted
 	})
 	if edit != nil {
+		w.lowerer.Finish(edit, program)
 		outcome.Text, err = edit.Render()
 	}
 	return outcome, err

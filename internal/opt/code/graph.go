@@ -19,6 +19,7 @@ type Graph struct {
 	analyses
 	types    []TypeID // by ID
 	loaded   egraph.NodeID
+	forms    forms
 	phis     []Phi
 	consumed map[egraph.NodeID][]egraph.ID
 	classes  []egraph.ID // the memory of the last two
@@ -50,6 +51,7 @@ func (g *Graph) Load(p *Program) {
 	g.Reset()
 	g.Program, g.Pool, g.types = p, p.Pool, append(g.types[:0], 0)
 	g.phis, g.classes = g.phis[:0], g.classes[:0]
+	g.forms.starts = g.forms.starts[:0]
 	clear(g.consumed)
 	g.Bypassed, g.Dropped = g.Bypassed[:0], g.Dropped[:0]
 	g.Users.Index(p)

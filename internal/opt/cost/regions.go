@@ -123,7 +123,7 @@ func (r *regions) weakened(v *code.Value) (to egraph.ID) {
 		return 0
 	}
 	var last egraph.NodeID
-	for n := range g.Nodes(v.Class) {
+	for _, n := range g.Forms(v.Class) {
 		if g.IsRefinement(n) && n > last { // flags are merged last
 			last, to = n, g.Operands(n)[0]
 		}
@@ -139,7 +139,7 @@ func (r *regions) hasChoice(ref code.Ref) bool {
 		return true
 	}
 	own := g.NodeOf(v)
-	for n := range g.Nodes(v.Class) {
+	for _, n := range g.Forms(v.Class) {
 		if n != own && !r.onlyUnwraps(n) && (!r.effort.Filters || !r.isRespelling(own, n)) {
 			return true
 		}
@@ -189,7 +189,7 @@ func (r *regions) onlyUnwraps(n egraph.NodeID) bool {
 	if len(g.Operands(n)) != 1 || g.IsRefinement(n) {
 		return false
 	}
-	for view := range g.Nodes(g.Operands(n)[0]) {
+	for _, view := range g.Forms(g.Operands(n)[0]) {
 		if g.Views.Inverse[g.Op(view)] != g.Label(n).Op || g.Operands(view)[0] != g.ClassOf(n) {
 			return false
 		}
@@ -207,7 +207,7 @@ func (r *regions) isRespelling(own, other egraph.NodeID) bool {
 	if note := r.classes[to]; note.value != 0 || note.refiner != 0 && r.values[note.refiner-1].refiner != code.None {
 		return false
 	}
-	for n := range g.Nodes(to) {
+	for _, n := range g.Forms(to) {
 		if !r.filter.isRespelling(g, own, n) {
 			return false
 		}
@@ -277,7 +277,7 @@ func (r *regions) claim(ref code.Ref, class egraph.ID) bool {
 
 func (r *regions) queueForms(ref code.Ref, at visit) {
 	g := r.graph
-	for n := range g.Nodes(at.class) {
+	for _, n := range g.Forms(at.class) {
 		op := g.Label(n).Op
 		for _, operand := range g.Operands(n) {
 			if operand != at.class {
@@ -337,7 +337,7 @@ func (r *regions) reachValue(ref, used code.Ref, at visit) {
 // fuses reports whether one tile might cover an operator and some form of its operand.
 func (r *regions) fuses(user ir.Op, operand egraph.ID) bool {
 	g, model := r.graph, r.filter.model
-	for n := range g.Nodes(operand) {
+	for _, n := range g.Forms(operand) {
 		if op := g.Label(n).Op; op.Pure() && model.Fuses(user, op) || g.IsRefinement(n) && user.Pure() {
 			return true
 		}

@@ -51,6 +51,13 @@ type Budget struct {
 // For returns the budget for some work.
 func (b Budget) For(size int) int { return b.Base + int(b.Each*float64(size)) }
 
+// Size returns what a function of some values counts as, for the budgets of saturation. The values past
+// the first ten thousand count for a quarter each, which keeps generated giants within memory.
+func Size(values int) int {
+	const large = 10_000
+	return min(values, large+(values-large)/4)
+}
+
 // The efforts.
 var (
 	Default = &Effort{

@@ -118,7 +118,7 @@ func (t *tracer) makerOfRefinement(refinement egraph.NodeID) int32 {
 	g, first := t.graph, int32(-1)
 	targets := g.WithOpposites(g.Operands(refinement)[0])
 	for _, class := range g.WithOpposites(g.ClassOf(refinement)) {
-		for n := range g.Nodes(class) {
+		for _, n := range g.Forms(class) {
 			maker := t.log.maker(n)
 			isMade := maker >= 0 && !t.log.applications[maker].Equal && (first < 0 || maker < first)
 			if isMade && g.IsRefinement(n) && slices.Contains(targets, g.Operands(n)[0]) {

@@ -69,7 +69,7 @@ func (o *origins) stacksInvolutions(n egraph.NodeID) bool {
 	if !g.IsLoaded(n) {
 		return false
 	}
-	for below := range g.Nodes(g.Find(g.Operands(n)[0])) {
+	for _, below := range g.Forms(g.Find(g.Operands(n)[0])) {
 		if g.IsLoaded(below) && g.Views.IsInvolution(g.Label(below)) && g.Op(below) != g.Op(n) {
 			return true
 		}
@@ -96,7 +96,7 @@ func (o *origins) oldest(n, limit egraph.NodeID) egraph.NodeID {
 	}
 	oldest := limit
 	for _, class := range o.graph.WithOpposites(o.graph.ClassOf(n)) {
-		for other := range o.graph.Nodes(class) {
+		for _, other := range o.graph.Forms(class) {
 			if other < oldest && o.originOf(other) != 0 {
 				oldest = other
 			}

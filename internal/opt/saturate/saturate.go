@@ -66,7 +66,7 @@ func (s *Saturator) Saturate(ctx context.Context, g *code.Graph, p *code.Program
 }
 
 func (s *Saturator) run(ctx context.Context, p *code.Program, guide Guide) {
-	g, size := s.builder.Graph, len(p.Values)
+	g, size := s.builder.Graph, effort.Size(len(p.Values))
 	g.Load(p)
 	s.limit, s.patience = NoLimit, s.effort.Patience.For(size)
 	s.log.reset()

@@ -52,7 +52,8 @@ func (s *Set) addPassages(r *Rewrite) {
 			arg = arg.Args[0]
 		}
 		if arg.Kind == pattern.Number || arg.Kind == pattern.Operation {
-			return // it is for one constant alone, and makes its own views where it matches
+			r.makesViews = true
+			return
 		}
 		p.reaches[1+i] = p.triggers[1+i] | s.involutionsOver(r.To, arg.Variable)
 	}

@@ -26,6 +26,8 @@ type Rewrite struct {
 	inner   int  // the operations of From besides its root and its involutions
 	shrinks bool // To has fewer operations, or none but involutions
 	shifts  bool // each side has one operation besides involutions, so only those move
+
+	makesViews bool // where it matches: it is for one constant alone, so no passage offers them
 }
 
 // A part is a variable, a constant term or an operation on earlier parts.

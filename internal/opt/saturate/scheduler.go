@@ -73,7 +73,7 @@ func (s *Saturator) charge(found *search, m *egraph.Match, adds growth) Limit {
 	case adds == growth{}:
 		s.isPlain = false
 		return NoLimit
-	case r != nil && r.shifts && adds.opposites > 0 && s.effort.Filters:
+	case r != nil && r.shifts && !r.makesViews && adds.opposites > 0 && s.effort.Filters:
 		return ViewLimit
 	case s.depth >= s.effort.Depth:
 		return DepthLimit

@@ -1,9 +1,10 @@
 ; The depth limit, from LLVM reviews D77319 and D159056. Both recursions give up six operations down.
 ;
-;   eqsat compare -target x86-64 depth-limit.ll
-;   eqsat compare -target x86-64 -greedy-depth 8 depth-limit.ll
+;   eqsat compare -target x86-64-v3 depth-limit.ll
+;   eqsat compare -target x86-64-v3 -greedy-depth 8 depth-limit.ll
 
 ; The difference could be taken the other way round, but it is the eighth operation below the fneg.
+; Without AVX the code is no shorter: the result lands in %b's register, and a copy takes the fneg's place.
 define float @product(float %a, float %b, float %x, float %y) {
   %v1 = fsub nsz float %a, %b
   %v2 = fmul float %v1, %x

@@ -21,14 +21,16 @@ import (
 type example struct{ file, function, target string }
 
 var failures = map[example]compare.Cause{
-	{"select-loop.ll", "stuck", "x86-64"}:    compare.SharedValue,
-	{"depth-limit.ll", "product", "x86-64"}:  compare.DepthLimit,
-	{"depth-limit.ll", "maximum", "x86-64"}:  compare.DepthLimit,
-	{"extra-use.ll", "two_uses", "x86-64"}:   compare.SharedValue,
-	{"logical.ll", "neither", "x86-64"}:      compare.SharedValue,
-	{"flags.ll", "lost", "x86-64"}:           compare.NeutralStep,
-	{"flags.ll", "merged", "x86-64"}:         compare.NeutralStep,
-	{"other-block.ll", "inverted", "amdgpu"}: compare.SharedValue,
+	{"select-loop.ll", "stuck", "x86-64"}:      compare.SharedValue,
+	{"depth-limit.ll", "product", "x86-64-v3"}: compare.DepthLimit,
+	{"depth-limit.ll", "maximum", "x86-64"}:    compare.DepthLimit,
+	{"extra-use.ll", "two_uses", "x86-64-v3"}:  compare.SharedValue,
+	{"logical.ll", "neither", "x86-64"}:        compare.SharedValue,
+	{"other-block.ll", "inverted", "amdgpu"}:   compare.SharedValue,
+
+	// No experiment of compare gives a flag back. TestTheStatedReasonIsTheReason shows the cause.
+	{"flags.ll", "lost", "x86-64"}:   compare.Unexplained,
+	{"flags.ll", "merged", "x86-64"}: compare.Unexplained,
 }
 
 type variation struct {
@@ -94,9 +96,9 @@ func TestTheStatedReasonIsTheReason(t *testing.T) {
 		example
 		variation
 	}{
-		{"a deeper product", example{"depth-limit.ll", "product", "x86-64"}, variation{settings: greedy.Settings{Depth: 8}}},
+		{"a deeper product", example{"depth-limit.ll", "product", "x86-64-v3"}, variation{settings: greedy.Settings{Depth: 8}}},
 		{"a deeper maximum", example{"depth-limit.ll", "maximum", "x86-64"}, variation{settings: greedy.Settings{Depth: 8}}},
-		{"one use", example{"extra-use.ll", "one_use", "x86-64"}, variation{}},
+		{"one use", example{"extra-use.ll", "one_use", "x86-64-v3"}, variation{}},
 		{"no flag to lose", example{"flags.ll", "lost", "x86-64"}, variation{without: " nsw"}},
 		{"no flag to merge away", example{"flags.ll", "merged", "x86-64"}, variation{without: " nsw"}},
 	} {

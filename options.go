@@ -56,9 +56,13 @@ type Options struct {
 func (o Options) settings() (pipeline.Settings, error) {
 	chosen, err := effort.Named(o.Effort)
 	return pipeline.Settings{
-		Machine: pipeline.Machine{Name: o.Target, Custom: o.CustomTarget, Triple: o.Triple, CPU: o.CPU, Attributes: o.Features},
-		Added:   o.Rules,
-		Config:  saturate.Config{Only: o.Only, Disabled: o.Disable, IgnoreFastMath: o.IgnoreFastMath, LLVMVersion: o.LLVMVersion},
+		Machine: pipeline.Machine{
+			Name: o.Target, Custom: o.CustomTarget, Triple: o.Triple, CPU: o.CPU, Attributes: o.Features,
+		},
+		Added: o.Rules,
+		Config: saturate.Config{
+			Only: o.Only, Disabled: o.Disable, IgnoreFastMath: o.IgnoreFastMath, LLVMVersion: o.LLVMVersion,
+		},
 		Effort:  chosen,
 		Threads: o.Threads,
 	}, err

@@ -46,7 +46,10 @@ type Rewrite struct {
 }
 
 func newResult(job *pipeline.Job, outcomes []pipeline.Outcome, loops map[string]greedy.Loop, skipped []string) *Result {
-	r := &Result{Functions: make([]Function, len(outcomes)), SkippedRules: skipped, module: job.Module, texts: pipeline.Texts(outcomes)}
+	r := &Result{
+		Functions: make([]Function, len(outcomes)), SkippedRules: skipped,
+		module: job.Module, texts: pipeline.Texts(outcomes),
+	}
 	for i, o := range outcomes {
 		f := &r.Functions[i]
 		*f = Function{

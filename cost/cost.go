@@ -55,7 +55,8 @@ func Price(module *ir.Module, m Machine) ([]Function, error) {
 		}
 		functions[i] = Function{Name: f.Definition.Name, Price: price}
 		for _, c := range charges {
-			functions[i].Instructions = append(functions[i].Instructions, Instruction{c.Instruction, f.BlockName(c.Block), c.Price, c.Weight})
+			chosen := Instruction{c.Instruction, f.BlockName(c.Block), c.Price, c.Weight}
+			functions[i].Instructions = append(functions[i].Instructions, chosen)
 		}
 	}
 	return functions, nil

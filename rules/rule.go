@@ -4,8 +4,6 @@
 package rules
 
 import (
-	"slices"
-
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
@@ -57,24 +55,6 @@ func (r *Rule) Terms() []*pattern.Term {
 	}
 	return terms
 }
-
-// IsPlain reports whether the rule has only what the first release of the language had.
-func (r *Rule) IsPlain() bool {
-	for _, term := range r.Terms() {
-		for t := range term.All() {
-			signature := t.Op.Info().Signature
-			if signature >= ir.AnyUnary && signature <= ir.AddressOf || t.Literal.IsPoison() {
-				return false
-			}
-		}
-	}
-	isFact := func(c Condition) bool { return !c.IsConstant() && c.Kind != OneUse }
-	return len(r.Scope.Halvings) == 0 &&
-		(len(r.Conditions) == 0 || len(r.Conditions) == 1 && !slices.ContainsFunc(r.Conditions[0], isFact))
-}
-
-// Guards returns the comparisons of constants that must all hold for a plain rule.
-func (r *Rule) Guards() []*pattern.Term { return r.Terms()[2:] }
 
 // Needs returns the flags that the rule asks of what it matches.
 func (r *Rule) Needs() ir.Flags {

@@ -128,7 +128,9 @@ func (p *Program) Reset(context *Context) {
 
 // Clone returns a copy that shares only the context.
 func (p *Program) Clone() *Program {
-	return &Program{p.Context, slices.Clone(p.Values), slices.Clone(p.Edges), slices.Clone(p.Uses), slices.Clone(p.StandIns)}
+	return &Program{
+		p.Context, slices.Clone(p.Values), slices.Clone(p.Edges), slices.Clone(p.Uses), slices.Clone(p.StandIns),
+	}
 }
 
 // Add appends a value.

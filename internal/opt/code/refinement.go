@@ -21,7 +21,8 @@ func (g *Graph) Refine(kind ir.Op, from, to egraph.ID, consumed []egraph.ID) {
 func (g *Graph) mirror(refinement egraph.NodeID, involution ir.Op) {
 	from, to := g.ClassOf(refinement), g.Operands(refinement)[0]
 	if opposite := g.Opposite(from, involution); opposite != 0 {
-		g.addRefinement(g.Label(refinement).Op, opposite, g.Offer(Bare(involution, g.TypeOf(to)), to), g.Consumed(refinement))
+		mirrored := g.Offer(Bare(involution, g.TypeOf(to)), to)
+		g.addRefinement(g.Label(refinement).Op, opposite, mirrored, g.Consumed(refinement))
 	}
 }
 

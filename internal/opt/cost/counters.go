@@ -27,7 +27,8 @@ func isCounter(p *code.Program, phi code.Ref) bool {
 		if step.Op != ir.Add && step.Op != ir.GetElementPtr {
 			return false
 		}
-		return step.Args[0] == phi && isInvariant(p, step.Args[1], step) || step.Args[1] == phi && isInvariant(p, step.Args[0], step)
+		return step.Args[0] == phi && isInvariant(p, step.Args[1], step) ||
+			step.Args[1] == phi && isInvariant(p, step.Args[0], step)
 	})
 }
 

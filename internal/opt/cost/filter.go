@@ -235,14 +235,18 @@ func (f *Filter) isRespelling(g *code.Graph, own, other egraph.NodeID) bool {
 	}
 	old, now := g.Operands(own), g.Operands(other)
 	differs := func(of, from []egraph.ID) bool {
-		return slices.ContainsFunc(of, func(class egraph.ID) bool { return g.ConstantNode(class) == 0 && !slices.Contains(from, class) })
+		return slices.ContainsFunc(of, func(class egraph.ID) bool {
+			return g.ConstantNode(class) == 0 && !slices.Contains(from, class)
+		})
 	}
 	if differs(old, now) || differs(now, old) {
 		return false
 	}
 	context, before, after := g.Program.Context, f.probeOf(g, own, true), f.probeOf(g, other, true)
 	for i, operand := range now { // a constant that the function has is as good as a register
-		if n := g.ConstantNode(operand); n != 0 && g.IsLoaded(n) && !slices.Contains(old, operand) && f.takesRegister(context, after.constants[i]) {
+		n := g.ConstantNode(operand)
+		isAtHand := n != 0 && g.IsLoaded(n) && !slices.Contains(old, operand)
+		if isAtHand && f.takesRegister(context, after.constants[i]) {
 			after.constants[i] = 0
 		}
 	}

@@ -121,7 +121,8 @@ func (c *cover) addChains(g *goal) {
 			h := c.open(g)
 			g.chained = true
 			c.operands = append(c.operands, source)
-			c.addOption(h, option{tile: t, price: price, nodes: -1, operands: int32(len(c.operands) - 1)}, c.weigh(t, price, g.block))
+			conversion := option{tile: t, price: price, nodes: -1, operands: int32(len(c.operands) - 1)}
+			c.addOption(h, conversion, c.weigh(t, price, g.block))
 		}
 	}
 }

@@ -27,7 +27,9 @@ func (m *Model) legalize(t ir.Type) split {
 	}
 	s := m.nearest(t.Lanes, func(legal ir.Type) uint32 { return sizeIf(legal.Element() == t.Element(), legal.Lanes) })
 	if s.legal == len(m.legal) && t.IsInt() { // masks and odd widths get wider lanes
-		s = m.nearest(t.Bits, func(legal ir.Type) uint32 { return sizeIf(legal.IsInt() && legal.Lanes == t.Lanes, legal.Bits) })
+		s = m.nearest(t.Bits, func(legal ir.Type) uint32 {
+			return sizeIf(legal.IsInt() && legal.Lanes == t.Lanes, legal.Bits)
+		})
 	}
 	if s.legal == len(m.legal) {
 		s = m.legalize(t.Element())

@@ -89,7 +89,8 @@ func (c *cover) addTiles(g *goal, n egraph.NodeID) {
 	staged, covered := g.form == targets.Register && c.graph.Views.IsInvolution(label), false
 	for _, t := range c.model.byRoot[g.form][label.Op] {
 		price := split.price(t)
-		if math.IsNaN(price) || staged && t.plain != g.involutionOnly || compares && !t.Pattern.Predicate.Set.Has(label.Predicate()) {
+		otherPredicate := compares && !t.Pattern.Predicate.Set.Has(label.Predicate())
+		if math.IsNaN(price) || staged && t.plain != g.involutionOnly || otherPredicate {
 			continue
 		}
 		found := c.addOccurrences(g, t, c.finder.Find(c.graph, t.shape, n), price)
@@ -143,7 +144,10 @@ func (c *cover) addOccurrence(g *goal, o *occurrence, price float64) bool {
 	if g.handle == c.lastOffered && c.repeatsLast(o, operands) {
 		return true
 	}
-	added := option{tile: o.tile, price: price, nodes: int32(len(c.matched)), operands: int32(len(c.operands)), changes: g.changes > 0}
+	added := option{
+		tile: o.tile, price: price, changes: g.changes > 0,
+		nodes: int32(len(c.matched)), operands: int32(len(c.operands)),
+	}
 	cost := c.weigh(o.tile, price, g.block) + g.changes
 	for i, n := range o.nodes {
 		m := matchedNode{n, o.refinements[i], o.blocks[i]}
@@ -270,7 +274,8 @@ func (c *cover) mayAbsorb(o *occurrence, index int) bool {
 		o.blocks[index] = c.homeOf(class, o.blocks[index])
 	}
 	site := c.mayCompute(n, class, o.blocks[index])
-	return site == anywhere || site != forbidden && (!o.needsSoleUse(index, g.Label(n).Op) || c.sites.values[site].uses <= 1)
+	return site == anywhere ||
+		site != forbidden && (!o.needsSoleUse(index, g.Label(n).Op) || c.sites.values[site].uses <= 1)
 }
 
 // needsSoleUse reports whether llc selects a tile only if nothing else uses one of its nodes.

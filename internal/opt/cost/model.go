@@ -69,7 +69,8 @@ func NewModel(target *targets.Target, features targets.Features) *Model {
 		for i := range arity {
 			term.Args = append(term.Args, &pattern.Term{Kind: pattern.Variable, Variable: i})
 		}
-		m.fallback[arity] = m.prepare(&targets.Instruction{Pattern: term, Prices: []targets.Price{{Amount: target.Otherwise}}})
+		prices := []targets.Price{{Amount: target.Otherwise}}
+		m.fallback[arity] = m.prepare(&targets.Instruction{Pattern: term, Prices: prices})
 	}
 	for _, op := range target.Refolds {
 		m.refolds[op] = true
@@ -80,7 +81,9 @@ func NewModel(target *targets.Target, features targets.Features) *Model {
 
 func (m *Model) prepare(source *targets.Instruction) *tile {
 	in := &tile{Instruction: source, prices: make([]float64, len(m.legal)+1)}
-	in.shape = code.NewShape(in.Pattern, &in.Scope, func(a, b *pattern.Term) bool { return interchangeable(in.Pattern, a, b) })
+	in.shape = code.NewShape(in.Pattern, &in.Scope, func(a, b *pattern.Term) bool {
+		return interchangeable(in.Pattern, a, b)
+	})
 	for i := range in.prices {
 		var t ir.Type // in no list, so only a price for any type covers it
 		if i < len(m.legal) {
@@ -93,9 +96,11 @@ func (m *Model) prepare(source *targets.Instruction) *tile {
 	}
 	for _, v := range in.shape.Variables {
 		in.forms = append(in.forms, uint8(m.Target.FormNamed(v.Form)))
-		isUnderSign := slices.ContainsFunc(in.shape.Nodes, func(n code.ShapeNode) bool { return n.IsSign() && n.Args[0] == v })
-		// llc folds two signs into each other before it fuses either.
+		isUnderSign := slices.ContainsFunc(in.shape.Nodes, func(n code.ShapeNode) bool {
+			return n.IsSign() && n.Args[0] == v
+		})
 		in.loaded = append(in.loaded, v.Form == targets.Loaded && m.Target.FormNamed(v.Form) == targets.Register)
+		// llc folds two signs into each other before it fuses either.
 		in.unsigned = append(in.unsigned, v.Form == targets.Unsigned || v.Form == "" && isUnderSign)
 	}
 	for _, n := range in.shape.Nodes {

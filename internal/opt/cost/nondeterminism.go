@@ -37,7 +37,10 @@ func (c *cover) computeOnce(h handle, s *site, first extract.Node) {
 // mayRefine reports whether a refinement leads anywhere, and consumes nothing that must stay.
 func (c *cover) mayRefine(refinement egraph.NodeID, block ir.BlockID) bool {
 	g := c.graph
-	return g.Operands(refinement)[0] != g.ClassOf(refinement) && !slices.ContainsFunc(g.Consumed(refinement), func(class egraph.ID) bool {
+	if g.Operands(refinement)[0] == g.ClassOf(refinement) {
+		return false
+	}
+	return !slices.ContainsFunc(g.Consumed(refinement), func(class egraph.ID) bool {
 		class = g.Find(class)
 		kin := c.kin(class)
 		return c.isOutside(class) || c.local[kin].hasInput || c.sites.values[c.scopeOf(kin, block)].uses > 1
@@ -93,7 +96,11 @@ func (all *origins) addRefinement(c *cover, n egraph.NodeID, block ir.BlockID, o
 func (all origins) conflicts(c *cover) (options []extract.Node) {
 	flow := c.program.Flow
 	slices.SortFunc(all, func(a, b origin) int {
-		return cmp.Or(cmp.Compare(a.kin, b.kin), cmp.Compare(flow.Preorder(a.block), flow.Preorder(b.block)), cmp.Compare(a.node, b.node))
+		return cmp.Or(
+			cmp.Compare(a.kin, b.kin),
+			cmp.Compare(flow.Preorder(a.block), flow.Preorder(b.block)),
+			cmp.Compare(a.node, b.node),
+		)
 	})
 	var lastScope int32
 	for i, o := range all {

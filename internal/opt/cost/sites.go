@@ -188,5 +188,6 @@ func (s *survey) mayHoistTo(kin egraph.ID, above ir.BlockID) bool {
 // A long stretch is taken to need its register anyway.
 func hasCall(f *ir.Function, first, end ir.ValueID) bool {
 	const longStretch = 64
-	return end-first > longStretch || slices.ContainsFunc(f.Instrs[first:end], func(in ir.Instr) bool { return in.Op == ir.Call })
+	isCall := func(in ir.Instr) bool { return in.Op == ir.Call }
+	return end-first > longStretch || slices.ContainsFunc(f.Instrs[first:end], isCall)
 }

@@ -123,7 +123,8 @@ func (r *regions) addUses(ref code.Ref) {
 		case r.values[u.Value].joined:
 			continue
 		case p.Values[u.Value].Op == ir.Phi:
-			use = code.Use{Block: p.Incoming(&p.Values[u.Value])[u.Index].From, User: p.Values[u.Value].Source, Operand: u.Index}
+			phi := &p.Values[u.Value]
+			use = code.Use{Block: p.Incoming(phi)[u.Index].From, User: phi.Source, Operand: u.Index}
 		default:
 			use = code.Use{Block: p.Values[u.Value].Block, User: p.Values[u.Value].Source, Operand: u.Index}
 		}

@@ -47,7 +47,8 @@ func (l *Lifter) canChangeEdge(input ir.Operand) bool {
 }
 
 func (l *Lifter) isExpression(operand ir.Operand) bool {
-	return slices.Contains(l.f.Module.File.Text[operand.Span.Start:operand.Span.End], '(') && l.pool.Operand(l.f, operand) == 0
+	text := l.f.Module.File.Text[operand.Span.Start:operand.Span.End]
+	return slices.Contains(text, '(') && l.pool.Operand(l.f, operand) == 0
 }
 
 func (l *Lifter) accuracyOf(in *ir.Instr) (code.Accuracy, bool) {

@@ -69,7 +69,8 @@ func (l *Lowerer) define(e *ir.Edit, ref code.Ref, accuracies Accuracies) ir.Ref
 		def.Args = append(def.Args, l.values[arg].ref)
 	}
 	// LLVM writes a constant on the right, and some of its patterns look only there.
-	if first := &l.after.Values[v.Args[0]]; first.Op == code.Constant && (v.Op.Is(ir.Commutative) || v.Op == ir.ICmp || v.Op == ir.FCmp) {
+	maySwap := v.Op.Is(ir.Commutative) || v.Op == ir.ICmp || v.Op == ir.FCmp
+	if maySwap && l.after.Values[v.Args[0]].Op == code.Constant {
 		def.Args[0], def.Args[1], def.Predicate = def.Args[1], def.Args[0], def.Predicate.Swapped()
 	}
 	return e.Insert(here.position, def)

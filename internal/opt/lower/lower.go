@@ -117,7 +117,8 @@ func (l *Lowerer) isSame(old, v *code.Value) bool {
 
 func (l *Lowerer) operandsAgree(old, v *code.Value, swap int) bool {
 	for i, arg := range old.Operands() {
-		if now := v.Args[swapped(i, swap)]; l.before.Values[arg].Class != l.after.Values[now].Class && l.heirs[arg] != now {
+		now := v.Args[swapped(i, swap)]
+		if l.before.Values[arg].Class != l.after.Values[now].Class && l.heirs[arg] != now {
 			return false
 		}
 	}

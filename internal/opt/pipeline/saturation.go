@@ -42,7 +42,9 @@ func (s *Saturation) Propose(ctx context.Context, task *Task, decide func(Propos
 }
 
 // rehearse returns what an effort would propose, and how much that would save.
-func (s *Saturation) rehearse(ctx context.Context, task *Task, e *effort.Effort) (all []Proposal, saving float64, limit saturate.Limit) {
+func (s *Saturation) rehearse(
+	ctx context.Context, task *Task, e *effort.Effort,
+) (all []Proposal, saving float64, limit saturate.Limit) {
 	limit = s.propose(ctx, task, e, func(p Proposal) bool {
 		p.Before = p.Before.Clone()
 		if p.After != nil {
@@ -54,10 +56,14 @@ func (s *Saturation) rehearse(ctx context.Context, task *Task, e *effort.Effort)
 	return all, saving, limit
 }
 
-func (s *Saturation) propose(ctx context.Context, task *Task, e *effort.Effort, decide func(Proposal) bool) saturate.Limit {
+func (s *Saturation) propose(
+	ctx context.Context, task *Task, e *effort.Effort, decide func(Proposal) bool,
+) saturate.Limit {
 	limit := s.Saturate(ctx, task, e)
 	freedom := cost.Freedom{
-		SwapTargets: task.Rules.Has(rules.SwapTargets), Hoist: task.Rules.Has(rules.Hoist), MergeFlags: task.Rules.Has(rules.MergeFlags),
+		SwapTargets: task.Rules.Has(rules.SwapTargets),
+		Hoist:       task.Rules.Has(rules.Hoist),
+		MergeFlags:  task.Rules.Has(rules.MergeFlags),
 	}
 	task.Selector.Extract(task.Model, s.Graph, e, freedom, func(found cost.Extraction) bool {
 		proposal := Proposal{Extraction: found}

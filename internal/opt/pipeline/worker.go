@@ -54,7 +54,8 @@ func (w *worker) optimize(ctx context.Context, index, limit int) (Outcome, error
 		return outcome, err
 	}
 	var edit *ir.Edit
-	task := Task{Program: program, Rules: w.Rules, Model: w.Models.For(f.Attributes), Effort: w.Effort, Selector: &w.selector}
+	model := w.Models.For(f.Attributes)
+	task := Task{Program: program, Rules: w.Rules, Model: model, Effort: w.Effort, Selector: &w.selector}
 	outcome.Limit = w.engine.Propose(ctx, &task, func(p Proposal) bool {
 		accepted := len(outcome.Changes) < limit && w.accepts(p)
 		if accepted && edit == nil {

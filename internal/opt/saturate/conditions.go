@@ -15,7 +15,9 @@ func needsFacts(c rules.Condition) bool { return c.Kind != rules.OneUse && !c.Is
 
 // NeedsFacts reports whether some condition asks what is known of a value.
 func (r *Rewrite) NeedsFacts() bool {
-	return slices.ContainsFunc(r.Conditions, func(all []rules.Condition) bool { return slices.ContainsFunc(all, needsFacts) })
+	return slices.ContainsFunc(r.Conditions, func(all []rules.Condition) bool {
+		return slices.ContainsFunc(all, needsFacts)
+	})
 }
 
 func (b *Builder) conditionsHold() bool {

@@ -53,7 +53,8 @@ func newRewrite(d rules.Direction, views *code.Views) *Rewrite {
 	}
 	r.addPart(d.To)
 	for _, v := range r.Shape.Variables {
-		if !slices.ContainsFunc(r.parts, func(p part) bool { return p.Kind == pattern.Variable && p.Variable == v.Variable }) {
+		keeps := func(p part) bool { return p.Kind == pattern.Variable && p.Variable == v.Variable }
+		if !slices.ContainsFunc(r.parts, keeps) {
 			r.dropped = append(r.dropped, v.Variable)
 		}
 	}

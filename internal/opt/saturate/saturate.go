@@ -53,7 +53,9 @@ type Match struct {
 
 // Saturate loads a program into a graph that the set made, grows it, and leaves it rebuilt.
 // It returns the last budget that held a match back, if any did.
-func (s *Saturator) Saturate(ctx context.Context, g *code.Graph, p *code.Program, set *Set, e *effort.Effort, guide Guide) Limit {
+func (s *Saturator) Saturate(
+	ctx context.Context, g *code.Graph, p *code.Program, set *Set, e *effort.Effort, guide Guide,
+) Limit {
 	s.set, s.effort, g.Client = set, e, s
 	s.builder.Graph, s.builder.Set, s.builder.Offers = g, set, true
 	s.cautious = false
@@ -80,7 +82,9 @@ func (s *Saturator) run(ctx context.Context, p *code.Program, guide Guide) {
 		s.runner.Scheduler, s.runner.AfterIteration = s, s.afterIteration
 	}
 	s.afterIteration(nil, 0)
-	s.runner.Limits = egraph.Limits{Iterations: s.effort.Iterations.For(size), Nodes: s.effort.Nodes.For(size), Matches: s.effort.Matches.For(size)}
+	s.runner.Limits = egraph.Limits{
+		Iterations: s.effort.Iterations.For(size), Nodes: s.effort.Nodes.For(size), Matches: s.effort.Matches.For(size),
+	}
 	switch s.runner.Run(ctx, g.Graph, s.set.compiled).Stop {
 	case egraph.Saturated, egraph.StoppedByScheduler:
 	case egraph.NodeLimit:
@@ -130,12 +134,23 @@ func (s *Saturator) prepare(found *search, m *egraph.Match) bool {
 		s.report(found, m, obstacle, NoLimit)
 		return false
 	}
-	result := b.planned[len(r.parts)-1].class
-	if result != 0 && (result == m.Root || !b.equal && g.Refines(s.kind(found), m.Root, result) || b.equal && s.isOpposite(m.Root, result)) {
+	if s.addsNothing(found, m.Root, b.planned[len(r.parts)-1].class) {
 		s.report(found, m, NoObstacle, NoLimit)
 		return false
 	}
 	return true
+}
+
+// addsNothing reports whether the graph already relates a root to the class that was planned for it.
+func (s *Saturator) addsNothing(found *search, root, result egraph.ID) bool {
+	switch {
+	case result == 0 || result == root:
+		return result == root
+	case s.builder.equal:
+		return s.isOpposite(root, result)
+	default:
+		return s.builder.Graph.Refines(s.kind(found), root, result)
+	}
 }
 
 // isOpposite reports whether a float is another's negation. Under nsz, x-x can take the same values as
@@ -189,7 +204,10 @@ func applyMatch(graph *egraph.Graph, m *egraph.Match) {
 		return
 	}
 	g, found := s.builder.Graph, &s.set.searches[m.Rule]
-	a := Application{Rule: found.step, Rewrite: found.rewrite, FirstNew: egraph.NodeID(g.IDLimit()), depth: s.depth, isPlain: s.isPlain}
+	a := Application{
+		Rule: found.step, Rewrite: found.rewrite, FirstNew: egraph.NodeID(g.IDLimit()),
+		depth: s.depth, isPlain: s.isPlain,
+	}
 	switch {
 	case found.rewrite != nil:
 		a.met = s.builder.plannedNode()
@@ -224,7 +242,8 @@ func (s *Saturator) noteRewrite(r *Rewrite, m *egraph.Match) {
 		s.adoptViews(r, m.Root)
 	}
 	// An operation such as a+0 is its own operand, and other rules would only restate it.
-	if b.equal && r.To.Kind == pattern.Variable && r.From.Args[0].Kind != pattern.Operation && !isInvolution(r.From, g.Views) {
+	isIdentity := r.To.Kind == pattern.Variable && r.From.Args[0].Kind != pattern.Operation
+	if b.equal && isIdentity && !isInvolution(r.From, g.Views) {
 		g.Subsume(m.Nodes[0])
 	}
 }

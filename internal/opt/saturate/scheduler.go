@@ -34,7 +34,7 @@ type growth struct {
 func (s *Saturator) Decide(_ *egraph.Graph, m *egraph.Match) egraph.Decision {
 	found := &s.set.searches[m.Rule]
 	s.patience--
-	if r := found.rewrite; s.patience < 0 && s.log.iteration > 1 && (r == nil && found.step == nil || r != nil && !r.shrinks && (!r.shifts || found.refined)) {
+	if s.isImpatient() && !found.outlastsPatience() {
 		s.limit = MatchLimit
 		s.report(found, m, NoObstacle, MatchLimit)
 		return egraph.Drop
@@ -57,6 +57,17 @@ func (s *Saturator) Decide(_ *egraph.Graph, m *egraph.Match) egraph.Decision {
 	return egraph.Drop
 }
 
+// isImpatient is false in the first iteration, so that every rule sees all of the function's own code.
+func (s *Saturator) isImpatient() bool { return s.patience < 0 && s.log.iteration > 1 }
+
+// outlastsPatience reports whether a search only shrinks its term, or moves its involutions.
+func (found *search) outlastsPatience() bool {
+	if r := found.rewrite; r != nil {
+		return r.shrinks || r.shifts && !found.refined
+	}
+	return found.step != nil
+}
+
 // Resume implements [egraph.Scheduler]. Nothing is deferred, so there is nothing to go on with.
 func (s *Saturator) Resume(*egraph.Graph, int) bool { return false }
 
@@ -68,7 +79,7 @@ func (s *Saturator) charge(found *search, m *egraph.Match, adds growth) Limit {
 		return NoLimit
 	case adds == growth{} && (found.step != nil || r != nil && r.shifts && s.depth == 0 && !found.refined):
 		return NoLimit
-	case s.patience < 0 && s.log.iteration > 1:
+	case s.isImpatient():
 		return MatchLimit
 	case adds == growth{}:
 		s.isPlain = false

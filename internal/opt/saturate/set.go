@@ -161,7 +161,8 @@ func (s *Set) compileSearches() (err error) {
 		}
 	}
 	refinement := egraph.Op(code.Refinement)
-	add("", egraph.Any(refinement, egraph.Any(refinement, egraph.Var(0), egraph.Var(1)), egraph.Var(2)), search{family: len(s.families)})
+	twoInARow := egraph.Any(refinement, egraph.Any(refinement, egraph.Var(0), egraph.Var(1)), egraph.Var(2))
+	add("", twoInARow, search{family: len(s.families)})
 	s.compiled, err = egraph.Compile(compiled...)
 	return err
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -94,7 +95,7 @@ func inlineCode(text string) string {
 
 func (m *markdown) addMiss(rank int, miss *scan.Miss) {
 	m.paragraph("## %d. Missed optimization: %s", rank, inlineCode(titleOf(miss)))
-	m.paragraph("`src.ll`:")
+	m.paragraph("`src.ll`, cut down from %s,", spellOrigin(miss.Origin))
 	m.block("llvm", miss.Source)
 	if len(miss.Rules) == 0 {
 		m.paragraph("could be `tgt.ll`:")
@@ -115,21 +116,32 @@ func (m *markdown) addMiss(rank int, miss *scan.Miss) {
 	m.addPlaces(miss)
 }
 
+// addPlaces lists those that save most, and one with a line of source if those have none.
 func (m *markdown) addPlaces(miss *scan.Miss) {
+	const heading = "Functions in the scanned code with a region that the same rules shorten: %d."
 	if miss.Evidence == nil {
-		m.paragraph("Functions in the scanned code with this miss: %d. For example:\n", len(miss.Places))
+		m.paragraph(heading+" For example:\n", len(miss.Places))
 	} else {
-		m.paragraph("Functions in the scanned code with this miss: %d. Instructions that `llc` saves in them "+
-			"when only its regions are rewritten: %d. For example:\n", len(miss.Places), miss.Saving)
+		m.paragraph(heading+" Instructions that `llc` saves when only those regions are rewritten: %d. For example:\n",
+			len(miss.Places), miss.Saving)
 	}
-	for _, place := range miss.Places[:min(len(miss.Places), placesShown)] {
-		line := fmt.Sprintf("- %s in %s", inlineCode(place.Function), inlineCode(place.File))
-		if place.Source != "" {
-			line += ", at " + inlineCode(place.Source)
+	located := slices.IndexFunc(miss.Places, func(p scan.Place) bool { return p.Source != "" })
+	for i, place := range miss.Places {
+		if i >= placesShown && i != located {
+			continue
 		}
+		m.WriteString("- " + spellOrigin(place.Origin))
 		if miss.Evidence != nil {
-			line += fmt.Sprintf(": %d", place.Saving)
+			fmt.Fprintf(m, ": %d", place.Saving)
 		}
-		m.WriteString(line + "\n")
+		m.WriteString("\n")
 	}
+}
+
+func spellOrigin(o scan.Origin) string {
+	text := inlineCode(o.Function) + " in " + inlineCode(o.File)
+	if o.Source != "" {
+		text += ", at " + inlineCode(o.Source)
+	}
+	return text
 }

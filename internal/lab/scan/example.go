@@ -18,6 +18,7 @@ const (
 type Example struct {
 	Rewrite string   `json:"rewrite"` // as terms, as in a rule
 	Rules   []string `json:"rules"`
+	Origin  Origin   `json:"origin"` // of the region that it was cut from
 	// Source and Target are modules that define @src and @tgt. Pair has both, for Alive2.
 	Source string `json:"source"`
 	Target string `json:"target"`
@@ -26,7 +27,7 @@ type Example struct {
 	shape string // the rewrite without its constants
 }
 
-func newExample(r rewritten) (e Example, err error) {
+func newExample(r rewritten, origin Origin) (e Example, err error) {
 	after, err := r.parsed()
 	if err != nil {
 		return e, err
@@ -47,7 +48,8 @@ func newExample(r rewritten) (e Example, err error) {
 		return e, err
 	}
 	return Example{
-		Rules: r.rules, Source: string(source), Target: string(target), Pair: string(pair.File.Text),
+		Rules: r.rules, Origin: origin,
+		Source: string(source), Target: string(target), Pair: string(pair.File.Text),
 		Rewrite: spellRewrite(&before, &better, true), shape: spellRewrite(&before, &better, false),
 	}, nil
 }

@@ -29,7 +29,7 @@ func (c *cause) chooseExample(ctx context.Context, tools *LLVM) error {
 	first := c.candidates[0]
 	result, err := first.rewrite(ctx, first.minimal, within(first.allowed))
 	if err == nil {
-		c.Example, err = newExample(result)
+		c.Example, err = newExample(result, first.origin)
 	}
 	if err != nil || tools == nil {
 		return err
@@ -76,7 +76,7 @@ func (j *judge) passes(ctx context.Context, c *candidate, module *ir.Module) boo
 	if j.failed(err) || !result.changed || !isSubset(c.rules, result.rules) {
 		return false
 	}
-	example, err := newExample(result)
+	example, err := newExample(result, c.origin)
 	if j.failed(err) {
 		return false
 	}

@@ -67,7 +67,7 @@ func (s *Scan) addPlaces(m *scanned, f function) {
 		if !placed[c] {
 			placed[c] = true
 			c.Saving += f.savings[c]
-			c.Places = append(c.Places, Place{File: m.name, Function: f.name, Source: r.source, Saving: f.savings[c]})
+			c.Places = append(c.Places, Place{Origin{m.name, f.name, r.source}, f.savings[c]})
 		}
 	}
 }

@@ -15,6 +15,7 @@ import (
 // A candidate is a region that stands alone, and may become the example of its cause.
 type candidate struct {
 	optimizer
+	origin  Origin
 	machine string
 	fixed   string // the attributes that shrinking must leave
 	// The excerpt has all of the region, and the minimal function only what the optimizer needs of it.
@@ -43,6 +44,7 @@ func (o optimizer) reduce(ctx context.Context, module *ir.Module, r region) (*ca
 		return nil, err
 	}
 	c := &candidate{optimizer: o, machine: r.kind.machine, fixed: fixedAttributes(&f), allowed: r.rules}
+	c.origin = Origin{module.File.Name, f.Definition.Name, r.source}
 	var err error
 	shows := func(m *ir.Module, last shrink.Effect) bool {
 		result, failure := o.rewrite(ctx, m, within(c.allowed))

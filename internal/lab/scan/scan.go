@@ -48,11 +48,16 @@ type Miss struct {
 	Refusal string `json:"refusal,omitempty"`
 }
 
-// A Place is a function in which a miss occurs. One that several modules define is listed once.
-type Place struct {
+// An Origin is where a region was found.
+type Origin struct {
 	File     string `json:"file"`
 	Function string `json:"function"`
 	Source   string `json:"source,omitempty"` // file:line, from debug information
+}
+
+// A Place is a function with a region that has a miss's cause. One that several modules define is listed once.
+type Place struct {
+	Origin
 	// Saving is how many fewer instructions llc emits for the function once the regions with this cause,
 	// and no others, are rewritten. It is counted only for a miss with evidence.
 	Saving int `json:"saving"`

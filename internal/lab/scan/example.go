@@ -32,24 +32,27 @@ func newExample(r rewritten, origin Origin) (e Example, err error) {
 	if err != nil {
 		return e, err
 	}
-	source := r.module.File.Text
 	span := r.module.Definitions[0].Span
+	original := r.module.File.Text[span.Start:span.End]
 	// The rewritten module declares all that either form needs.
 	renamed := bytes.Replace(after.File.Text, []byte("@"+sourceName+"("), []byte("@"+targetName+"("), 1)
 	at := after.Definitions[0].Span.Start
-	pair, err := parse(slices.Concat(renamed[:at], source[span.Start:span.End], []byte("\n\n"), renamed[at:]))
+	pair, err := parse(slices.Concat(renamed[:at], original, []byte("\n"), renamed[at:]))
 	if err != nil {
 		return e, err
 	}
 	var before, better ir.Function
-	target, err := pair.Extract(1)
-	err = cmp.Or(err, pair.ParseFunction(0, &before), pair.ParseFunction(1, &better))
+	// Shrinking that ran out of budget may have left types and declarations that nothing needs.
+	source, sourceErr := pair.Extract(0)
+	target, targetErr := pair.Extract(1)
+	both, bothErr := pair.Extract(0, 1)
+	err = cmp.Or(sourceErr, targetErr, bothErr, pair.ParseFunction(0, &before), pair.ParseFunction(1, &better))
 	if err != nil {
 		return e, err
 	}
 	return Example{
 		Rules: r.rules, Origin: origin,
-		Source: string(source), Target: string(target), Pair: string(pair.File.Text),
+		Source: string(source), Target: string(target), Pair: string(both),
 		Rewrite: spellRewrite(&before, &better, true), shape: spellRewrite(&before, &better, false),
 	}, nil
 }

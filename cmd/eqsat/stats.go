@@ -22,7 +22,7 @@ func printStats(out io.Writer, label string, result outcome) error {
 		if f.Saturated {
 			saturated++
 		}
-		if f.Optimal {
+		if f.Saturated && f.Optimal { // a form that was held back might be cheaper
 			optimal++
 		}
 	}

@@ -28,6 +28,7 @@ type Combiner struct {
 	task     *pipeline.Task
 	accept   Accept // the strategy's, until it loops
 	dag      dag
+	pinned   []bool // by value of the task
 	window   window
 	matcher  matcher
 	trial    trial
@@ -57,6 +58,7 @@ func (c *Combiner) Propose(
 	ctx context.Context, task *pipeline.Task, decide func(pipeline.Proposal) bool,
 ) saturate.Limit {
 	c.task, c.accept, c.stopped, c.used = task, c.settings.Accept, false, c.used[:0]
+	c.pinned = task.Model.Pinned(task.Program, c.pinned)
 	c.dag.load(task.Program)
 	c.watch.reset(len(c.dag.nodes))
 	for range maxPasses {

@@ -33,7 +33,7 @@ type trial struct {
 func (c *Combiner) try(step func() bool) verdict {
 	d, t := &c.dag, &c.trial
 	instructions, signUses := d.instructions, d.signUses
-	if !c.attempt(step) {
+	if !c.attempt(step) || slices.ContainsFunc(d.journal, c.removesPinned) {
 		return void
 	}
 	switch before, after := c.prices(); {
@@ -46,6 +46,11 @@ func (c *Combiner) try(step func() bool) verdict {
 	default:
 		return neutral
 	}
+}
+
+// removesPinned holds greedy to the limit that extraction has: see [cost.Model.Pinned].
+func (c *Combiner) removesPinned(made change) bool {
+	return int(made.user) < len(c.pinned) && c.pinned[made.user] && !c.dag.isLive(made.user)
 }
 
 // attempt makes a step, and reports whether it applies and is allowed.

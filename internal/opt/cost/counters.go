@@ -7,17 +7,18 @@ import (
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// pinCounters keeps a loop's counters out of every region, with all that is affine in them. llc's
-// strength reduction rewrites those to suit its addressing modes, whatever form they come in, so no
-// price of theirs would hold.
-func (r *regions) pinCounters() {
-	p := r.graph.Program
-	for i := range p.Values {
+// Pinned marks the values that must stay as they are: a loop's counters, with all that is affine in them.
+// llc's strength reduction rewrites those to suit its addressing modes, whatever form they come in, so
+// no price of theirs would hold. It reuses the memory of pinned.
+func (m *Model) Pinned(p *code.Program, pinned []bool) []bool {
+	pinned = code.Zeroed(pinned, len(p.Values))
+	for i := 0; m.Target.RewritesCounters && i < len(p.Values); i++ {
 		v := &p.Values[i]
 		if v.IsInstruction() && p.Flow.LoopDepth(v.Block) > 0 {
-			r.values[i].pinned = isCounter(p, code.Ref(i)) || r.isAffine(v)
+			pinned[i] = isCounter(p, code.Ref(i)) || isAffine(p, v, pinned)
 		}
 	}
+	return pinned
 }
 
 // isCounter reports whether a value is a phi that its loop steps by the same amount on each turn.
@@ -37,7 +38,7 @@ func isInvariant(p *code.Program, operand code.Ref, user *code.Value) bool {
 	return v.Op == code.Constant || p.Flow.LoopDepth(v.Block) < p.Flow.LoopDepth(user.Block)
 }
 
-func (r *regions) isAffine(v *code.Value) bool {
+func isAffine(p *code.Program, v *code.Value, pinned []bool) bool {
 	switch v.Op {
 	case ir.Add, ir.Sub, ir.Mul, ir.Shl, ir.GetElementPtr, ir.ZExt, ir.SExt, ir.Trunc, ir.ICmp:
 	case ir.Or:
@@ -49,10 +50,10 @@ func (r *regions) isAffine(v *code.Value) bool {
 	}
 	counts := false
 	for _, arg := range v.Operands() {
-		if !r.values[arg].pinned && !isInvariant(r.graph.Program, arg, v) {
+		if !pinned[arg] && !isInvariant(p, arg, v) {
 			return false
 		}
-		counts = counts || r.values[arg].pinned
+		counts = counts || pinned[arg]
 	}
-	return counts && !r.graph.Pool.Type(v.Type).IsVector()
+	return counts && !p.Pool.Type(v.Type).IsVector()
 }

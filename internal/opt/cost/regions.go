@@ -17,6 +17,7 @@ type regions struct {
 	freedom Freedom
 
 	values  []member    // by value
+	pinned  []bool      // by value: it may not join
 	classes []classNote // by ID
 	sweep   code.Ref    // the values up to here have had their turn
 	late    []code.Ref  // those that joined after it
@@ -29,7 +30,6 @@ type regions struct {
 // A member is what is known of a value on its way into a region.
 type member struct {
 	joined   bool
-	pinned   bool     // it may not join
 	dropped  bool     // some form does without it and all that it is computed from
 	distance int32    // from a choice
 	needed   code.Ref // the earliest value before which some form may need it
@@ -69,12 +69,10 @@ func (r *regions) find(g *code.Graph, filter *Filter, e *effort.Effort, freedom 
 	r.graph, r.filter, r.effort, r.freedom = g, filter, e, freedom
 	r.links, r.homes, r.sweep = r.links[:0], r.homes[:0], code.None
 	r.index()
-	if filter.model.Target.RewritesCounters {
-		r.pinCounters()
-	}
+	r.pinned = filter.model.Pinned(g.Program, r.pinned)
 	values := g.Program.Values
 	for i := range values {
-		if values[i].IsInstruction() && !r.values[i].pinned && r.hasChoice(code.Ref(i)) {
+		if values[i].IsInstruction() && !r.pinned[i] && r.hasChoice(code.Ref(i)) {
 			r.join(code.Ref(i), 0)
 		}
 	}
@@ -218,7 +216,7 @@ func (r *regions) isRespelling(own, other egraph.NodeID) bool {
 func (r *regions) join(ref code.Ref, distance int32) {
 	m := &r.values[ref]
 	switch {
-	case m.pinned || !r.graph.Program.Values[ref].IsInstruction():
+	case r.pinned[ref] || !r.graph.Program.Values[ref].IsInstruction():
 	case m.joined:
 		m.distance = min(m.distance, distance)
 	default:

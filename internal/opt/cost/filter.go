@@ -227,6 +227,16 @@ func (f *Filter) hasCheaperInverse(g *code.Graph, ref code.Ref) bool {
 	return f.price(p.Context, inverse) < f.price(p.Context, compare)
 }
 
+// choosesItsOperand reports whether a value is the float compare of a minimum or a maximum. One
+// instruction may cover it with its select, but only as it is spelled one way round.
+func choosesItsOperand(g *code.Graph, ref code.Ref) bool {
+	values := g.Program.Values
+	return values[ref].Op == ir.FCmp && slices.ContainsFunc(g.Users.Of(ref), func(u code.User) bool {
+		return u.Value != code.None && values[u.Value].Op == ir.Select &&
+			slices.Contains(values[ref].Operands(), values[u.Value].Args[1])
+	})
+}
+
 // isRespelling reports whether one node is only another operation on the operands of a value's own,
 // that seems no cheaper.
 func (f *Filter) isRespelling(g *code.Graph, own, other egraph.NodeID) bool {

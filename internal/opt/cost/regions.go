@@ -136,9 +136,9 @@ func (r *regions) hasChoice(ref code.Ref) bool {
 	if r.hasEqual(ref) || r.mayBePlaced(ref) {
 		return true
 	}
-	own := g.NodeOf(v)
+	own, filters := g.NodeOf(v), r.effort.Filters && !choosesItsOperand(g, ref)
 	for _, n := range g.Forms(v.Class) {
-		if n != own && !r.onlyUnwraps(n) && (!r.effort.Filters || !r.isRespelling(own, n)) {
+		if n != own && !r.onlyUnwraps(n) && (!filters || !r.isRespelling(own, n)) {
 			return true
 		}
 	}

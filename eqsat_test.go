@@ -156,7 +156,7 @@ func TestAWrongRuleIsRefused(t *testing.T) {
 func TestRulesThatNeverSaturateStopAtTheBudget(t *testing.T) {
 	added := parseRules(t, "grow: (xor a #k) <=> (xor (xor a (add #k 1)) (xor #k (add #k 1)))")
 	module := "define i32 @f(i32 %x) {\n  %n = xor i32 %x, -1\n  %m = xor i32 %n, -1\n  %r = xor i32 %m, 5\n  ret i32 %r\n}\n"
-	result, err := Optimize(t.Context(), []byte(module), Options{Rules: added})
+	result, err := Optimize(t.Context(), []byte(module), Options{Rules: added, AssumeRules: true})
 	require.NoError(t, err)
 	assert.False(t, result.Functions[0].Saturated)
 	assert.Len(t, regexp.MustCompile(" = ").FindAll(result.Bytes(), -1), 1)

@@ -132,8 +132,10 @@ func (s settings) reportRewrites(w io.Writer, rewrites []rewrite, estimates []es
 	for _, r := range rewrites {
 		bySign[1+cmp.Compare(r.llc, 0)]++
 	}
-	fmt.Fprintf(w, "  check: %d rewritten (%d shorter, %d level, %d longer); direction right for %.1f%%, with fitted prices %.1f%%\n",
-		len(rewrites), bySign[0], bySign[1], bySign[2], 100*accuracy(rewrites, listPrice), 100*accuracy(rewrites, fittedPrice(estimates)))
+	fmt.Fprintf(w, "  check: %d rewritten (%d shorter, %d level, %d longer); ",
+		len(rewrites), bySign[0], bySign[1], bySign[2])
+	fmt.Fprintf(w, "direction right for %.1f%%, with fitted prices %.1f%%\n",
+		100*accuracy(rewrites, listPrice), 100*accuracy(rewrites, fittedPrice(estimates)))
 	wrong := slices.DeleteFunc(slices.Clone(rewrites), func(r rewrite) bool { return r.agrees(listPrice) })
 	for _, r := range worst(wrong, s.worst) {
 		var changes []string

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/eqsat-go/eqsat/bench/internal/process"
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool/tooltest"
 )
 
 // fake is an engine that prints the given figures.
@@ -23,6 +24,7 @@ func fake(nodes, seconds, wall string) []string {
 }
 
 func TestRatiosAreAgainstTheFasterPeer(t *testing.T) {
+	tooltest.Need(t, "sh")
 	for _, tc := range []struct {
 		name        string
 		egglog, egg []string
@@ -51,6 +53,7 @@ func TestRatiosAreAgainstTheFasterPeer(t *testing.T) {
 }
 
 func TestEnginesMustAgreeOnTheCounts(t *testing.T) {
+	tooltest.Need(t, "sh")
 	_, err := measure("w", [numEngines][]string{ours: fake("7", "1", "1"), egglog: fake("8", "1", "1")}, "w.eqs", 1)
 	assert.ErrorContains(t, err, "8 nodes, but eqsat with 1 and 7")
 }

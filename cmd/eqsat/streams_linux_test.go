@@ -9,11 +9,14 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/eqsat-go/eqsat/internal/tool/llvmtool/tooltest"
 )
 
 // failure runs a script in examples/, and returns the messages of its failure.
 func failure(t *testing.T, script string) string {
 	t.Helper()
+	tooltest.Need(t, "sh")
 	shell := exec.CommandContext(t.Context(), "sh", "-c", script) // TestMain has put eqsat in PATH
 	shell.Dir = "../../examples"
 	messages, err := shell.CombinedOutput()

@@ -14,7 +14,18 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+// needShell stands in for package tooltest, which imports this one.
+func needShell(t *testing.T) {
+	t.Helper()
+	for _, name := range []string{"sh", "sleep"} {
+		if _, err := Find(name); err != nil {
+			t.Skipf("this test needs %v", err)
+		}
+	}
+}
+
 func TestCancellingStopsAToolAndItsChildren(t *testing.T) {
+	needShell(t)
 	for name, script := range map[string]string{
 		"both heed the request": "sleep 999 & echo ready; wait",
 		"neither does":          "trap '' TERM; sleep 999 & echo ready; wait",
@@ -38,6 +49,7 @@ func TestCancellingStopsAToolAndItsChildren(t *testing.T) {
 }
 
 func TestPatienceRunsOut(t *testing.T) {
+	needShell(t)
 	for setting, want := range map[string]string{
 		"1ms":  "sleep failed: no answer in 1ms; set EQSAT_TOOL_TIMEOUT to wait longer",
 		"soon": `sleep failed: EQSAT_TOOL_TIMEOUT is "soon", not a time such as 90s`,

@@ -118,8 +118,8 @@ func (t *tester) compareEvents(before, after *event) comparison {
 			continue
 		}
 		cause := old.taint
-		if other.Poison && cause&fragile == 0 {
-			cause &= guessed // no choice makes it poison
+		if cause != 0 && cause&fragile == 0 && (other.Poison || t.differsInFixedBit(before.site, i, old, other)) {
+			cause &= guessed // no choice makes it poison, or gives it that bit
 		}
 		if !t.isSure(m, old, other) {
 			cause |= guessed

@@ -91,11 +91,21 @@ func (in *instr) spread(t taint, operands []lane) taint {
 // makesPoison reports whether operands that are not poison can give a result that is.
 func (in *instr) makesPoison() bool {
 	switch in.Op {
-	case ir.Shl, ir.LShr, ir.AShr, ir.FPToSI, ir.FPToUI, ir.Extract, ir.Insert:
+	case ir.FPToSI, ir.FPToUI, ir.Extract, ir.Insert:
 		return true
+	case ir.Shl, ir.LShr, ir.AShr:
+		return !in.shiftsWithinWidth() || in.Flags&ir.Poisoning != 0
 	default:
 		return in.Flags&ir.Poisoning != 0
 	}
+}
+
+// shiftsWithinWidth reports whether a shift is by a constant that is less than the width in each lane.
+func (in *instr) shiftsWithinWidth() bool {
+	amount, width := &in.operands[1], sem.Uint(in.Result.Bits, uint64(in.Result.Bits))
+	return amount.isLiteral() && !slices.ContainsFunc(amount.constant.lanes, func(l lane) bool {
+		return !new(sem.Concrete).Less(l.Bits, width, false)
+	})
 }
 
 // computeAcross runs an operator that moves or combines lanes.

@@ -3,6 +3,7 @@ package verify
 import (
 	"hash/fnv"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/eqsat-go/eqsat/internal/check/sem"
@@ -18,6 +19,12 @@ type operand struct {
 	global   bool // it is the address of a global, which is made up
 	madeUp   bool // it is an aggregate or a constant expression, whose value is made up
 	promise  promise
+}
+
+// isLiteral reports whether the operand is a constant with one known value in each lane.
+func (o *operand) isLiteral() bool {
+	isOpen := func(l lane) bool { return l.undef || l.Poison }
+	return o.Value == ir.NoValue && !o.global && !o.madeUp && !slices.ContainsFunc(o.constant.lanes, isOpen)
 }
 
 func (p *program) operand(use ir.Operand) operand {

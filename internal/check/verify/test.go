@@ -73,11 +73,24 @@ func newTester(p *pair, opts Options) *tester {
 	t.after.answer = func(q question) int {
 		d := dice(mix(t.after.seed+t.after.mood, q.key))
 		if t.after.whim != 0 && d.next()%t.after.whim == 0 {
-			return 1 + d.roll(min(q.options, 4)-1)
+			return unusualOption(&d, q.options)
 		}
 		return 0
 	}
 	return t
+}
+
+// unusualOption picks any option but the plain one. It favours the first few, which the source's search
+// finds soonest, and the last, which for a number is the sign bit.
+func unusualOption(d *dice, options int) int {
+	switch d.roll(8) {
+	case 0:
+		return options - 1
+	case 1:
+		return 1 + d.roll(options-1)
+	default:
+		return 1 + d.roll(min(options, 4)-1)
+	}
 }
 
 func (t *tester) forgetFindings() {

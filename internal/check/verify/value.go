@@ -73,8 +73,9 @@ func (r *run) ask(options int) int {
 }
 
 // anyBits chooses the value of an undef or a frozen poison: from all if it is narrow, else from a few.
+// The last option is always the sign bit.
 func (r *run) anyBits(width uint32) lane {
-	const searchedWidth, few = 8, 4
+	const searchedWidth, few = 8, 5
 	options := few
 	r.beginLane()
 	if width <= searchedWidth {
@@ -84,7 +85,12 @@ func (r *run) anyBits(width uint32) lane {
 	}
 	option := int64(r.ask(options))
 	bits := sem.Int(width, option>>1^-(option&1)) // 0, -1, 1, -2, ...
-	if width > searchedWidth && option == few-1 {
+	switch {
+	case width <= searchedWidth:
+	case option == few-2: // the same in both functions, so that the source can match it
+		d := dice(mix(r.seed, uint64(width)))
+		bits = randomBits(&d, width)
+	case option == few-1:
 		bits = sem.SignBit(width)
 	}
 	return lane{Number: sem.Number{Bits: bits}, taint: r.touched}

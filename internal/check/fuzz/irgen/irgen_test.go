@@ -1,7 +1,9 @@
 package irgen
 
 import (
+	"cmp"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -63,6 +65,23 @@ func TestEveryShapeOfTextAppears(t *testing.T) {
 	} {
 		assert.True(t, regexp.MustCompile(shape).MatchString(text), shape)
 	}
+}
+
+func TestTwinsAppearWithAndWithoutAnnotations(t *testing.T) {
+	annotation := regexp.MustCompile(`= (?:call|sub|fneg) ((range|nofpclass)\(.*?\) |noundef |nsw |nnan ).*`)
+	twins := map[string]int{}
+	for _, f := range many(2000, Options{}) {
+		text := string(Module(f.WithDebugInfo(false)))
+		for _, found := range annotation.FindAllStringSubmatch(text, -1) {
+			if strings.Contains(text, strings.Replace(found[0], found[1], "", 1)+"\n") {
+				twins[cmp.Or(found[2], strings.TrimSpace(found[1]))]++
+			}
+		}
+	}
+	for _, kind := range []string{"range", "nofpclass", "noundef", "nsw", "nnan"} {
+		assert.Positive(t, twins[kind], kind)
+	}
+	assert.Greater(t, twins["range"], 20)
 }
 
 func TestInstancesOfPatternsAreValidAndMostlyMatch(t *testing.T) {

@@ -30,6 +30,9 @@ func (g *generator) operation() {
 	case g.addresses && !g.oneIn(3):
 		g.access()
 	case len(g.scope) > 0 && g.oneIn(6) && g.twin(g.nodes[pick(g, g.scope...)]):
+	case g.hazards && g.idioms && g.oneIn(4):
+		g.distantTwins(g.mainType())
+		g.left-- // it makes several
 	case g.idioms && g.oneIn(2):
 		g.idiom()
 		g.left-- // it makes several
@@ -187,16 +190,14 @@ func (g *generator) flagsFor(op ir.Op) ir.Flags {
 }
 
 func (g *generator) annotate(n *node) {
-	switch intrinsic := n.op.Info().Form == ir.Intrinsic; {
+	switch {
 	case n.op == ir.Select && !g.nodes[n.operands[0]].typ.IsVector() && g.oneIn(6):
 		n.metadata = ", !prof !0"
 	case !g.hazards || !g.oneIn(4):
 	case n.op == ir.FDiv || n.op == ir.Sqrt:
 		n.metadata = ", !fpmath !1"
-	case intrinsic && n.typ.IsFloat():
-		n.text = pick(g, "noundef ", "nofpclass(nan) ", "nofpclass(ninf nzero) ", "noundef nofpclass(pinf) ")
-	case intrinsic && n.typ.Bits > 4:
-		n.text = pick(g, "noundef ", "range("+n.typ.Element().String()+" -2, 9) ")
+	default:
+		n.text = g.callAttributes(n)
 	}
 }
 

@@ -46,6 +46,8 @@ func parseTest(line *pattern.Line) (laneTest, error) {
 		return isBitmask, nil
 	case "lowmask":
 		return isLowMask, nil
+	case "onebit":
+		return isOneBit, nil
 	case "minifloat":
 		return isMinifloat, nil
 	case "halfwords":
@@ -53,7 +55,7 @@ func parseTest(line *pattern.Line) (laneTest, error) {
 	case "shifted":
 		return parseCounted(line, shiftedBits)
 	default:
-		return nil, line.Errorf("expected any, oneof, range, bitmask, lowmask, minifloat, halfwords or shifted")
+		return nil, line.Errorf("expected any, oneof, range, bitmask, lowmask, onebit, minifloat, halfwords or shifted")
 	}
 }
 
@@ -112,6 +114,9 @@ func shiftedBits(value int64, _ uint32) int {
 	value >>= bits.TrailingZeros64(uint64(value))
 	return bits.Len64(uint64(value^value>>63)) + 1
 }
+
+// isOneBit accepts a positive power of two.
+func isOneBit(_ ir.Constant, value int64) bool { return value > 0 && value&(value-1) == 0 }
 
 // isLowMask accepts a run of ones that starts at the lowest bit and leaves out the sign.
 func isLowMask(_ ir.Constant, value int64) bool { return value > 0 && value&(value+1) == 0 }

@@ -39,6 +39,7 @@ func TestConstantSets(t *testing.T) {
 		{"bitmask", "i32", []string{"255", "0x55555555", "-16", "0x80000001"}, []string{"0", "-1", "5"}},
 		{"bitmask", "i64", []string{"0x00ff00ff00ff00ff", "0xffffffff"}, []string{"0x55555555"}},
 		{"lowmask", "i64", []string{"1", "255", "0x7fffffffffffffff"}, []string{"0", "-1", "6"}},
+		{"onebit", "i32", []string{"1", "0x40000000"}, []string{"0", "-8", "6"}},
 		{"minifloat", "double", []string{"0.125", "-31.0", "1.9375"}, []string{"0.0", "32.0", "0.0625", "1.03125"}},
 		{"halfwords 1", "i64", []string{"0x12340000", "-2", "0"}, []string{"0x10001", "-0x10002"}},
 		{"shifted 12", "i64", []string{"0x7ff000000", "-0x7ff000"}, []string{"0x801000", "-0x801000"}},

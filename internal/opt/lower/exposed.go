@@ -41,6 +41,9 @@ func (l *Lowerer) restrain(e *ir.Edit, v *code.Value, exposed, bypassed bool) {
 	setAside := in.Flags &^ v.Flags()
 	if setAside != 0 && exposed || setAside.Has(ir.NSZ) && bypassed {
 		e.SetFlags(v.Source, v.Flags())
+		if setAside&ir.FastMath != 0 {
+			l.lostFastMath = append(l.lostFastMath, v.Source)
+		}
 	}
 	if in.Annotated && exposed {
 		e.DropAnnotations(v.Source)
@@ -59,12 +62,15 @@ func appendInputs(sources []ir.ValueID, region *code.Program, marked []bool) []i
 
 // Finish follows the last [Lowerer.Apply] of a function, whose whole program it takes. What a region
 // does to one of its inputs, it does to all that the input is computed from, outside the region too.
-func (l *Lowerer) Finish(e *ir.Edit, whole *code.Program) {
+// It returns the instructions that stay in the function but lost a fast-math flag.
+func (l *Lowerer) Finish(e *ir.Edit, whole *code.Program) (lostFastMath []ir.ValueID) {
 	exposed, bypassed := l.ancestorsOf(whole, l.exposedInputs), l.ancestorsOf(whole, l.bypassedInputs)
 	for i := range whole.Values {
 		l.restrain(e, &whole.Values[i], exposed[i], bypassed[i])
 	}
 	l.exposedInputs, l.bypassedInputs = l.exposedInputs[:0], l.bypassedInputs[:0]
+	lostFastMath, l.lostFastMath = l.lostFastMath, nil
+	return lostFastMath
 }
 
 // ancestorsOf marks the values that some instructions are, and all that those are computed from.

@@ -23,6 +23,7 @@ type Lowerer struct {
 	bypassed []bool // old values: something that derived from them no longer does
 
 	exposedInputs, bypassedInputs []ir.ValueID // of the function's regions so far
+	lostFastMath                  []ir.ValueID // in those regions
 }
 
 // A value is how a value of the new program gets into the function.

@@ -49,15 +49,34 @@ func (w *worker) optimize(ctx context.Context, index, limit int) (Outcome, error
 	if f.Attributes.OptNone || !f.Editable() || w.Rules.IsEmpty() {
 		return outcome, nil
 	}
-	program, err := w.lifter.Lift(f, w.Rules)
+	pass := pass{engine: w.engine, rules: &pinningRules{Set: w.Rules}, limit: limit}
+	if w.Rules.IgnoresFastMath() {
+		return w.rewriteKeepingFastMath(ctx, pass, outcome)
+	}
+	_, err := w.rewrite(ctx, pass, &outcome)
+	return outcome, err
+}
+
+// A pass is one attempt at rewriting a function.
+type pass struct {
+	engine Engine
+	rules  *pinningRules
+	limit  int // of regions to replace
+}
+
+// rewrite fills in the outcome of the parsed function, and returns the instructions that lose a
+// fast-math flag in it.
+func (w *worker) rewrite(ctx context.Context, pass pass, outcome *Outcome) ([]ir.ValueID, error) {
+	f := &w.function
+	program, err := w.lifter.Lift(f, pass.rules)
 	if err != nil || len(program.Uses) == 0 {
-		return outcome, err
+		return nil, err
 	}
 	var edit *ir.Edit
 	model := w.Models.For(f.Attributes)
 	task := Task{Program: program, Rules: w.Rules, Model: model, Effort: w.Effort, Selector: &w.selector}
-	outcome.Limit = w.engine.Propose(ctx, &task, func(p Proposal) bool {
-		accepted := len(outcome.Changes) < limit && w.accepts(p)
+	outcome.Limit = pass.engine.Propose(ctx, &task, func(p Proposal) bool {
+		accepted := len(outcome.Changes) < pass.limit && w.accepts(p)
 		if accepted && edit == nil {
 			edit = ir.NewEdit(f)
 		}
@@ -67,11 +86,12 @@ func (w *worker) optimize(ctx context.Context, index, limit int) (Outcome, error
 		outcome.add(p, accepted)
 		return accepted
 	})
-	if edit != nil {
-		w.lowerer.Finish(edit, program)
-		outcome.Text, err = edit.Render()
+	if edit == nil {
+		return nil, nil
 	}
-	return outcome, err
+	lostFastMath := w.lowerer.Finish(edit, program)
+	outcome.Text, err = edit.Render()
+	return lostFastMath, err
 }
 
 // accepts reports whether a proposal has a new form that suits every witness, and plans its lowering.

@@ -85,6 +85,8 @@ func (a *Attributes) read(s *scanner) {
 		a.MinSize = true
 	case "optnone":
 		a.OptNone = true
+	case "presplitcoroutine":
+		a.Presplit = true
 	case "strictfp":
 		a.StrictFP = true
 	case "denormal_fpenv":
@@ -105,6 +107,8 @@ func (a *Attributes) set(key, value string) {
 		a.Features = value
 	case key == "reciprocal-estimates":
 		a.Reciprocals = value
+	case key == "coroutine.presplit": // up to LLVM 14
+		a.Presplit = true
 	case key == "no-builtins":
 		a.noBuiltins = true
 	case strings.HasPrefix(key, "no-builtin-"):

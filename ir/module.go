@@ -53,6 +53,7 @@ type Attributes struct {
 	Reciprocals      string // "reciprocal-estimates"
 	OptSize, MinSize bool
 	OptNone          bool
+	Presplit         bool // it is a coroutine that has not yet been split at its suspends
 	StrictFP         bool
 	// UnevenDenormals is set if some denormal mode is positive-zero or dynamic, so that
 	// arithmetic may treat the two signs differently.

@@ -10,6 +10,11 @@ import (
 // canLift reports whether rules may touch an instruction.
 func (l *Lifter) canLift(v ir.ValueID) bool {
 	in, attributes := &l.f.Instrs[v], l.f.Attributes
+	// Values cannot move freely across a suspend: the coroutine may resume on another thread, where a
+	// thread-local has another address, and what follows the suspend may run when the frame is gone.
+	if attributes.Presplit {
+		return false
+	}
 	if !in.Op.Pure() && in.Op != ir.Phi || l.values[v].barred || l.pool.TypeID(in.Type) == 0 {
 		return false
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 const aboutOptimize = `Reads a module of LLVM IR from FILE, or from standard input if that is - or missing, and
-moves its negations and inversions to where the machine code is shortest. Run it between
+rewrites its pure code to the form whose machine code is shortest. Run it between
 opt and llc. The module may be text or bitcode. Flags may come before or after FILE.`
 
 func runOptimize(ctx context.Context, args []string) error {

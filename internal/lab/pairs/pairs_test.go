@@ -229,7 +229,9 @@ func TestEveryBuiltInRuleIsReadBackAsOneFold(t *testing.T) {
 
 func operators(root *pattern.Term) (all []ir.Op) {
 	for t := range root.All() {
-		all = append(all, t.Op)
+		if t.Op != ir.Shuffle || !t.IsConstant() { // a mask cannot be a parameter, so the export computes it
+			all = append(all, t.Op)
+		}
 	}
 	return slices.DeleteFunc(all, func(op ir.Op) bool { return op == ir.Unknown })
 }

@@ -27,14 +27,19 @@ func (g *generator) distantTwins(t ir.Type) {
 	link := func(op ir.Op, x, y id) id {
 		return g.emit(node{op: op, typ: t, flags: g.usual & op.Info().Flags &^ g.Forbid, operands: []id{x, y}})
 	}
+	// The terms come first, or they would mostly be the twins themselves.
+	terms := make([]id, pick(g, 2, 2, 3, 4))
+	for i := range terms {
+		terms[i] = g.operand(t)
+	}
 	first, second := g.emit(strict), g.emit(plain)
-	for range g.IntN(3) {
-		op, term := pick(g, links...), g.operand(t)
+	for _, term := range terms[2:] {
+		op := pick(g, links...)
 		first, second = link(op, first, term), link(op, second, term)
 	}
-	op, term := pick(g, links...), g.operand(t)
-	g.emit(node{op: ir.Call, operands: []id{link(op, first, term)}})
-	link(op, link(op, second, g.operand(t)), term)
+	op := pick(g, links...)
+	g.emit(node{op: ir.Call, operands: []id{link(op, first, terms[0])}})
+	link(op, link(op, second, terms[1]), terms[0])
 }
 
 // callAttributes returns attributes for the result of an intrinsic, or none for another instruction.

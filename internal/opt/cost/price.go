@@ -59,7 +59,8 @@ func (p *Pricer) solve(m *Model, program *code.Program) extract.Result {
 		p.graph = code.NewGraph(new(code.Views), false)
 	}
 	// Loading sets the classes of a program's values, and those of the caller's belong to its own graph.
-	values := append(p.region.Values[:0], program.Values...)
+	values := p.region.Values[:0]
+	values = append(values, program.Values...)
 	p.region.Program = *program
 	p.region.Values = values
 	p.graph.Load(&p.region.Program)

@@ -267,7 +267,7 @@ func (s *Saturator) adoptViews(r *Rewrite, root egraph.ID) {
 
 // kind says how the match that is being decided is recorded, if it goes only one way.
 func (s *Saturator) kind(found *search) ir.Op {
-	if r := found.rewrite; r != nil && r.Equivalence && !(r.shrinks && s.isPlain) {
+	if r := found.rewrite; r != nil && r.Equivalence && (!r.shrinks || !s.isPlain) {
 		return code.Weakening
 	}
 	return code.Refinement

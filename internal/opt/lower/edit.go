@@ -36,6 +36,7 @@ func (l *Lowerer) Apply(e *ir.Edit, accuracies Accuracies) {
 			e.Remove(old.Source, ir.Ref{})
 		case l.values[equal].kept != code.Ref(i):
 			e.Remove(old.Source, l.values[equal].ref)
+			l.noteReplaced(old, equal)
 		}
 	}
 }

@@ -50,6 +50,16 @@ func (l *Lowerer) restrain(e *ir.Edit, v *code.Value, exposed, bypassed bool) {
 	}
 }
 
+// noteReplaced notes an instruction that gives way to the same operation, without the fast-math flags
+// that were set aside.
+func (l *Lowerer) noteReplaced(old *code.Value, heir code.Ref) {
+	v := &l.after.Values[heir]
+	setAside := l.f.Instrs[old.Source].Flags &^ old.Flags()
+	if old.Op.Pure() && v.Op == old.Op && setAside&^v.Flags()&ir.FastMath != 0 {
+		l.lostFastMath = append(l.lostFastMath, old.Source)
+	}
+}
+
 // appendInputs appends the instructions that give some of a region's inputs.
 func appendInputs(sources []ir.ValueID, region *code.Program, marked []bool) []ir.ValueID {
 	for i := range region.Values {
@@ -62,7 +72,7 @@ func appendInputs(sources []ir.ValueID, region *code.Program, marked []bool) []i
 
 // Finish follows the last [Lowerer.Apply] of a function, whose whole program it takes. What a region
 // does to one of its inputs, it does to all that the input is computed from, outside the region too.
-// It returns the instructions that stay in the function but lost a fast-math flag.
+// It returns the instructions whose operation stays in the function but lost a fast-math flag.
 func (l *Lowerer) Finish(e *ir.Edit, whole *code.Program) (lostFastMath []ir.ValueID) {
 	exposed, bypassed := l.ancestorsOf(whole, l.exposedInputs), l.ancestorsOf(whole, l.bypassedInputs)
 	for i := range whole.Values {

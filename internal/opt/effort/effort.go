@@ -61,14 +61,14 @@ func Size(values int) int {
 // The efforts.
 var (
 	Default = &Effort{
-		Name: "default", Filters: true, Small: 24,
+		Name: "default", Filters: true, Small: 48,
 		Depth: 4, Ration: Budget{32, 1}, Bonus: Budget{64, 0}, Patience: Budget{1000, 10},
 		Nodes: Budget{2000, 16}, Matches: Budget{30_000, 300}, Iterations: Budget{24, 1},
 		Context: 2, Steps: Budget{30_000, 150},
 	}
 	// patient spends larger budgets where the default looks.
 	patient = &Effort{
-		Lesser: Default, Filters: true, Small: 48,
+		Lesser: Default, Filters: true, Small: 64,
 		Depth: 6, Ration: Budget{100, 2}, Bonus: Budget{200, 0.25}, Patience: Budget{10_000, 30},
 		Nodes: Budget{4000, 24}, Matches: Budget{60_000, 400}, Iterations: Budget{32, 1},
 		Context: 4, Steps: Budget{400_000, 500},

@@ -50,6 +50,8 @@ func (c checker) check(ctx context.Context, before, after *ir.Function) (Result,
 		return Result{Verdict: Proved, Detail: "unchanged", Unchanged: true}, nil
 	case source.obstacle != "" || target.obstacle != "":
 		return unsupported(cmp.Or(source.obstacle, target.obstacle)), nil
+	case before.Attributes.Presplit:
+		return unsupported("it is a coroutine, which may resume on another thread"), nil
 	}
 	result, err := c.compare(ctx, p)
 	if err == nil && result.Verdict <= Tested && (version == 0 || version >= 22) && source.heedsZeroOrder() {

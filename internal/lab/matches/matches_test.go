@@ -61,6 +61,10 @@ func TestOutcomes(t *testing.T) {
 		{name: "it pays", rules: factor, text: shifts(), want: matches.Taken, prices: -1},
 		{name: "one shift stays", rules: factor, text: shifts("store i32 %x, ptr %p"), want: matches.Tied},
 		{
+			name: "a duplicate of one stays", rules: factor, text: shifts("%z = lshr i32 %a, 8", "store i32 %z, ptr %p"),
+			want: matches.Tied,
+		},
+		{
 			name: "both stay", rules: factor, text: shifts("store i32 %x, ptr %p", "store volatile i32 %y, ptr %p"),
 			want: matches.Dearer, prices: 1,
 		},

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+
+	"github.com/eqsat-go/eqsat/extract/internal/scratch"
 )
 
 // An annealer improves a choice by changing one class's node at a time.
@@ -36,8 +38,8 @@ type annealer struct {
 func (a *annealer) start(g *graph, choice []int32) {
 	a.choice = append(a.choice[:0], choice...)
 	a.graph, a.cost, a.excess = g, 0, 0
-	a.refs, a.loads = zeroed(a.refs, g.classes()), zeroed(a.loads, g.groups)
-	a.movable, a.listed = a.movable[:0], zeroed(a.listed, g.classes())
+	a.refs, a.loads = scratch.Zeroed(a.refs, g.classes()), scratch.Zeroed(a.loads, g.groups)
+	a.movable, a.listed = a.movable[:0], scratch.Zeroed(a.listed, g.classes())
 	a.count(g.roots, 1)
 }
 
@@ -54,7 +56,7 @@ func (a *annealer) count(classes []int32, sign int32) {
 		if len(a.stack) == 0 {
 			return
 		}
-		c := pop(&a.stack)
+		c := scratch.Pop(&a.stack)
 		a.pay(a.choice[c], sign)
 		classes = g.uses(a.choice[c])
 		if !a.listed[c] && g.first[c+1]-g.first[c] > 1 {
@@ -128,7 +130,7 @@ func (a *annealer) wander(steps int, temperature float64) {
 		c := a.movable[i]
 		if a.refs[c] == 0 {
 			a.movable[i], a.listed[c] = a.movable[len(a.movable)-1], false
-			pop(&a.movable)
+			scratch.Pop(&a.movable)
 			continue
 		}
 		n := g.first[c] + int32(a.intN(int(g.first[c+1]-g.first[c]-1)))

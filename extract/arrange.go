@@ -1,6 +1,10 @@
 package extract
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/eqsat-go/eqsat/extract/internal/scratch"
+)
 
 // An arranger reorders the classes so that a sweep has few of them pending at once.
 //
@@ -57,7 +61,7 @@ func (a *arranger) usedBy(c int32) []int32 { return a.used[a.firstUsed[c]:a.firs
 
 func (a *arranger) link(g *graph) {
 	a.used, a.firstUsed = a.used[:0], append(a.firstUsed[:0], 0)
-	a.users, a.place = zeroed(a.users, g.classes()), filled(a.place, g.classes(), absent)
+	a.users, a.place = scratch.Zeroed(a.users, g.classes()), filled(a.place, g.classes(), absent)
 	lastUser := a.place
 	for c := range int32(g.classes()) {
 		for n := g.first[c]; n < g.first[c+1]; n++ {
@@ -91,7 +95,7 @@ func (a *arranger) renumber(g *graph) {
 	for i, c := range a.order {
 		a.place[c] = int32(i)
 	}
-	first, nodes := zeroed(a.first, 1), a.nodes[:0]
+	first, nodes := scratch.Zeroed(a.first, 1), a.nodes[:0]
 	for _, c := range a.order {
 		for _, n := range g.nodes[g.first[c]:g.first[c+1]] {
 			n.class = a.place[c]

@@ -1,6 +1,10 @@
 package extract
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/eqsat-go/eqsat/extract/internal/scratch"
+)
 
 // An ascent proves a lower bound, by dual ascent.
 //
@@ -28,7 +32,7 @@ type ascent struct {
 
 // start sets the bound that needs no search: what is due, less the most that each class may gain.
 func (a *ascent) start(g *graph, s *shifter) {
-	a.bound, a.reduced = s.base, zeroed(a.reduced, len(g.nodes))
+	a.bound, a.reduced = s.base, scratch.Zeroed(a.reduced, len(g.nodes))
 	for n := range g.nodes {
 		a.reduced[n] = g.nodes[n].whole - s.due[g.nodes[n].item]
 	}
@@ -46,8 +50,8 @@ func (a *ascent) start(g *graph, s *shifter) {
 // Every class must have a finite term.
 func (a *ascent) raise(g *graph, required []bool, allowance int) (steps int) {
 	g.indexUsers()
-	a.free, a.waiting = zeroed(a.free, g.classes()), zeroed(a.waiting, len(g.nodes))
-	a.zone, a.zones = zeroed(a.zone, g.classes()), 0
+	a.free, a.waiting = scratch.Zeroed(a.free, g.classes()), scratch.Zeroed(a.waiting, len(g.nodes))
+	a.zone, a.zones = scratch.Zeroed(a.zone, g.classes()), 0
 	for n := range g.nodes {
 		a.waiting[n] = g.nodes[n].mid - g.nodes[n].lo
 	}
@@ -147,7 +151,7 @@ func (a *ascent) release(g *graph, n int32) bool {
 		return false
 	}
 	for a.freed = append(a.freed, g.nodes[n].class); len(a.freed) > 0; {
-		c := pop(&a.freed)
+		c := scratch.Pop(&a.freed)
 		if a.free[c] {
 			continue
 		}

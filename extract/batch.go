@@ -1,6 +1,10 @@
 package extract
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/eqsat-go/eqsat/extract/internal/scratch"
+)
 
 // A batch tests a word's worth of items at once for being required.
 //
@@ -23,8 +27,8 @@ const batchSize = 64
 
 func (b *batch) resetBatch(g *graph) {
 	g.indexUsers()
-	b.byNode, b.byClass = zeroed(b.byNode, len(g.nodes)), zeroed(b.byClass, g.classes())
-	b.root, b.dirty = zeroed(b.root, g.classes()), zeroed(b.dirty, g.classes()/64+1)
+	b.byNode, b.byClass = scratch.Zeroed(b.byNode, len(g.nodes)), scratch.Zeroed(b.byClass, g.classes())
+	b.root, b.dirty = scratch.Zeroed(b.root, g.classes()), scratch.Zeroed(b.dirty, g.classes()/64+1)
 	for _, c := range g.roots {
 		b.root[c] = true
 	}

@@ -1,5 +1,7 @@
 package extract
 
+import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+
 // A brancher searches depth first through all choices, from the roots down,
 // and abandons each as soon as its bound shows that it cannot win. It is slower
 // than a sweep, but exact on any graph.
@@ -22,8 +24,8 @@ type level struct {
 // branch reports whether it saw every choice of interest within so many steps.
 func (s *Solver) branch(steps int) bool {
 	g, b := &s.graph, &s.brancher
-	b.choice, b.needed = filled(b.choice, g.classes(), absent), zeroed(b.needed, g.classes())
-	b.taken = zeroed(b.taken, g.groups)
+	b.choice, b.needed = filled(b.choice, g.classes(), absent), scratch.Zeroed(b.needed, g.classes())
+	b.taken = scratch.Zeroed(b.taken, g.groups)
 	b.agenda, b.levels, b.bound = b.agenda[:0], b.levels[:0], s.ascent.bound
 	b.require(g.roots)
 	for end, from := max(s.floor, s.steps-steps), int32(0); s.steps > end; {
@@ -70,9 +72,9 @@ func (b *brancher) choose(g *graph, n int32, reduced float64) {
 
 // undo takes back the last decision, and returns its node.
 func (b *brancher) undo(g *graph) int32 {
-	last := pop(&b.levels)
+	last := scratch.Pop(&b.levels)
 	for len(b.agenda) > last.agenda {
-		b.needed[pop(&b.agenda)] = false
+		b.needed[scratch.Pop(&b.agenda)] = false
 	}
 	c := b.agenda[len(b.levels)]
 	n := b.choice[c]
@@ -105,7 +107,7 @@ func (w *walker) closesCycle(g *graph, choice []int32, n int32) (closes bool, st
 		return false, 0
 	}
 	if len(w.seen) < len(choice) {
-		w.seen = zeroed(w.seen, len(choice))
+		w.seen = scratch.Zeroed(w.seen, len(choice))
 	}
 	found := false
 	w.queue = append(w.queue[:0], n)

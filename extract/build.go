@@ -1,6 +1,10 @@
 package extract
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/eqsat-go/eqsat/extract/internal/scratch"
+)
 
 // What a class of the problem becomes, if not a class of the graph.
 const (
@@ -38,8 +42,8 @@ func (b *builder) build() bool {
 	}
 	b.place = filled(b.place, len(p.newest), unplaced)
 	b.settled = filled(b.settled, len(p.newest), None)
-	b.dominator = zeroed(b.dominator, len(p.nodes))
-	b.mark, b.stamp, b.loops = zeroed(b.mark, 2*len(p.newest)), 0, 0
+	b.dominator = scratch.Zeroed(b.dominator, len(p.nodes))
+	b.mark, b.stamp, b.loops = scratch.Zeroed(b.mark, 2*len(p.newest)), 0, 0
 	for _, c := range b.sorter.sort(&b.view) {
 		b.addClass(c)
 	}

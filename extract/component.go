@@ -1,5 +1,7 @@
 package extract
 
+import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+
 // A componentFinder finds the strongly connected components of the operands, by the path-based algorithm.
 type componentFinder struct {
 	number []int32 // by class: 1 + its place in open, 0 before it is reached, or closedComponent
@@ -12,17 +14,17 @@ const closedComponent = -1
 
 // find fills in g.component, and reports whether there is a cycle.
 func (f *componentFinder) find(g *graph) (cyclic bool) {
-	f.number, g.component = zeroed(f.number, g.classes()), filled(g.component, g.classes(), absent)
+	f.number, g.component = scratch.Zeroed(f.number, g.classes()), filled(g.component, g.classes(), absent)
 	for first := range int32(g.classes()) {
 		for f.stack = append(f.stack, first); len(f.stack) > 0; {
-			switch c := pop(&f.stack); {
+			switch c := scratch.Pop(&f.stack); {
 			case c < 0:
 				cyclic = f.leave(g, ^c) || cyclic
 			case f.number[c] == 0:
 				f.enter(g, c)
 			case f.number[c] != closedComponent:
 				for f.bounds[len(f.bounds)-1] > f.number[c] {
-					pop(&f.bounds)
+					scratch.Pop(&f.bounds)
 				}
 			}
 		}
@@ -48,7 +50,7 @@ func (f *componentFinder) leave(g *graph, c int32) bool {
 	if f.bounds[len(f.bounds)-1] != f.number[c] {
 		return false
 	}
-	first := pop(&f.bounds) - 1
+	first := scratch.Pop(&f.bounds) - 1
 	members := f.open[first:]
 	f.open = f.open[:first]
 	for _, member := range members {

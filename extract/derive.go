@@ -1,6 +1,10 @@
 package extract
 
-import "math"
+import (
+	"math"
+
+	"github.com/eqsat-go/eqsat/extract/internal/scratch"
+)
 
 // A deriver gives each class the node with the cheapest tree, from the leaves
 // up. Trees pay for shared classes many times and ignore needs and groups, so
@@ -18,8 +22,8 @@ type deriver struct {
 func (d *deriver) derive(g *graph, price func(n int) float64) (steps int) {
 	g.indexUsers()
 	d.value = filled(d.value, g.classes(), infinity)
-	d.waiting = zeroed(d.waiting, len(g.nodes))
-	d.choice, d.price = filled(d.choice, g.classes(), absent), zeroed(d.price, len(g.nodes))
+	d.waiting = scratch.Zeroed(d.waiting, len(g.nodes))
+	d.choice, d.price = filled(d.choice, g.classes(), absent), scratch.Zeroed(d.price, len(g.nodes))
 	for n := range g.nodes {
 		d.price[n] = price(n)
 		if d.waiting[n] = g.nodes[n].mid - g.nodes[n].lo; d.waiting[n] == 0 {

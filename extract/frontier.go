@@ -1,5 +1,7 @@
 package extract
 
+import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+
 // A frontier lays out the states of a sweep, which decides the classes from last to first.
 //
 // A state is a set of bits: one for each class that may be needed but is not
@@ -61,7 +63,7 @@ func (f *frontier) guessed(c int32) bool { return f.bottom[c] < c }
 func (f *frontier) assignSlots(classes, items int) {
 	f.slot = filled(f.slot, items, absent)
 	f.firstOpen, f.firstClose = filled(f.firstOpen, classes, absent), filled(f.firstClose, classes, absent)
-	f.nextOpen, f.nextClose = zeroed(f.nextOpen, items), zeroed(f.nextClose, items)
+	f.nextOpen, f.nextClose = scratch.Zeroed(f.nextOpen, items), scratch.Zeroed(f.nextClose, items)
 	for item := range int32(items) {
 		top, bottom := f.top[item], f.bottom[item]
 		if top > bottom && (int(item) >= classes || !f.certain[item]) {
@@ -77,7 +79,7 @@ func (f *frontier) assignSlots(classes, items int) {
 				f.spare = append(f.spare, slots)
 				slots++
 			}
-			f.slot[item] = pop(&f.spare)
+			f.slot[item] = scratch.Pop(&f.spare)
 		}
 		for item := f.firstClose[c]; item != absent; item = f.nextClose[item] {
 			f.spare = append(f.spare, f.slot[item])

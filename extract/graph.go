@@ -1,5 +1,7 @@
 package extract
 
+import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+
 // A graph is the part of a problem that is still worth searching, renumbered
 // densely. A class comes after the classes that its nodes use, except along an
 // edge that closes a cycle. The nodes of a class are adjacent, cheapest first.
@@ -53,7 +55,7 @@ func (g *graph) indexUsers() {
 		return
 	}
 	g.indexed = true
-	g.firstUser = zeroed(g.firstUser, g.classes()+1)
+	g.firstUser = scratch.Zeroed(g.firstUser, g.classes()+1)
 	for n := range g.nodes {
 		for _, c := range g.uses(int32(n)) {
 			g.firstUser[c]++
@@ -62,7 +64,7 @@ func (g *graph) indexUsers() {
 	for c := range g.classes() {
 		g.firstUser[c+1] += g.firstUser[c]
 	}
-	g.users = zeroed(g.users, int(g.firstUser[g.classes()]))
+	g.users = scratch.Zeroed(g.users, int(g.firstUser[g.classes()]))
 	for n := int32(len(g.nodes)) - 1; n >= 0; n-- {
 		node := &g.nodes[n]
 		for e := node.lo; e < node.hi; e++ {

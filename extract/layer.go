@@ -3,6 +3,8 @@ package extract
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/eqsat-go/eqsat/extract/internal/scratch"
 )
 
 // A state stands for the cheapest way found to decide the classes so far that leaves certain bits set.
@@ -29,7 +31,7 @@ type layer struct {
 func (l *layer) reset(capacity int) {
 	l.states, l.bits = l.states[:0], slices.Grow(l.bits[:0], (capacity+1)*l.words)
 	size := bits.Len(uint(capacity)) + 1
-	l.table, l.shift = zeroed(l.table, 1<<size), 64-size
+	l.table, l.shift = scratch.Zeroed(l.table, 1<<size), 64-size
 }
 
 func (l *layer) bitsOf(i int) bitset { return l.bits[i*l.words : (i+1)*l.words] }

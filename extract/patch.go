@@ -1,5 +1,7 @@
 package extract
 
+import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+
 // A patcher improves the best choice one window at a time: a large-neighbourhood search.
 type patcher struct {
 	window
@@ -27,7 +29,7 @@ func (s *Solver) patch(steps int) {
 	a.refresh(&s.deriver, 0)
 	s.harvest()
 	p.reset(g)
-	p.covered = zeroed(p.covered, g.classes())
+	p.covered = scratch.Zeroed(p.covered, g.classes())
 	offered, offset := s.steps, a.intN(g.classes())
 	for i := 0; i < g.classes() && s.steps > end; i++ {
 		c := int32((i + offset) % g.classes())

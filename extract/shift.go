@@ -1,5 +1,7 @@
 package extract
 
+import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+
 // A shifter finds what every choice has to pay, so that the searches can look past it.
 //
 // It sorts the nodes into items, and finds the items of which every choice holds
@@ -58,8 +60,8 @@ func (s *shifter) itemize(g *graph) {
 			items++
 		}
 	}
-	s.required, s.due = zeroed(s.required, items), filled(s.due, items, infinity)
-	s.last, s.earlier = filled(s.last, items, absent), zeroed(s.earlier, len(g.nodes))
+	s.required, s.due = scratch.Zeroed(s.required, items), filled(s.due, items, infinity)
+	s.last, s.earlier = filled(s.last, items, absent), scratch.Zeroed(s.earlier, len(g.nodes))
 	for n := range g.nodes {
 		node := &g.nodes[n]
 		switch {

@@ -1,6 +1,10 @@
 package extract
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/eqsat-go/eqsat/extract/internal/scratch"
+)
 
 // A sorter lists the classes that the roots reach, depth first, each after the
 // classes that it uses. That keeps a class close to its first user.
@@ -30,13 +34,13 @@ type sortEntry struct {
 
 func (s *sorter) sort(v *view) []Class {
 	p := v.problem
-	s.order, s.entries = s.order[:0], zeroed(s.entries, len(p.newest))
+	s.order, s.entries = s.order[:0], scratch.Zeroed(s.entries, len(p.newest))
 	s.fuel = 16 * (len(p.nodes) + len(p.operands) + len(p.needs))
 	for _, root := range p.roots {
 		for s.stack = append(s.stack, root); len(s.stack)+len(s.ready) > 0; {
 			if len(s.ready) > 0 {
-				s.open(v, pop(&s.ready))
-			} else if c := pop(&s.stack); c < 0 {
+				s.open(v, scratch.Pop(&s.ready))
+			} else if c := scratch.Pop(&s.stack); c < 0 {
 				s.close(^c)
 			} else if s.entries[c].visit == unseen {
 				s.open(v, c)
@@ -67,7 +71,7 @@ func (s *sorter) open(v *view, c Class) {
 		s.needy = append(s.needy, c)
 	}
 	if len(s.needy) > 0 && hit < s.entries[s.needy[len(s.needy)-1]].depth && s.fuel > 0 {
-		s.backOut(pop(&s.needy), hit)
+		s.backOut(scratch.Pop(&s.needy), hit)
 	}
 }
 
@@ -85,9 +89,9 @@ func (s *sorter) schedule(c Class, hit int32) int32 {
 func (s *sorter) close(c Class) {
 	e := &s.entries[c]
 	e.visit = closed
-	s.order = append(s.order, pop(&s.path))
+	s.order = append(s.order, scratch.Pop(&s.path))
 	if e.needy {
-		pop(&s.needy)
+		scratch.Pop(&s.needy)
 	}
 	for w := e.waiter; w != 0; w = s.entries[w-1].next {
 		s.ready = append(s.ready, w-1)
@@ -98,8 +102,8 @@ func (s *sorter) close(c Class) {
 // Each further time it waits for a class twice as far out, so that it tries only a few times.
 func (s *sorter) backOut(c Class, hit int32) {
 	for top := Class(0); top != ^c; {
-		if top = pop(&s.stack); top < 0 {
-			s.entries[pop(&s.path)].visit = unseen
+		if top = scratch.Pop(&s.stack); top < 0 {
+			s.entries[scratch.Pop(&s.path)].visit = unseen
 		}
 	}
 	e := &s.entries[c]

@@ -1,5 +1,7 @@
 package extract
 
+import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+
 // startShare is how many passes the search for the cheapest choice among the caller's nodes may take.
 const startShare = 96
 
@@ -42,7 +44,7 @@ func (s *Solver) improveStart() {
 // restartFrom gives the annealer a choice that has the given nodes of the problem wherever it can.
 func (s *Solver) restartFrom(nodes []Node) {
 	g := &s.graph
-	s.favoured = zeroed(s.favoured, len(s.problem.nodes))
+	s.favoured = scratch.Zeroed(s.favoured, len(s.problem.nodes))
 	for _, n := range nodes {
 		if n != None {
 			s.favoured[s.builder.standIn(n)] = true

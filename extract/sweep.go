@@ -1,5 +1,7 @@
 package extract
 
+import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+
 // A sweeper decides the classes in order, users first, by dynamic programming.
 //
 // What remains to be paid depends only on which undecided classes are needed and
@@ -62,7 +64,7 @@ func (s *Solver) sweep(width int) bool {
 // decideAll leaves the last layer in from, and returns the least bound of the states that it dropped.
 func (s *Solver) decideAll(width int) (lost float64) {
 	w := &s.sweeper
-	w.trail, w.expired = w.trail[:0], zeroed(w.expired, w.words)
+	w.trail, w.expired = w.trail[:0], scratch.Zeroed(w.expired, w.words)
 	w.from.reset(1)
 	w.from.draft(w.expired)
 	w.from.commit(state{bound: s.ascent.bound, trail: absent}, w.expired)
@@ -186,7 +188,7 @@ func (w *sweeper) prepare(g *graph, sh *shifter) {
 	w.from.words, w.from.cyclic = w.words, g.cyclic
 	w.next.words, w.next.cyclic = w.words, g.cyclic
 	w.pace, w.fanOut, w.widest = 2*g.size()*w.words+1, 1, 0
-	w.ahead = zeroed(w.ahead, g.classes())
+	w.ahead = scratch.Zeroed(w.ahead, g.classes())
 	for c := range int32(g.classes()) {
 		w.fanOut = max(w.fanOut, int(g.first[c+1]-g.first[c])+1)
 		least := infinity

@@ -1,5 +1,7 @@
 package extract
 
+import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+
 // A visit is how far a depth-first walk has got with a class.
 type visit uint8
 
@@ -22,14 +24,14 @@ type tracer struct {
 // trace returns the cost of choice, or infinity if it is not valid. It fills in the classes that were bypassed.
 func (t *tracer) trace(v *view, choice []Node) float64 {
 	p := v.problem
-	t.visits = zeroed(t.visits, len(p.newest))
-	t.taken = zeroed(t.taken, p.groups)
+	t.visits = scratch.Zeroed(t.visits, len(p.newest))
+	t.taken = scratch.Zeroed(t.taken, p.groups)
 	t.order, t.stack = t.order[:0], t.stack[:0]
 	t.later = append(t.later[:0], p.roots...)
 	cost := 0.0
 	for i := 0; i < len(t.later); i++ {
 		for t.stack = append(t.stack, t.later[i]); len(t.stack) > 0; {
-			switch c := pop(&t.stack); {
+			switch c := scratch.Pop(&t.stack); {
 			case c < 0:
 				t.visits[^c] = closed
 				t.order = append(t.order, ^c)

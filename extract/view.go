@@ -1,6 +1,10 @@
 package extract
 
-import "math"
+import (
+	"math"
+
+	"github.com/eqsat-go/eqsat/extract/internal/scratch"
+)
 
 // A view is a problem and what the solver has learnt about it, which outlasts any one graph.
 type view struct {
@@ -13,7 +17,7 @@ type view struct {
 
 func (v *view) reset(p *Problem, grain float64) {
 	v.problem, v.grain = p, grain
-	v.dropped, v.barren = zeroed(v.dropped, len(p.nodes)), zeroed(v.barren, len(p.newest))
+	v.dropped, v.barren = scratch.Zeroed(v.dropped, len(p.nodes)), scratch.Zeroed(v.barren, len(p.newest))
 	v.bypass = filled(v.bypass, len(p.nodes), None)
 }
 

@@ -1,5 +1,7 @@
 package extract
 
+import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+
 // A window is a few neighbouring classes of the graph, as a problem of their own.
 //
 // The rest of the annealer's choice stays as it is. What it computes is free to
@@ -33,7 +35,7 @@ const maxFanOut = 64
 
 func (w *window) reset(g *graph) {
 	g.indexUsers()
-	w.inner, w.groups = zeroed(w.inner, g.classes()), zeroed(w.groups, g.groups)
+	w.inner, w.groups = scratch.Zeroed(w.inner, g.classes()), scratch.Zeroed(w.groups, g.groups)
 	w.classes, w.grouped = w.classes[:0], w.grouped[:0]
 }
 
@@ -103,7 +105,7 @@ func (w *window) complete(a *annealer) {
 // addRoots finds what the rest of the choice takes from the window, and which groups the window holds.
 func (w *window) addRoots(a *annealer) {
 	g := a.graph
-	w.refs = zeroed(w.refs, len(w.classes))
+	w.refs = scratch.Zeroed(w.refs, len(w.classes))
 	for _, c := range w.classes {
 		if a.refs[c] == 0 {
 			continue

@@ -1,5 +1,7 @@
 package maxsat
 
+import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+
 // constraints holds clauses and counters. Lists are linked through indices, and 0 ends one.
 type constraints struct {
 	heads    []head // by literal
@@ -35,7 +37,7 @@ type counter struct {
 }
 
 func (c *constraints) reset(vars int) {
-	c.heads, c.links, c.clauses = zeroed(c.heads, 2*vars), zeroed(c.links, 1), zeroed(c.clauses, 1)
+	c.heads, c.links, c.clauses = scratch.Zeroed(c.heads, 2*vars), scratch.Zeroed(c.links, 1), scratch.Zeroed(c.clauses, 1)
 	c.counters, c.members, c.given = c.counters[:0], c.members[:0], 0
 }
 

@@ -1,5 +1,7 @@
 package maxsat
 
+import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+
 // A decider picks the next variable to give a value.
 type decider struct {
 	decisions []decision
@@ -29,7 +31,7 @@ type decision struct {
 const fullHeat = 8
 
 func (d *decider) reset() {
-	d.decisions, d.avoided, d.recent = d.decisions[:0], d.avoided[:0], zeroed(d.recent, 1)
+	d.decisions, d.avoided, d.recent = d.decisions[:0], d.avoided[:0], scratch.Zeroed(d.recent, 1)
 	d.progress, d.hottest, d.heat = progress{}, 0, 0
 }
 

@@ -1,5 +1,7 @@
 package maxsat
 
+import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+
 // A founder keeps choices free of cycles, with the source pointers of answer-set solvers.
 //
 // Each variable that may lie on a cycle has a source: an option that is not false, and whose
@@ -42,7 +44,7 @@ func (f *founder) reset() {
 // Acyclic says that v may lie on a cycle, and must not be chosen on one. It must follow Choose for v.
 func (s *Solver) Acyclic(v Var) {
 	if len(s.supports) == 0 {
-		s.supports = zeroed(s.supports, int(s.firstOutput))
+		s.supports = scratch.Zeroed(s.supports, int(s.firstOutput))
 	}
 	s.supports[v].cyclic = true
 	s.orphans = append(s.orphans, v)
@@ -65,7 +67,7 @@ func (f *founder) cyclic(v Var) bool { return int(v) < len(f.supports) && f.supp
 func (s *Solver) withdraw(option Var) {
 	s.unsource(option)
 	for len(s.lost) > 0 {
-		v := pop(&s.lost)
+		v := scratch.Pop(&s.lost)
 		s.orphans = append(s.orphans, v)
 		for i := s.supports[v].users; i != 0; i = s.links[i].next {
 			user := Var(s.links[i].item)
@@ -146,7 +148,7 @@ func (s *Solver) setSource(v, source Var) {
 func (s *Solver) refuteLoop() bool {
 	s.resource()
 	for len(s.stuck) > 0 && !s.needsSource(s.stuck[len(s.stuck)-1]) {
-		pop(&s.stuck)
+		scratch.Pop(&s.stuck)
 	}
 	if len(s.stuck) == 0 {
 		return true
@@ -209,7 +211,7 @@ func (s *Solver) addLoop() reason {
 // forgetLoops drops the reasons from a place in the trail on.
 func (f *founder) forgetLoops(place int32) {
 	for len(f.loops) > 0 && f.loops[len(f.loops)-1].place >= place {
-		f.exits = f.exits[:pop(&f.loops).exits.lo]
+		f.exits = f.exits[:scratch.Pop(&f.loops).exits.lo]
 	}
 	f.orphans, f.stuck = append(f.orphans, f.stuck...), f.stuck[:0]
 }

@@ -12,7 +12,8 @@ package maxsat
 
 import (
 	"math"
-	"slices"
+
+	"github.com/eqsat-go/eqsat/extract/internal/scratch"
 )
 
 // A Var is a Boolean variable. They are numbered from 1.
@@ -71,7 +72,7 @@ type Solver struct {
 // Reset starts a problem with so many variables, in which every assignment weighs at least base.
 func (s *Solver) Reset(vars int, base float64) {
 	s.Bound, s.Steps = base, s.Steps+vars
-	s.vars, s.choices = zeroed(s.vars, vars+1), s.choices[:0]
+	s.vars, s.choices = scratch.Zeroed(s.vars, vars+1), s.choices[:0]
 	s.constraints.reset(vars + 1)
 	s.assignment.reset(vars + 1)
 	s.decider.reset()
@@ -190,17 +191,3 @@ func (s *Solver) resolveConflict() {
 }
 
 var infinity = math.Inf(1)
-
-// zeroed returns n zero values, in the memory of s if it has room.
-func zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
-}
-
-// pop removes and returns the last element of a stack.
-func pop[T any](stack *[]T) T {
-	s := *stack
-	*stack = s[:len(s)-1]
-	return s[len(s)-1]
-}

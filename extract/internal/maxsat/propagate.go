@@ -1,5 +1,7 @@
 package maxsat
 
+import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+
 // An assignment gives values to some variables, in the order of its trail.
 type assignment struct {
 	holds      []bool // by literal
@@ -25,7 +27,7 @@ const (
 func because(kind, index int32) reason { return reason(index*kinds + kind) }
 
 func (a *assignment) reset(vars int) {
-	a.holds, a.trail, a.facts = zeroed(a.holds, 2*vars), a.trail[:0], a.facts[:0]
+	a.holds, a.trail, a.facts = scratch.Zeroed(a.holds, 2*vars), a.trail[:0], a.facts[:0]
 	a.propagated, a.level = 0, factLevel
 }
 

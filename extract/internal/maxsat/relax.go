@@ -1,5 +1,7 @@
 package maxsat
 
+import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+
 // A relaxer makes the assumptions, and gives up those that the cores rule out.
 //
 // Throughout, an assignment weighs Bound, plus the weights of its true variables, plus what the
@@ -29,7 +31,7 @@ type excess struct {
 }
 
 func (r *relaxer) reset(vars int) {
-	r.weights, r.softs, r.assumed, r.waiting = zeroed(r.weights, vars), r.softs[:0], r.assumed[:0], r.waiting[:0]
+	r.weights, r.softs, r.assumed, r.waiting = scratch.Zeroed(r.weights, vars), r.softs[:0], r.assumed[:0], r.waiting[:0]
 	r.listed, r.firstOutput = false, Var(vars)
 }
 

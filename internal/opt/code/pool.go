@@ -77,9 +77,6 @@ func (p *Pool) Fact(id ConstantID) facts.Fact {
 	return p.facts[id-1]
 }
 
-// ConstantLimit is above every constant's number so far.
-func (p *Pool) ConstantLimit() int { return len(p.constants) + 1 }
-
 // Intern numbers a constant.
 func (p *Pool) Intern(c ir.Constant) ConstantID {
 	return remember(&p.byValue, c.Type.String()+" "+c.String(), func() ConstantID {

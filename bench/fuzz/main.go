@@ -14,6 +14,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 
 	"golang.org/x/sync/errgroup"
 
@@ -39,6 +40,7 @@ var (
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
+	debug.SetGCPercent(1000) // little stays alive, so by default the collector would run all the time
 	opt, err := llvmtool.Find("opt")
 	if err != nil {
 		log.Fatal(err)
@@ -54,8 +56,8 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%d functions, %.1f%% changed: %v; %d failures\n",
-		c.functions, 100*float64(c.changed())/float64(c.functions), c.tally, c.failures)
+	fmt.Printf("%d functions, %.1f%% with addresses and loads, %.1f%% changed: %v; %d failures\n",
+		c.functions, c.percent(c.withAddresses), c.percent(c.changed()), c.tally, c.failures)
 	if c.failures > 0 {
 		os.Exit(1)
 	}
@@ -83,9 +85,11 @@ func optimize(ctx context.Context, module []byte, setting fuzz.Setting) ([]byte,
 }
 
 type campaign struct {
-	tally               verify.Tally
-	functions, failures uint64
+	tally                              verify.Tally
+	functions, withAddresses, failures uint64
 }
+
+func (c *campaign) percent(count uint64) float64 { return 100 * float64(count) / float64(c.functions) }
 
 func (c *campaign) changed() (sum uint64) {
 	for _, n := range c.tally.Verdicts {
@@ -128,6 +132,7 @@ func (c *campaign) round(fuzzer *fuzz.Fuzzer, next uint64) (uint64, error) {
 }
 
 func (c *campaign) record(batch fuzz.Batch, first uint64) error {
+	c.withAddresses += batch.WithAddresses
 	for _, failure := range batch.Failures {
 		c.failures++
 		fmt.Println(failure)

@@ -49,6 +49,8 @@ type Batch struct {
 	// Results has the verdict on each function, unless the module as a whole failed.
 	Results  []verify.Result
 	Failures []Failure
+	// WithAddresses counts the functions that have both a load and a getelementptr.
+	WithAddresses uint64
 }
 
 // shrunkPerBatch bounds the time spent on one fault that shows in many functions.
@@ -61,6 +63,11 @@ func (z *Fuzzer) Run(ctx context.Context, first, count uint64) (Batch, error) {
 		functions[i] = irgen.Generate(first+uint64(i), z.Generate)
 	}
 	batch, fault := z.try(ctx, SettingFor(first), irgen.Module(functions...))
+	for _, f := range functions {
+		if f.LoadsAndIndexes() {
+			batch.WithAddresses++
+		}
+	}
 	for i := 0; fault != nil && i < len(functions) && len(batch.Failures) < shrunkPerBatch && ctx.Err() == nil; i++ {
 		var culprits []*irgen.Function
 		switch {

@@ -16,13 +16,16 @@ type Setting struct {
 	IgnoreFastMath bool
 }
 
+// maxEffortPeriod is odd, so that the greatest effort meets each of the other settings in turn.
+const maxEffortPeriod = 97
+
 // SettingFor returns how the function of a seed is optimized. Batches take the targets in turn, and
-// one in four has a made-up one. Few get the greatest effort, which takes many times as long.
+// one in four has a made-up one. Few get the greatest effort, which takes ten times as long.
 func SettingFor(seed uint64) Setting {
 	names, batch := targets.Names(), seed/BatchSize
 	setting := Setting{Target: names[batch%uint64(len(names))], LLVMVersion: 22, Effort: "default"}
 	round := batch / uint64(len(names))
-	if round%32 == 1 {
+	if round%maxEffortPeriod == 1 {
 		setting.Effort = "max"
 	}
 	switch round % 8 {

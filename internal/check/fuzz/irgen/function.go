@@ -39,6 +39,17 @@ func (f *Function) WithDebugInfo(wanted bool) *Function {
 	return &g
 }
 
+// LoadsAndIndexes reports whether the function's text has both a load and a getelementptr.
+func (f *Function) LoadsAndIndexes() bool {
+	live, _ := f.live()
+	var loads, indexes bool
+	for v, n := range f.nodes {
+		loads = loads || live[v] && n.op == ir.Load
+		indexes = indexes || live[v] && n.op == ir.GetElementPtr
+	}
+	return loads && indexes
+}
+
 // An id indexes a function's nodes.
 type id int
 

@@ -147,7 +147,7 @@ func (g *generator) chooseContent() {
 	if !g.Runnable {
 		g.patterns = g.Patterns != nil && g.oneIn(2)
 		g.promises = g.oneIn(4)
-		g.addresses = g.oneIn(8)
+		g.addresses = g.oneIn(5)
 		g.exceptions = g.oneIn(12)
 	}
 }

@@ -117,8 +117,9 @@ func (f *Function) blame(cause Cause, cost float64) {
 type trial struct {
 	*examiner
 	task              *pipeline.Task
-	tried             int     // strategies
-	greedy, extracted float64 // the best savings
+	improved          map[ir.ValueID]bool // the instructions of the regions where extraction saves
+	tried             int                 // strategies
+	greedy, extracted float64             // the best savings
 }
 
 func (e *examiner) newTrial(task *pipeline.Task) *trial {
@@ -126,16 +127,33 @@ func (e *examiner) newTrial(task *pipeline.Task) *trial {
 }
 
 // gap returns how much more extraction saves than the best of some strategies, which must start
-// with those of the last call.
+// with those of the last call. Greedy can lose only where extraction saves, so it looks nowhere else.
 func (t *trial) gap(ctx context.Context, among []*greedy.Strategy) float64 {
 	if t.tried == 0 {
-		t.extracted = pipeline.Saving(ctx, &t.saturation, t.task)
+		t.extract(ctx)
 	}
+	t.combiner.Focus = t.improved
 	for ; t.tried < len(among) && t.greedy < t.extracted; t.tried++ {
 		t.combiner.Strategy = among[t.tried]
 		t.greedy = max(t.greedy, pipeline.Saving(ctx, t.combiner, t.task))
 	}
 	return t.extracted - t.greedy
+}
+
+func (t *trial) extract(ctx context.Context) {
+	t.improved = map[ir.ValueID]bool{}
+	t.saturation.Propose(ctx, t.task, func(p pipeline.Proposal) bool {
+		if p.After == nil {
+			return false
+		}
+		t.extracted += p.Price - p.NewPrice
+		for _, v := range p.Before.Values {
+			if v.IsInstruction() {
+				t.improved[v.Source] = true
+			}
+		}
+		return true
+	})
 }
 
 func isPhi(v *code.Value, _ int) bool { return v.Op == ir.Phi }

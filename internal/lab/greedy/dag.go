@@ -34,7 +34,9 @@ type node struct {
 	places [code.MaxOperands]int32 // of this node among each operand's users
 	edges  []ref                   // of a phi: its sinks
 	heir   ref                     // the value that replaced it, or none
-	queued bool
+
+	queued  bool
+	ignored bool // it is out of the combiner's focus
 
 	isSink   bool
 	outside  int32 // of a sink: its index among the source's uses, or -1 for an edge

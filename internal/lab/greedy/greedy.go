@@ -23,6 +23,8 @@ import (
 type Combiner struct {
 	// OnLoop, if set, is told of each loop. The combiner goes on from there, accepting fewer steps.
 	OnLoop func(*pipeline.Task, Loop)
+	// Focus, if set, holds the only instructions of the input to visit.
+	Focus map[ir.ValueID]bool
 
 	*Strategy
 	task     *pipeline.Task
@@ -60,7 +62,7 @@ func (c *Combiner) Propose(
 	c.task, c.accept, c.stopped, c.used = task, c.settings.Accept, false, c.used[:0]
 	c.pinned = task.Model.Pinned(task.Program, c.pinned)
 	c.dag.load(task.Program)
-	c.watch.reset(len(c.dag.nodes))
+	c.watch.reset(c.focus())
 	for range maxPasses {
 		if !c.pass(ctx) {
 			break
@@ -73,6 +75,25 @@ func (c *Combiner) Propose(
 		return saturate.IterationLimit
 	}
 	return saturate.NoLimit
+}
+
+// focus marks the nodes that are not to be visited, and returns how many others there are.
+func (c *Combiner) focus() (count int) {
+	nodes := c.dag.nodes
+	for i := range nodes {
+		n := &nodes[i]
+		switch {
+		case c.Focus == nil:
+		case n.isSink:
+			n.ignored = n.Args[0] == none || nodes[n.Args[0]].ignored
+		default:
+			n.ignored = !c.Focus[n.Source]
+		}
+		if !n.ignored {
+			count++
+		}
+	}
+	return count
 }
 
 // proposal offers the whole function as one region.
@@ -106,7 +127,8 @@ func (c *Combiner) pass(ctx context.Context) bool {
 }
 
 func (c *Combiner) push(v ref) {
-	if n := &c.dag.nodes[v]; !n.queued && (n.IsInstruction() || n.isBranch()) && c.dag.isLive(v) {
+	n := &c.dag.nodes[v]
+	if !n.queued && !n.ignored && (n.IsInstruction() || n.isBranch()) && c.dag.isLive(v) {
 		n.queued, c.worklist = true, append(c.worklist, v)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -278,4 +279,31 @@ func BenchmarkCombine(b *testing.B) {
 			})
 		}
 	}
+}
+
+func TestOnlyTheFocusIsVisited(t *testing.T) {
+	module := parse(t, `define void @f(i8 %a, i8 %b, i8 %c, ptr %p) {
+  %d = sub i8 %a, %b
+  %near = sub i8 0, %d
+  store volatile i8 %near, ptr %p
+  %e = sub i8 %a, %c
+  %far = sub i8 0, %e
+  store volatile i8 %far, ptr %p
+  ret void
+}`)
+	var f ir.Function
+	require.NoError(t, module.ParseFunction(0, &f))
+	near := ir.ValueID(slices.IndexFunc(f.Instrs, func(in ir.Instr) bool { return in.Op == ir.Neg }))
+	job, err := pipeline.NewJob(module, pipeline.Settings{})
+	require.NoError(t, err)
+	strategy, err := greedy.Compile(job.Rules, greedy.Settings{})
+	require.NoError(t, err)
+	combiner := greedy.NewCombiner(strategy)
+	combiner.Focus = map[ir.ValueID]bool{near: true}
+	job.NewEngine = func() pipeline.Engine { return combiner }
+	outcomes, err := job.Run(t.Context())
+	require.NoError(t, err)
+	got := string(pipeline.Print(module, outcomes))
+	assert.Contains(t, got, "%near = sub i8 %b, %a")
+	assert.Contains(t, got, "%far = sub i8 0, %e")
 }

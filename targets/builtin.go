@@ -64,6 +64,11 @@ func Names() []string {
 	return names
 }
 
+// RealNames returns the names of the built-in machines that llc compiles for: all but [Generic].
+func RealNames() []string {
+	return slices.DeleteFunc(Names(), func(name string) bool { return name == Generic })
+}
+
 // Named returns a built-in machine and its target.
 func Named(name string) (*Target, Machine, error) {
 	for _, b := range builtins() {

@@ -34,7 +34,7 @@ var families = map[string]family{
 	"x86.target":     {always: "+64bit", spare: "sse3 lzcnt f16c avx512bw avx512dq"},
 	"aarch64.target": {spare: "sve sve2"},
 	"amdgpu.target":  {spare: "gfx11-insts gfx12-insts"},
-	"riscv64.target": {
+	"riscv.target": {
 		always: "-32bit,+64bit", spare: "zbs zbkb zicond v",
 		foreign: ".*u32|xqc.*|xwchc|xsfvfbfexp16e|zcf|zilsd.*|zclsd|zvl.*",
 	},
@@ -138,7 +138,7 @@ func (s *survey) featuresOf(subtargets []subtarget) [][]string {
 	}
 	opt := tooltest.Need(s.t, "opt-22")
 	inlined, err := opt.Run(s.t.Context(), append(callees, callers...), s.triple, "-passes=inline", "-S")
-	require.NoError(s.t, err, "%v", err) // its last line says what LLVM refused
+	require.NoError(s.t, err, "tell this file's table of families how to avoid what LLVM refuses: %v", err)
 	bodies := strings.Split(string(inlined), "define void @has")[1:]
 	require.Len(s.t, bodies, len(subtargets))
 	has := make([][]string, len(subtargets))

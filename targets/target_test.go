@@ -64,7 +64,7 @@ func TestConstantSets(t *testing.T) {
 }
 
 func TestEachMachinePrintsAsAFileOfItsOwn(t *testing.T) {
-	require.ElementsMatch(t, []string{"x86-64", "x86-64-v3", "aarch64", "amdgpu", "riscv64", "ppc64le", "generic"}, targets.Names())
+	require.Subset(t, targets.Names(), []string{"x86-64", "x86-64-v3", "aarch64", "amdgpu", "riscv64", "ppc64le", "generic"})
 	for _, name := range targets.Names() {
 		t.Run(name, func(t *testing.T) {
 			target, machine, err := targets.Named(name)

@@ -86,7 +86,7 @@ func unexpected(found, recorded map[string]float64) map[string]float64 {
 // With EQSAT_UPDATE set, it records what it finds instead.
 func TestPricesHoldToLLC(t *testing.T) {
 	needLLVM22(t)
-	for _, name := range compilable() {
+	for _, name := range targets.RealNames() {
 		t.Run(name, func(t *testing.T) {
 			found := disagreements(t, mustLoad(t, name))
 			if os.Getenv("EQSAT_UPDATE") != "" {
@@ -99,7 +99,7 @@ func TestPricesHoldToLLC(t *testing.T) {
 
 func TestEveryLineIsProbed(t *testing.T) {
 	needLLVM22(t)
-	for _, name := range compilable() {
+	for _, name := range targets.RealNames() {
 		s := mustLoad(t, name)
 		_, unbuilt := s.probes()
 		for _, line := range unbuilt {
@@ -110,7 +110,7 @@ func TestEveryLineIsProbed(t *testing.T) {
 
 func TestPricesTellWhichWayARewriteGoes(t *testing.T) {
 	needLLVM22(t)
-	for _, name := range compilable() {
+	for _, name := range targets.RealNames() {
 		t.Run(name, func(t *testing.T) {
 			rewrites, err := mustLoad(t, name).checkGenerated(t.Context(), 7, 120, 12)
 			require.NoError(t, err)

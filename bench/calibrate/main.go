@@ -32,7 +32,7 @@ type settings struct {
 
 func main() {
 	var s settings
-	names := flag.String("target", strings.Join(compilable(), ","), "the `machines`, by name or file")
+	names := flag.String("target", strings.Join(targets.RealNames(), ","), "the `machines`, by name or file")
 	cpu := flag.String("mcpu", "", "use this `cpu` instead of each machine's own")
 	flag.IntVar(&s.functions, "functions", 2000, "how many functions to generate for fitting, and again for checking")
 	flag.IntVar(&s.size, "size", 16, "the most operations in each, besides signs")
@@ -57,10 +57,6 @@ func main() {
 			log.Fatal("calibrate: ", err)
 		}
 	}
-}
-
-func compilable() []string {
-	return slices.DeleteFunc(targets.Names(), func(name string) bool { return name == targets.Generic })
 }
 
 func (s settings) report(ctx context.Context, w io.Writer, subject *subject) error {

@@ -99,7 +99,10 @@ func (s *scorer) scoreCorpus(ctx context.Context, root string) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprintln(table, "target\tinstructions\tshorter\tlonger\tfaster\tslower\tnet\tsaved\t-Oz bytes\tsaved\t")
 	for _, target := range s.targets {
-		fmt.Fprintf(table, "%s\t%v\n", target, sum(func(file subject) bool { return file.target == target }))
+		isOwn := func(file subject) bool { return file.target == target }
+		if slices.ContainsFunc(subjects, isOwn) {
+			fmt.Fprintf(table, "%s\t%v\n", target, sum(isOwn))
+		}
 	}
 	total := sum(func(subject) bool { return true })
 	fmt.Fprintf(table, "%s\t%v\n", s.part, total)

@@ -36,9 +36,8 @@ type scorer struct {
 func main() {
 	log.SetFlags(0)
 	var s scorer
-	machines := slices.DeleteFunc(targets.Names(), func(name string) bool { return name == targets.Generic })
 	flags := flag.String("flags", "", "the `flags` of eqsat optimize")
-	names := flag.String("targets", strings.Join(machines, ","), "score only the targets with these `names`")
+	names := flag.String("targets", strings.Join(targets.RealNames(), ","), "score only the targets with these `names`")
 	program := flag.String("eqsat", "", "score this `program` instead of building one")
 	flag.StringVar(&s.part, "part", whole, "the `part` of a corpus: "+strings.Join(parts, ", "))
 	flag.BoolVar(&s.list, "list", false, "also list each function that gets longer or slower, or misses its best form")

@@ -74,11 +74,9 @@ func (o *optionFlags) settingsByTarget(ctx context.Context) ([]pipeline.Settings
 	o.Target = ""
 	settings, err := o.settings(ctx)
 	var all []pipeline.Settings
-	for _, name := range targets.Names() {
-		if name != targets.Generic {
-			settings.Machine.Name = name
-			all = append(all, settings)
-		}
+	for _, name := range targets.RealNames() {
+		settings.Machine.Name = name
+		all = append(all, settings)
 	}
 	return all, err
 }

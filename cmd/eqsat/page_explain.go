@@ -15,8 +15,8 @@ func explanationPage(
 	ctx context.Context, module *ir.Module, settings pipeline.Settings, function string,
 ) (report.Page, error) {
 	machines := []pipeline.Machine{settings.Machine}
-	for _, name := range targets.Names() {
-		if name != targets.Generic && name != settings.Machine.Name {
+	for _, name := range targets.RealNames() {
+		if name != settings.Machine.Name {
 			machines = append(machines, pipeline.Machine{Name: name})
 		}
 	}

@@ -27,7 +27,7 @@ func runProve(ctx context.Context, args []string) error {
 	asJSON := flags.Bool("json", false, "print the results as JSON")
 	exportDir := flags.String("export", "", "also write each rule to `DIR`/NAME.ll, for Alive2")
 	noZ3 := flags.Bool("no-z3", false, "only sample the wide types, even if z3 is installed")
-	only := flags.String("only", "", "check just the rules with these `names`, separated by commas")
+	only := flags.String("only", "", "check just the rules and families with these `names`, separated by commas")
 	threads := flags.Int("j", runtime.GOMAXPROCS(0), "use `N` threads; the result is the same for any N")
 	operands, err := flags.parse(args, 0, 1)
 	if err != nil {
@@ -77,17 +77,20 @@ func noteSlowProof(what string) (done func()) {
 	return func() { timer.Stop() }
 }
 
+// rulesNamed keeps the rules that have one of the names, or whose family does.
 func rulesNamed(all []*rules.Rule, names []string) ([]*rules.Rule, error) {
 	var known []string
 	for _, rule := range all {
-		known = append(known, rule.Name)
+		known = append(known, rule.Name, rule.Family)
 	}
 	for _, name := range names {
 		if !slices.Contains(known, name) {
 			return nil, usageError{diag.Unknown("rule", name, known)}
 		}
 	}
-	return slices.DeleteFunc(all, func(rule *rules.Rule) bool { return !slices.Contains(names, rule.Name) }), nil
+	return slices.DeleteFunc(all, func(rule *rules.Rule) bool {
+		return !slices.Contains(names, rule.Name) && !slices.Contains(names, rule.Family)
+	}), nil
 }
 
 func exportRules(dir string, all []*rules.Rule) error {

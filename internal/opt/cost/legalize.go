@@ -18,7 +18,11 @@ func (s split) price(t *tile) float64 { return t.prices[s.legal] * s.count }
 // legalize follows llc: it widens a type to the nearest legal one, or splits it into several.
 func (m *Model) legalize(t ir.Type) split {
 	if t.Kind == ir.Pointer {
-		t = t.WithElement(ir.IntType(64))
+		s := m.legalize(t.WithElement(ir.IntType(64)))
+		if !t.IsVector() {
+			s.count = 1 // on a 32-bit machine too
+		}
+		return s
 	}
 	if !t.IsVector() {
 		return m.nearest(t.Bits, func(legal ir.Type) uint32 {

@@ -42,12 +42,13 @@ type Models struct {
 	// Notice says so if the module's target or a function's CPU is unknown.
 	Notice string
 
-	machine   Machine
-	target    *targets.Target
-	named     targets.Machine // if one was chosen
-	witnesses func() []*cost.Model
-	lock      sync.Mutex
-	known     map[ir.Attributes]*cost.Model
+	machine      Machine
+	target       *targets.Target
+	named        targets.Machine // if one was chosen
+	architecture string          // of the triple
+	witnesses    func() []*cost.Model
+	lock         sync.Mutex
+	known        map[ir.Attributes]*cost.Model
 }
 
 // NewModels resolves a machine for a module.
@@ -57,6 +58,7 @@ func NewModels(machine Machine, module *ir.Module) (*Models, error) {
 	if triple == "" && machine.CPU == nativeCPU {
 		triple = hostcpu.Architecture()
 	}
+	m.architecture, _, _ = strings.Cut(triple, "-")
 	if err := m.findTarget(triple); err != nil {
 		return nil, err
 	}
@@ -94,8 +96,8 @@ func (m *Models) findTarget(triple string) (err error) {
 
 var everyMachine = sync.OnceValue(func() []*cost.Model {
 	var models []*cost.Model
-	for _, name := range targets.Names() {
-		if target, machine, err := targets.Named(name); err == nil && name != targets.Generic {
+	for _, name := range targets.RealNames() {
+		if target, machine, err := targets.Named(name); err == nil {
 			models = append(models, cost.NewModel(target, target.Features(machine.Features...)))
 		}
 	}
@@ -132,6 +134,9 @@ func (m *Models) features(attributes *ir.Attributes) []string {
 	features := strings.FieldsFunc(strings.Join(lists, ","), func(r rune) bool { return r == ',' })
 	if len(features) == 0 {
 		features = append(features, m.target.Machines[0].Features...)
+	}
+	if m.named.Name == "" {
+		features = append(features, m.architecture)
 	}
 	if attributes.OptSize || attributes.MinSize {
 		features = append(features, "optsize")

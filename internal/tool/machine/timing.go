@@ -63,6 +63,8 @@ var standIns = map[[2]string]string{
 	{"aarch64", "generic"}:      "neoverse-n2",
 	{"riscv64", ""}:             "sifive-p670",
 	{"riscv64", "generic-rv64"}: "sifive-p670",
+	{"riscv32", ""}:             "sifive-e76",
+	{"riscv32", "generic-rv32"}: "sifive-e76",
 	{"powerpc64le", ""}:         "pwr9",
 	{"powerpc64le", "ppc64le"}:  "pwr9",
 }

@@ -17,14 +17,14 @@ type chain struct {
 	saturator *saturate.Saturator
 }
 
-func (c *chain) explain(before, after *code.Program, derivation []saturate.Application) []Step {
+func (c *chain) explain(after *code.Program, derivation []saturate.Application, unlogged []*rules.Rule) []Step {
 	var steps []Step
 	for _, a := range derivation {
 		if step := c.step(a); !slices.Contains(steps, step) {
 			steps = append(steps, step)
 		}
 	}
-	for _, rule := range c.saturator.Unlogged(before, after, derivation) {
+	for _, rule := range unlogged {
 		if !slices.ContainsFunc(steps, func(s Step) bool { return s.Rule == rule.Name }) {
 			steps = append(steps, c.unlogged(rule, after))
 		}

@@ -95,12 +95,14 @@ func TestAChainHasNoNeedlessSteps(t *testing.T) {
 		settings := pipeline.Settings{
 			Effort: e, Added: parseRules(t, "sel-neg-not: (select c (neg y) (not y)) => (sub (sext (not c)) y)"),
 		}
-		settings.Config.Only = []string{"signs", "sel-neg-not"}
 		functions, _, err := explain.Module(t.Context(), module, settings, explain.Options{})
 		require.NoError(t, err)
 		require.Len(t, functions, 1)
 		require.Len(t, functions[0].Changes, 1)
-		assert.LessOrEqual(t, len(functions[0].Changes[0].Steps), 5, functions[0].Changes[0].Steps)
+		// icmp-swap is needed where the search happens to choose 0 != lo.
+		needed := []string{"icmp-swap", "not-icmp", "not-not", "offer-signs", "sel-neg-not"}
+		assert.Subset(t, needed, functions[0].Rules())
+		settings.Config.Only = []string{"signs", "sel-neg-not"}
 		_, named := optimize(t, module, settings, "f")
 		assert.LessOrEqual(t, len(named), 8, named)
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/internal/opt/effort"
-	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
@@ -33,54 +32,12 @@ type replay struct {
 
 // An occurrence identifies a match by the nodes of the optimizer's graph.
 type occurrence struct {
-	rewrite *saturate.Rewrite
-	nodes   string
+	reversed bool
+	nodes    string
 }
 
-// maxWork bounds the nodes of all the replays of one region. Past it, the chain stays as it is.
-const maxWork = 200_000
-
-// Chain returns applications that are enough for a change, and of which none can be left out.
-// It drops late ones first, since an early form is the nearest to the input.
-func Chain(
-	ctx context.Context, engine *pipeline.Saturation, set *saturate.Set, before, after *code.Program,
-) []saturate.Application {
-	derivation := engine.Saturator.Derivation(before, after)
-	r := newReplay(engine.Graph, set, before, after)
-	chain := derivation
-	if !r.reaches(ctx, chain) {
-		chain = slices.Clone(engine.Saturator.Applications())
-		chain = slices.DeleteFunc(chain, func(a saturate.Application) bool { return a.Rule == nil })
-		if !r.reaches(ctx, chain) {
-			return derivation
-		}
-	}
-	for size := max(len(chain)/2, 1); r.work < maxWork; size = max(size/2, 1) {
-		shorter := r.dropRuns(ctx, chain, size)
-		if size == 1 && len(shorter) == len(chain) {
-			break
-		}
-		chain = shorter
-	}
-	if len(chain) > len(derivation) && r.work >= maxWork {
-		return derivation
-	}
-	return chain
-}
-
-// dropRuns leaves out each run of so many applications that the others can do without.
-func (r *replay) dropRuns(ctx context.Context, chain []saturate.Application, size int) []saturate.Application {
-	for end := len(chain); end > 0 && r.work < maxWork; end -= size {
-		without := slices.Concat(chain[:max(end-size, 0)], chain[end:])
-		if r.reaches(ctx, without) {
-			chain = without
-		}
-	}
-	return chain
-}
-
-func newReplay(full *code.Graph, set *saturate.Set, before, after *code.Program) *replay {
-	r := &replay{set: set, full: full, graph: set.NewGraph(), region: before.Clone(), before: before, after: after}
+func newReplay(full *code.Graph, before, after *code.Program) *replay {
+	r := &replay{full: full, region: before.Clone(), before: before, after: after}
 	withFacts := *before.Context
 	withFacts.Facts, r.region.Context = nil, &withFacts
 	for i := range r.region.Values {
@@ -96,6 +53,17 @@ func newReplay(full *code.Graph, set *saturate.Set, before, after *code.Program)
 	return r
 }
 
+// use compiles the rules of some applications and a few more. No time then goes in searching for the rest.
+func (r *replay) use(chain []saturate.Application, more []*rules.Rule) {
+	used := slices.Clone(more)
+	for _, a := range chain {
+		used = append(used, a.Rule)
+	}
+	slices.SortStableFunc(used, func(a, b *rules.Rule) int { return cmp.Compare(a.Name, b.Name) })
+	r.set, _ = saturate.Compile(slices.Compact(used), saturate.Config{}) // the optimizer has compiled them before
+	r.graph = r.set.NewGraph()
+}
+
 func occurrenceOf(
 	g *code.Graph, rewrite *saturate.Rewrite, nodes []egraph.NodeID, image func(egraph.NodeID) egraph.NodeID,
 ) occurrence {
@@ -105,7 +73,7 @@ func occurrenceOf(
 			key = binary.AppendUvarint(key, uint64(image(n)))
 		}
 	}
-	return occurrence{rewrite, string(key)}
+	return occurrence{rewrite != nil && rewrite.Reversed(), string(key)}
 }
 
 func (r *replay) image(n egraph.NodeID) egraph.NodeID {

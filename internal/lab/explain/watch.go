@@ -54,9 +54,11 @@ func (w *watcher) Propose(
 func (w *watcher) note(ctx context.Context, task *pipeline.Task, p pipeline.Proposal) {
 	f := task.Program.Function
 	chain := chain{newNames(f, w.Graph), &w.Saturator}
+	derivation := Chain(ctx, w.Saturation, task.Rules, p.Before, p.After)
+	unlogged := unloggedRules(ctx, w.Saturation, task.Rules, p.Before, p.After, derivation)
 	w.Changes[f.Definition.Name] = append(w.Changes[f.Definition.Name], Change{
 		Growth: chain.growth(w.history, p.Before, p.After),
-		Steps:  chain.explain(p.Before, p.After, Chain(ctx, w.Saturation, task.Rules, p.Before, p.After)),
+		Steps:  chain.explain(p.After, derivation, unlogged),
 		Before: itemize(task, p.Before, chain.names),
 		After:  itemize(task, p.After, chain.names),
 	})

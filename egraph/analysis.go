@@ -28,7 +28,7 @@ type Analysis[T any] struct {
 }
 
 // Attach makes g maintain the analysis from now on. The graph must be empty.
-func (a *Analysis[T]) Attach(g *Graph) {
+func (a *Analysis[T]) Attach(g *Graph) Facts[T] {
 	if g.numNodes > 0 {
 		panic("egraph: Attach on a graph that is not empty")
 	}
@@ -36,8 +36,19 @@ func (a *Analysis[T]) Attach(g *Graph) {
 	if equal == nil {
 		equal = defaultEqual[T]()
 	}
-	g.analyses = append(g.analyses, &factsOf[T]{analysis: a, equal: equal})
+	attached := &factsOf[T]{analysis: a, equal: equal}
+	g.analyses = append(g.analyses, attached)
+	return Facts[T]{g, &attached.byClass}
 }
+
+// Facts reads one analysis of one graph.
+type Facts[T any] struct {
+	graph   *Graph
+	byClass *[]T
+}
+
+// Of is [Analysis.Of] without the search for the analysis.
+func (f Facts[T]) Of(class ID) T { return (*f.byClass)[f.graph.class[class]] }
 
 // Of returns the fact about a class of g, to which a must be attached. Until
 // the next Rebuild, it may not reflect unions among the class's descendants.

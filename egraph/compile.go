@@ -94,7 +94,7 @@ func (c *compiler) clause(clause *Clause) {
 // newStep describes the step for t's operator, and gives its operands registers.
 func (c *compiler) newStep(t *Term) step {
 	s := step{
-		test: test{kind: c.kind(t.head()), data: t.Data, exact: t.form == exactNode, arity: uint8(len(t.Operands))},
+		test: test{kind: c.kind(t.head()), data: t.Data & t.payloadMask(), mask: t.payloadMask(), arity: uint8(len(t.Operands))},
 		out:  register(len(c.patterns)),
 	}
 	var wideSame []register

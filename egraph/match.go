@@ -153,7 +153,7 @@ func withFirstOperand(rows []row, id ID) []row {
 
 // load puts a row in the registers, and reports whether it passes the step's test.
 func (m *matcher) load(s *step, r *row) bool {
-	if s.exact && r.data != s.data {
+	if r.data&s.mask != s.data {
 		return false
 	}
 	m.nodes[s.depth] = r.node

@@ -1,6 +1,9 @@
 package egraph
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // A Term is a tree of operators. One that holds variables, or nodes that match
 // any payload, is a pattern. Build terms with [Node], [Any] and [Var], or read
@@ -13,6 +16,7 @@ type Term struct {
 	form     form
 	zero     bool // marks Node(0, 0), which would otherwise look like a term that was left out
 	variable int32
+	mask     uint32 // of a pattern for any payload: the bits that must be as in Data
 	name     name
 }
 
@@ -34,6 +38,11 @@ func Any(op Op, operands ...Term) Term {
 	return Term{Op: op, Operands: operands, form: anyPayload}
 }
 
+// Masked is like [Any], but matches only the payloads that equal data in the bits of mask.
+func Masked(op Op, data, mask uint32, operands ...Term) Term {
+	return Term{Op: op, Data: data & mask, Operands: operands, form: anyPayload, mask: mask}
+}
+
 // Var returns pattern variable i, which matches any class, and the same class
 // wherever it appears in a rule. Number a rule's variables densely from zero.
 func Var(i int) Term { return Term{form: variable, variable: int32(i)} }
@@ -43,7 +52,7 @@ func (t Term) Variable() (int, bool) { return int(t.variable), t.form == variabl
 
 // Equal reports whether two terms are the same tree. Variables are compared by number.
 func (t Term) Equal(u Term) bool {
-	return t.form == u.form && t.variable == u.variable && t.Op == u.Op && t.Data == u.Data &&
+	return t.form == u.form && t.variable == u.variable && t.Op == u.Op && t.Data == u.Data && t.mask == u.mask &&
 		slices.EqualFunc(t.Operands, u.Operands, Term.Equal)
 }
 
@@ -80,6 +89,14 @@ func (t *Term) height() int {
 		below = max(below, t.Operands[i].height())
 	}
 	return below + 1
+}
+
+// payloadMask returns the bits of a payload that t tests.
+func (t *Term) payloadMask() uint32 {
+	if t.form == exactNode {
+		return math.MaxUint32
+	}
+	return t.mask
 }
 
 func (t *Term) head() head {

@@ -17,7 +17,7 @@ const numRegisters = 256
 type test struct {
 	kind  kind
 	data  uint32
-	exact bool // whether data must match
+	mask  uint32 // the bits of data that must match
 	arity uint8
 	same  [inline]register // where set, the operand must equal this register
 }

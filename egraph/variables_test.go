@@ -125,3 +125,19 @@ func TestParseRuleErrors(t *testing.T) {
 		assert.EqualError(t, err, want)
 	}
 }
+
+func TestMaskedTestsOnlySomeBitsOfAPayload(t *testing.T) {
+	g := egraph.New()
+	for data := range uint32(8) {
+		g.Add(1, data)
+	}
+	var payloads [2][]uint32
+	collect := func(g *egraph.Graph, m *egraph.Match) {
+		payloads[m.Rule] = append(payloads[m.Rule], g.Data(m.Nodes[0]))
+	}
+	new(egraph.Runner).Run(t.Context(), g, egraph.MustCompile(
+		egraph.Rule{Name: "odd and below four", LHS: egraph.Masked(1, 0b011, 0b101), Apply: collect},
+		egraph.Rule{Name: "odd", LHS: egraph.Masked(1, 0b001, 0b001), Apply: collect},
+	))
+	assert.Equal(t, [2][]uint32{{1, 3}, {1, 3, 5, 7}}, payloads)
+}

@@ -8,54 +8,73 @@ import (
 
 // analyses are what a graph keeps up to date about each class.
 type analyses struct {
-	summaries egraph.Analysis[summary]
-	facts     egraph.Analysis[facts.Fact]
+	summaries egraph.Facts[summary]
+	facts     egraph.Facts[facts.Fact]
 	hasFacts  bool
 	loading   Ref // the value that is being added, if it is one of the program's
 }
 
 type summary struct {
 	constant egraph.NodeID
-	shared   bool
-	mayTrap  bool
-	chooses  bool
+	traits
+}
 
-	hidesPoison bool // see [Value.HidesPoison]
+// traits are what holds of some node of a class.
+type traits uint8
+
+const (
+	isShared traits = 1 << iota
+	mayTrap
+	chooses
+	hidesPoison // see [Value.HidesPoison]
+	isGiven     // it is a constant, a phi, or a node of the program
+	isKin       // it is given, or the opposite of a class that is
+)
+
+func (t traits) has(trait traits) bool { return t&trait != 0 }
+
+func traitIf(holds bool, trait traits) traits {
+	if holds {
+		return trait
+	}
+	return 0
 }
 
 func (g *Graph) attachAnalyses(withFacts bool) {
-	g.summaries = egraph.Analysis[summary]{Make: g.summarize, Join: func(a, b summary) summary {
-		return summary{
-			max(a.constant, b.constant), a.shared || b.shared, a.mayTrap || b.mayTrap, a.chooses || b.chooses,
-			a.hidesPoison || b.hidesPoison,
-		}
-	}}
-	g.summaries.Attach(g.Graph)
-	g.hasFacts = withFacts
+	summaries := egraph.Analysis[summary]{
+		Make:  g.summarize,
+		Join:  func(a, b summary) summary { return summary{max(a.constant, b.constant), a.traits | b.traits} },
+		Equal: func(a, b summary) bool { return a == b },
+	}
+	g.summaries, g.hasFacts = summaries.Attach(g.Graph), withFacts
 	if withFacts {
-		g.facts = egraph.Analysis[facts.Fact]{Make: g.deduce, Join: facts.Meet}
-		g.facts.Attach(g.Graph)
+		known := egraph.Analysis[facts.Fact]{Make: g.deduce, Join: facts.Meet}
+		g.facts = known.Attach(g.Graph)
 	}
 }
 
 func (g *Graph) summarize(_ *egraph.Graph, n egraph.NodeID) summary {
 	label := g.Label(n)
 	if label.Op == Constant {
-		return summary{constant: n}
+		return summary{n, isGiven | isKin}
 	}
-	s := summary{shared: g.loading != None && len(g.Users.Of(g.loading)) > 1, mayTrap: label.Op.Is(ir.MayTrap)}
 	// A float phi may have nsz, which a program does not show.
-	s.chooses = label.IsNondeterministic() || label.Op == ir.Phi && g.Pool.Type(g.types[n]).IsFloat()
-	s.hidesPoison = g.loading != None && g.Program.Values[g.loading].HidesPoison
-	for _, operand := range g.Operands(n) {
-		below := g.summaries.Of(g.Graph, operand)
-		s.hidesPoison = s.hidesPoison || below.hidesPoison && label.Op != ir.Freeze
-		s.mayTrap = s.mayTrap || below.mayTrap
-		if g.Views.IsInvolution(label) {
-			s.shared, s.chooses = s.shared || below.shared, below.chooses
-		}
+	isFloatPhi := label.Op == ir.Phi && g.Pool.Type(g.types[n]).IsFloat()
+	t := traitIf(label.IsNondeterministic() || isFloatPhi, chooses) | traitIf(label.Op.Is(ir.MayTrap), mayTrap)
+	t |= traitIf(g.loading != None || label.Op == ir.Phi, isGiven|isKin)
+	if g.loading != None {
+		t |= traitIf(len(g.Users.Of(g.loading)) > 1, isShared)
+		t |= traitIf(g.Program.Values[g.loading].HidesPoison, hidesPoison)
 	}
-	return s
+	inherited := mayTrap | traitIf(label.Op != ir.Freeze, hidesPoison)
+	if g.Views.IsInvolution(label) {
+		inherited |= isShared | chooses
+		t |= traitIf(g.summaries.Of(g.Operands(n)[0]).has(isGiven), isKin)
+	}
+	for _, operand := range g.Operands(n) {
+		t |= g.summaries.Of(operand).traits & inherited
+	}
+	return summary{traits: t}
 }
 
 func (g *Graph) deduce(_ *egraph.Graph, n egraph.NodeID) facts.Fact {
@@ -67,7 +86,7 @@ func (g *Graph) deduce(_ *egraph.Graph, n egraph.NodeID) facts.Fact {
 		var buffer [MaxOperands]facts.Fact
 		operands := g.Operands(n)
 		for i, operand := range operands {
-			buffer[i] = g.facts.Of(g.Graph, operand)
+			buffer[i] = g.facts.Of(operand)
 		}
 		first := g.Pool.Type(g.types[operands[0]])
 		return facts.Apply(label.Op, label.Predicate(), label.Flags(), t, first, buffer[:len(operands)]...)
@@ -92,7 +111,7 @@ func (g *Graph) factOfLeaf(v *Value, t ir.Type) facts.Fact {
 		case input.Op == Constant:
 			known = g.Pool.Fact(ConstantID(input.Data))
 		case edge.Value < g.loading:
-			known = g.facts.Of(g.Graph, input.Class)
+			known = g.facts.Of(input.Class)
 		default: // it comes round a loop
 			return facts.Unknown(t)
 		}
@@ -106,7 +125,7 @@ func (g *Graph) factOfLeaf(v *Value, t ir.Type) facts.Fact {
 
 // ConstantNode returns the node of the constant that a class holds, or 0.
 func (g *Graph) ConstantNode(class egraph.ID) egraph.NodeID {
-	return g.summaries.Of(g.Graph, class).constant
+	return g.summaries.Of(class).constant
 }
 
 // ConstantOf returns the constant that a class holds, or 0.
@@ -118,22 +137,25 @@ func (g *Graph) ConstantOf(class egraph.ID) ConstantID {
 }
 
 // Shared reports whether the program uses a class, or its opposite, more than once.
-func (g *Graph) Shared(class egraph.ID) bool { return g.summaries.Of(g.Graph, class).shared }
+func (g *Graph) Shared(class egraph.ID) bool { return g.summaries.Of(class).has(isShared) }
 
 // IsNondeterministic reports whether some form of a class, or of its opposite, makes a choice.
 func (g *Graph) IsNondeterministic(class egraph.ID) bool {
-	return g.summaries.Of(g.Graph, class).chooses
+	return g.summaries.Of(class).has(chooses)
 }
 
 // MayTrap reports whether computing a class from the leaves may be undefined behaviour.
-func (g *Graph) MayTrap(class egraph.ID) bool { return g.summaries.Of(g.Graph, class).mayTrap }
+func (g *Graph) MayTrap(class egraph.ID) bool { return g.summaries.Of(class).has(mayTrap) }
 
 // FactOf returns what is known of a class.
 func (g *Graph) FactOf(class egraph.ID) facts.Fact {
 	if !g.hasFacts {
 		return facts.Unknown(g.Pool.Type(g.types[class]))
 	}
-	fact := g.facts.Of(g.Graph, class)
-	fact.Defined = fact.Defined && !g.summaries.Of(g.Graph, class).hidesPoison
+	fact := g.facts.Of(class)
+	fact.Defined = fact.Defined && !g.summaries.Of(class).has(hidesPoison)
 	return fact
 }
+
+// IsForeign reports whether a class is no constant, and no value of the program or opposite of one.
+func (g *Graph) IsForeign(class egraph.ID) bool { return !g.summaries.Of(class).has(isKin) }

@@ -99,12 +99,30 @@ func (s *Shape) pattern(t *pattern.Term, refined []*pattern.Term) egraph.Term {
 		for i, arg := range t.Args {
 			operands[i] = s.pattern(arg, refined)
 		}
-		term = egraph.Any(egraph.Op(t.Op), operands...)
+		data, mask := s.payloadTest(t)
+		term = egraph.Masked(egraph.Op(t.Op), data, mask, operands...)
 	}
 	if at := slices.Index(refined, t); at >= 0 {
 		return egraph.Any(egraph.Op(Refinement), term, egraph.Var(len(s.Variables)+at))
 	}
 	return term
+}
+
+// payloadTest returns the bits that the label of every match of a term has: its flags, and those on which
+// its predicates agree. The matcher tests them at a fraction of what binding costs.
+func (s *Shape) payloadTest(t *pattern.Term) (data, mask uint32) {
+	data, mask = uint32(t.Flags), uint32(t.Flags)
+	if t.Op != ir.ICmp && t.Op != ir.FCmp {
+		return data, mask
+	}
+	set, cleared := ^ir.Predicate(0), ^ir.Predicate(0)
+	for _, p := range ir.Predicates(t.Op) {
+		if new(pattern.Predicates).Match(&t.Predicate, t.Op, p, s.Scope) {
+			set, cleared = set&p, cleared&^p
+		}
+	}
+	agreed := uint32(set|cleared) << predicateShift % (1 << accuracyShift)
+	return data | uint32(set)<<predicateShift&agreed, mask | agreed
 }
 
 // Build folds an occurrence from its leaves up. It calls variable with a variable's index, and

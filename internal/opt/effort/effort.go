@@ -26,9 +26,10 @@ type Effort struct {
 	Ration Budget // of new operations, for matches on the function's own code
 	Bonus  Budget // of new operations, for matches that build on speculative ones
 
-	// Patience is how many matches may be tried before only those are applied that shrink a term or
-	// move its involutions.
+	// Patience is how many matches may be tried, and Rounds how many iterations may pass in a function that
+	// is not small, before saturation goes on only for as long as the function's own terms shrink.
 	Patience Budget
+	Rounds   int
 	// Small is the most values of a function in which any match may grow its term, whatever the filters say.
 	Small int
 
@@ -62,14 +63,14 @@ func Size(values int) int {
 var (
 	Default = &Effort{
 		Name: "default", Filters: true, Small: 48,
-		Depth: 4, Ration: Budget{32, 1}, Bonus: Budget{64, 0}, Patience: Budget{1000, 10},
+		Depth: 4, Ration: Budget{32, 1}, Bonus: Budget{64, 0}, Patience: Budget{1000, 6}, Rounds: 3,
 		Nodes: Budget{2000, 16}, Matches: Budget{30_000, 300}, Iterations: Budget{24, 1},
 		Context: 2, Steps: Budget{30_000, 150},
 	}
 	// patient spends larger budgets where the default looks.
 	patient = &Effort{
 		Lesser: Default, Filters: true, Small: 64,
-		Depth: 6, Ration: Budget{100, 2}, Bonus: Budget{200, 0.25}, Patience: Budget{10_000, 30},
+		Depth: 6, Ration: Budget{100, 2}, Bonus: Budget{200, 0.25}, Patience: Budget{10_000, 30}, Rounds: 8,
 		Nodes: Budget{4000, 24}, Matches: Budget{60_000, 400}, Iterations: Budget{32, 1},
 		Context: 4, Steps: Budget{400_000, 500},
 	}

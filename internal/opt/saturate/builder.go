@@ -69,11 +69,6 @@ func (b *Builder) Plan(r *Rewrite, nodes []egraph.NodeID, variables []egraph.ID)
 
 func (b *Builder) bind(variables []egraph.ID) bool {
 	g, r := b.Graph, b.rewrite
-	for _, need := range r.needs { // the cheapest test that turns most down
-		if !g.Label(b.nodes[need.node]).Flags().Has(need.flags) {
-			return false
-		}
-	}
 	if f := g.Program.Function; r.NeedsDenormals && f != nil && f.Attributes.FlushesDenormals {
 		return false
 	}

@@ -63,3 +63,8 @@ func (s *Saturator) Maker(n egraph.NodeID) *Application {
 	}
 	return nil
 }
+
+// isQuiet reports whether the last iteration applied no match.
+func (l *log) isQuiet(iteration int) bool {
+	return len(l.applications) == 0 || l.applications[len(l.applications)-1].Iteration < iteration
+}

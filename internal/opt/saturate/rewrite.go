@@ -19,15 +19,16 @@ type Rewrite struct {
 	Fuses bool
 
 	parts       []part // of To, operands first
-	needs       []need
-	dropped     []int // the variables that To does without
-	checksTypes bool  // the types that From binds may not be all, or may not suit To
+	dropped     []int  // the variables that To does without
+	checksTypes bool   // the types that From binds may not be all, or may not suit To
 
 	inner   int  // the operations of From besides its root and its involutions
 	shrinks bool // To has fewer operations, or none but involutions
 	shifts  bool // each side has one operation besides involutions, so only those move
 
 	makesViews bool // where it matches: it is for one constant alone, so no passage offers them
+
+	opposites []opposite // that To takes of variables, if it only shifts and makes no views
 }
 
 // A part is a variable, a constant term or an operation on earlier parts.
@@ -37,18 +38,15 @@ type part struct {
 	constant bool
 }
 
-// A need is the flags that one of a shape's nodes must have.
-type need struct {
-	node  int
-	flags ir.Flags
+// An opposite is an involution on one of a shape's variables.
+type opposite struct {
+	variable   int
+	involution ir.Op
 }
 
 func newRewrite(d rules.Direction, views *code.Views) *Rewrite {
 	r := &Rewrite{Direction: d, Shape: code.NewShape(d.From, &d.Scope, nil), checksTypes: len(d.Scope.Types) > 1}
 	for i, n := range r.Shape.Nodes {
-		if n.Flags != 0 {
-			r.needs = append(r.needs, need{i, n.Flags})
-		}
 		r.Fuses = r.Fuses || d.To.Op == ir.FMulAdd && i == 1 && n.Op == ir.FMul && n.Flags.Has(ir.Contract)
 	}
 	r.addPart(d.To)
@@ -63,6 +61,18 @@ func newRewrite(d rules.Direction, views *code.Views) *Rewrite {
 	r.shifts = to == 1 && from == 1
 	r.shrinks = to < from && (to == 0 || work(d.To, &code.Views{}) < work(d.From, &code.Views{}))
 	return r
+}
+
+func (r *Rewrite) listOpposites(views *code.Views) {
+	for _, p := range r.parts {
+		if !r.shifts || r.makesViews || !isInvolution(p.Term, views) || p.Flags|p.Carried != 0 {
+			continue
+		}
+		isOperand := func(v *pattern.Term) bool { return v.Equal(p.Args[0]) }
+		if at := slices.IndexFunc(r.Shape.Variables, isOperand); at >= 0 {
+			r.opposites = append(r.opposites, opposite{at, p.Op})
+		}
+	}
 }
 
 func (r *Rewrite) addPart(t *pattern.Term) uint8 {

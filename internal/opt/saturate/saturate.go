@@ -22,17 +22,18 @@ type Saturator struct {
 	// Allows, if set, says which matches may be applied. A step has no rewrite.
 	Allows func(rule *rules.Rule, rewrite *Rewrite, nodes []egraph.NodeID) bool
 
-	set      *Set
-	effort   *effort.Effort
-	builder  Builder
-	offers   offers
-	runner   egraph.Runner
-	log      log
-	rations  []ration // by family
-	flagSets [ir.NumOps][]ir.Flags
-	patience int // how many more matches may be tried before only the plainest are applied
-	limit    Limit
-	cautious bool // leave out the rules by which nsz negates a result
+	set       *Set
+	effort    *effort.Effort
+	builder   Builder
+	offers    offers
+	runner    egraph.Runner
+	log       log
+	rations   []ration // by family
+	flagSets  [ir.NumOps][]ir.Flags
+	patience  int  // how many more matches may be tried before only the plainest are applied
+	hasShrunk bool // a plain term, in this iteration
+	limit     Limit
+	cautious  bool // leave out the rules by which nsz negates a result
 
 	// These describe the match that is being decided.
 	nodes   []egraph.NodeID // without its refinements
@@ -106,7 +107,9 @@ func (s *Saturator) afterIteration(_ *egraph.Graph, iteration int) bool {
 	if s.OnIteration != nil {
 		s.OnIteration(iteration)
 	}
-	return true
+	goesOn := s.hasShrunk || !s.isImpatient() || !s.isFiltered()
+	s.hasShrunk = false
+	return goesOn || s.log.isQuiet(iteration)
 }
 
 // prepare plans a match, and reports whether applying it would change the graph.

@@ -14,6 +14,7 @@ const (
 	ViewLimit      Limit = "the views that were offered"
 	DepthLimit     Limit = "the depth of speculative matches"
 	GrowthLimit    Limit = "the filter on matches that grow a term"
+	StrayLimit     Limit = "the filter on matches that stray from the function's values"
 	RationLimit    Limit = "a family's ration of new operations"
 	NodeLimit      Limit = "the size of the e-graph"
 	MatchLimit     Limit = "the number of matches"
@@ -23,12 +24,6 @@ const (
 // A ration is how many new operations a family may still add by speculative matches.
 type ration struct{ first, further int }
 
-// growth is what a match would add, besides the root of its right side.
-type growth struct {
-	operations int
-	opposites  int // of classes that the graph has
-}
-
 // Decide implements [egraph.Scheduler]. A match that shrinks its term, or whose inner operations
 // exist or fold to constants, is always applied. The rest are speculative, and are rationed.
 func (s *Saturator) Decide(_ *egraph.Graph, m *egraph.Match) egraph.Decision {
@@ -37,6 +32,9 @@ func (s *Saturator) Decide(_ *egraph.Graph, m *egraph.Match) egraph.Decision {
 	if s.isImpatient() && !found.outlastsPatience() {
 		s.limit = MatchLimit
 		s.report(found, m, NoObstacle, MatchLimit)
+		return egraph.Drop
+	}
+	if s.limit != NoLimit && s.OnMatch == nil && s.lacksOpposite(found, m) {
 		return egraph.Drop
 	}
 	s.depth, s.isPlain = 0, true
@@ -57,8 +55,12 @@ func (s *Saturator) Decide(_ *egraph.Graph, m *egraph.Match) egraph.Decision {
 	return egraph.Drop
 }
 
-// isImpatient is false in the first iteration, so that every rule sees all of the function's own code.
-func (s *Saturator) isImpatient() bool { return s.patience < 0 && s.log.iteration > 1 }
+// isImpatient reports whether speculation is over. It is false in the first iteration, so that every rule
+// sees all of the function's own code.
+func (s *Saturator) isImpatient() bool {
+	iteration := s.log.iteration
+	return s.patience < 0 && iteration > 1 || iteration > s.effort.Rounds && s.isFiltered()
+}
 
 // outlastsPatience reports whether a search only shrinks its term, or moves its involutions.
 func (found *search) outlastsPatience() bool {
@@ -76,7 +78,10 @@ func (s *Saturator) charge(found *search, m *egraph.Match, adds growth) Limit {
 	r := found.rewrite
 	switch {
 	case r != nil && r.shrinks && s.isPlain && (adds.opposites == 0 || adds.operations == 0):
+		s.hasShrunk = true
 		return NoLimit
+	case r != nil && !r.shrinks && s.isFiltered() && s.strays(found, m, adds):
+		return StrayLimit
 	case adds == growth{} && (found.step != nil || r != nil && r.shifts && s.depth == 0 && !found.refined):
 		return NoLimit
 	case s.isImpatient():
@@ -101,52 +106,6 @@ func (s *Saturator) charge(found *search, m *egraph.Match, adds growth) Limit {
 	*left -= adds.operations + adds.opposites
 	s.depth, s.isPlain = s.depth+1, false
 	return NoLimit
-}
-
-// mayGrow reports whether a match may leave its term with more operations than it had.
-func (s *Saturator) mayGrow(m *egraph.Match, more int) bool {
-	g, guide := s.builder.Graph, s.offers.guide
-	return guide == nil || len(g.Program.Values) <= s.effort.Small || guide.IsDear(g, m.Nodes, more)
-}
-
-func (s *Saturator) growthOf(found *search, m *egraph.Match) growth {
-	g := s.builder.Graph
-	switch {
-	case found.step != nil && g.Views.IsInvolution(g.Label(m.Nodes[0])):
-		return growth{}
-	case found.rewrite == nil:
-		return growth{operations: 1}
-	}
-	b, parts := &s.builder, found.rewrite.parts
-	var adds growth
-	body := b.body()
-	for i := range body {
-		switch p, plan := &parts[i], b.planned[i]; {
-		case plan.class != 0 || plan.label.Op == code.Constant:
-		case g.Views.IsInvolution(plan.label) && b.planned[p.args[0]].class != 0:
-			adds.opposites++
-		case !s.existsWithOtherFlags(plan.label, p):
-			adds.operations++
-		}
-	}
-	plan := b.planned[body]
-	isNew := plan.class == 0 && plan.label.Op.Pure() && !s.existsWithOtherFlags(plan.label, &parts[body])
-	if isNew && body < len(parts)-1 && g.Opposite(m.Root, parts[body+1].Op) == 0 {
-		adds.opposites++
-	}
-	if isNew && found.refined && !found.rewrite.shrinks {
-		adds.operations++
-	}
-	return adds
-}
-
-func (s *Saturator) existsWithOtherFlags(label code.Label, p *part) bool {
-	for _, flags := range s.flagSets[label.Op] {
-		if flags != label.Flags() && s.builder.lookup(label.WithFlags(flags), p) != 0 {
-			return true
-		}
-	}
-	return false
 }
 
 // originOf returns how many speculative matches a node rests on, and whether it is plain: the

@@ -132,6 +132,7 @@ func cancelled(d rules.Direction) ir.Op {
 func (s *Set) addRewrite(r *Rewrite) {
 	s.Rewrites = append(s.Rewrites, r)
 	s.addPassages(r)
+	r.listOpposites(&s.Views)
 	for t := range r.From.All() {
 		if t.Kind == pattern.Operation && t.Flags != 0 && s.Views.IsInvolution(code.Label{Op: t.Op}) {
 			s.licenses[[2]ir.Op{t.Op, t.Args[0].Op}] |= t.Flags
@@ -141,12 +142,16 @@ func (s *Set) addRewrite(r *Rewrite) {
 }
 
 func (s *Set) compileSearches() (err error) {
-	var compiled []egraph.Rule
+	const usualSearches = 3 // for each rewrite
+	compiled := make([]egraph.Rule, 0, usualSearches*len(s.Rewrites))
 	add := func(name string, lhs egraph.Term, found search) {
 		compiled = append(compiled, egraph.Rule{Name: name, LHS: lhs, Apply: applyMatch})
 		s.searches = append(s.searches, found)
 	}
 	for _, r := range s.Rewrites {
+		if r.From == r.Right && r.Scope.Mirrors(r.Left, r.Right) && r.Conditions == nil {
+			continue // the other direction has the same matches
+		}
 		family := s.familyOf(r.Rule)
 		add(r.Name, r.Shape.Pattern(), search{rewrite: r, family: family})
 		for _, terms := range r.refinable(&s.Views) {

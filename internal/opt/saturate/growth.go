@@ -1,0 +1,103 @@
+package saturate
+
+import (
+	"slices"
+
+	"github.com/eqsat-go/eqsat/egraph"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
+)
+
+// This file measures what a match would add, for the scheduler.
+
+// growth is what a match would add, besides the root of its right side.
+type growth struct {
+	operations int
+	opposites  int // of classes that the graph has
+}
+
+func (s *Saturator) growthOf(found *search, m *egraph.Match) growth {
+	g := s.builder.Graph
+	switch {
+	case found.step != nil && g.Views.IsInvolution(g.Label(m.Nodes[0])):
+		return growth{}
+	case found.rewrite == nil:
+		return growth{operations: 1}
+	}
+	b, parts := &s.builder, found.rewrite.parts
+	var adds growth
+	body := b.body()
+	for i := range body {
+		switch p, plan := &parts[i], b.planned[i]; {
+		case plan.class != 0 || plan.label.Op == code.Constant:
+		case g.Views.IsInvolution(plan.label) && b.planned[p.args[0]].class != 0:
+			adds.opposites++
+		case !s.existsWithOtherFlags(plan.label, p):
+			adds.operations++
+		}
+	}
+	plan := b.planned[body]
+	isNew := plan.class == 0 && plan.label.Op.Pure() && !s.existsWithOtherFlags(plan.label, &parts[body])
+	if isNew && body < len(parts)-1 && g.Opposite(m.Root, parts[body+1].Op) == 0 {
+		adds.opposites++
+	}
+	if isNew && found.refined && !found.rewrite.shrinks {
+		adds.operations++
+	}
+	return adds
+}
+
+func (s *Saturator) existsWithOtherFlags(label code.Label, p *part) bool {
+	for _, flags := range s.flagSets[label.Op] {
+		if flags != label.Flags() && s.builder.lookup(label.WithFlags(flags), p) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// mayGrow reports whether a match may leave its term with more operations than it had.
+func (s *Saturator) mayGrow(m *egraph.Match, more int) bool {
+	return !s.isFiltered() || s.offers.guide.IsDear(s.builder.Graph, m.Nodes, more)
+}
+
+func (s *Saturator) isFiltered() bool {
+	return s.offers.guide != nil && len(s.builder.Graph.Program.Values) > s.effort.Small
+}
+
+// strays reports whether a match leads further from the function's own values. Speculation pays when it
+// comes back to those, and the matches that do not are most of a dense graph.
+func (s *Saturator) strays(found *search, m *egraph.Match, adds growth) bool {
+	g, b := s.builder.Graph, &s.builder
+	usesForeign := false
+	for _, plan := range b.planned[:b.body()] {
+		usesForeign = usesForeign || plan.class != 0 && g.IsForeign(plan.class)
+	}
+	isShared := func(n egraph.NodeID) bool { return g.Shared(g.ClassOf(n)) }
+	grows := adds != growth{}
+	switch {
+	case found.refined && grows, found.rewrite.shifts && usesForeign:
+		return true
+	case s.depth == 0:
+		return false
+	case !g.IsForeign(m.Root):
+		return usesForeign || grows
+	default:
+		return grows && (usesForeign || slices.ContainsFunc(m.Nodes[1:], isShared))
+	}
+}
+
+// lacksOpposite foresees the commonest match that charge refuses, without planning it. That tells no
+// limit, so it serves only once one has been met.
+func (s *Saturator) lacksOpposite(found *search, m *egraph.Match) bool {
+	g := s.builder.Graph
+	if !s.effort.Filters || found.rewrite == nil {
+		return false
+	}
+	for _, wanted := range found.rewrite.opposites {
+		class := m.Vars[wanted.variable]
+		if g.ConstantNode(class) == 0 && g.Opposite(class, wanted.involution) == 0 {
+			return true
+		}
+	}
+	return false
+}

@@ -55,38 +55,67 @@ func NewOptimizer(ctx context.Context, options Options) (*Optimizer, error) {
 
 // Optimize rewrites a module. A fault in its text is a [*diag.Error].
 func (o *Optimizer) Optimize(ctx context.Context, file diag.File) (*Result, error) {
-	file.Name = cmp.Or(file.Name, "<input>")
-	module, err := ir.Parse(file)
-	if err != nil {
-		return nil, err
-	}
-	settings, gate := o.settings, new(prove.Gate)
+	return o.Search(ctx, file, 1, func(*Candidate) error { return nil })
+}
+
+// Search is like Optimize, for a caller that can measure code better than the model does. It shows judge
+// some versions of the module, and judge undoes in each what it does not want. The first is what Optimize
+// returns. Each later one varies what is left, in ways that the model sees no gain in.
+// Under [Options.BisectLimit] there is only the first.
+func (o *Optimizer) Search(
+	ctx context.Context, file diag.File, versions int, judge func(*Candidate) error,
+) (*Result, error) {
+	r, gate := run{o.options, o.settings}, new(prove.Gate)
 	if o.prover != nil {
 		gate = o.prover.NewGate(ctx, o.options.AssumeRules)
-		settings.Gate = gate
+		r.settings.Gate = gate
 	}
-	job, err := pipeline.NewJob(module, settings)
+	file.Name = cmp.Or(file.Name, "<input>")
+	job, err := r.newJob(file)
 	if err != nil {
 		return nil, err
 	}
 	job.Limit = o.options.BisectLimit
-
-	var outcomes []pipeline.Outcome
-	var loops map[string]greedy.Loop
-	if o.options.Greedy == nil {
-		outcomes, err = job.Run(ctx)
-	} else {
-		outcomes, loops, err = greedy.Run(ctx, *job, o.options.Greedy.settings())
+	outcomes, loops, err := r.runJob(ctx, job)
+	if err != nil {
+		return nil, err
 	}
+	result, err := r.search(ctx, newResult(job, outcomes, loops), versions, judge)
 	if err != nil {
 		return nil, err
 	}
 
-	result := newResult(job, outcomes, loops, gate.Notices())
+	result.SkippedRules = gate.Notices()
+	result.Notices = append(result.Notices, result.SkippedRules...)
+	if job.Models.Notice != "" {
+		result.Notices = append(result.Notices, job.Models.Notice)
+	}
 	if o.options.Verify {
 		if err := result.verify(ctx, o.options.LLVMVersion); err != nil {
 			return nil, err
 		}
 	}
 	return result, nil
+}
+
+// A run is an optimizer at work on one module.
+type run struct {
+	options  Options
+	settings pipeline.Settings
+}
+
+func (r *run) newJob(file diag.File) (*pipeline.Job, error) {
+	module, err := ir.Parse(file)
+	if err != nil {
+		return nil, err
+	}
+	return pipeline.NewJob(module, r.settings)
+}
+
+func (r *run) runJob(ctx context.Context, job *pipeline.Job) ([]pipeline.Outcome, map[string]greedy.Loop, error) {
+	if r.options.Greedy != nil {
+		return greedy.Run(ctx, *job, r.options.Greedy.settings())
+	}
+	outcomes, err := job.Run(ctx)
+	return outcomes, nil, err
 }

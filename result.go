@@ -22,7 +22,7 @@ type Result struct {
 	SkippedRules []string
 
 	module *ir.Module
-	texts  []*ir.FunctionText
+	texts  []*ir.FunctionText // by index in Functions; nil if it is unchanged
 }
 
 // A Function says what became of one definition. Only its regions are priced: the parts in which the
@@ -39,17 +39,14 @@ type Function struct {
 	Rewrites []Rewrite
 }
 
-// A Rewrite is one region that was replaced.
+// A Rewrite is one region that was replaced, or, with neither rules nor prices, a new order.
 type Rewrite struct {
 	Rules         []string // those that the new form rests on, sorted
 	Before, After float64
 }
 
-func newResult(job *pipeline.Job, outcomes []pipeline.Outcome, loops map[string]greedy.Loop, skipped []string) *Result {
-	r := &Result{
-		Functions: make([]Function, len(outcomes)), SkippedRules: skipped,
-		module: job.Module, texts: pipeline.Texts(outcomes),
-	}
+func newResult(job *pipeline.Job, outcomes []pipeline.Outcome, loops map[string]greedy.Loop) *Result {
+	r := &Result{Functions: make([]Function, len(outcomes)), module: job.Module, texts: textsOf(outcomes)}
 	for i, o := range outcomes {
 		f := &r.Functions[i]
 		*f = Function{
@@ -62,10 +59,6 @@ func newResult(job *pipeline.Job, outcomes []pipeline.Outcome, loops map[string]
 		if loop, ok := loops[o.Name]; ok {
 			r.Notices = append(r.Notices, fmt.Sprintf("the greedy combiner loops in @%s: %s", o.Name, loop))
 		}
-	}
-	r.Notices = append(r.Notices, skipped...)
-	if job.Models.Notice != "" {
-		r.Notices = append(r.Notices, job.Models.Notice)
 	}
 	return r
 }
@@ -81,7 +74,9 @@ func (r *Result) Bytes() []byte {
 }
 
 // Changed reports whether the module's text differs from the input.
-func (r *Result) Changed() bool { return len(r.texts) > 0 }
+func (r *Result) Changed() bool {
+	return slices.ContainsFunc(r.texts, func(text *ir.FunctionText) bool { return text != nil })
+}
 
 // LLVMVersion returns the major version of the LLVM that wrote the input, or 0 if nothing tells.
 func (r *Result) LLVMVersion() int { return r.module.Version }
@@ -89,45 +84,12 @@ func (r *Result) LLVMVersion() int { return r.module.Version }
 // Revert undoes the changes to each function for whose index in Functions unwanted returns true.
 // It asks only about functions that have changes.
 func (r *Result) Revert(unwanted func(index int) bool) {
-	r.Mix(func(i int) *Result {
-		if r.Functions[i].Changes > 0 && unwanted(i) {
-			return nil
-		}
-		return r
-	})
-}
-
-// Mix takes each function from the result that pick returns for its index in Functions, which must be
-// a result for the same input. For nil, it takes the function as it was in the input.
-func (r *Result) Mix(pick func(index int) *Result) {
-	functions := slices.Clone(r.Functions)
-	var texts []*ir.FunctionText
-	byIndex := map[*Result]map[int]*ir.FunctionText{}
-	for i := range functions {
-		source := pick(i)
-		if source == nil {
-			functions[i].Changes, functions[i].Rewrites, functions[i].After = 0, nil, functions[i].Before
-			continue
-		}
-		if byIndex[source] == nil {
-			byIndex[source] = source.textsByIndex()
-		}
-		functions[i] = source.Functions[i]
-		if functions[i].Changes > 0 {
-			texts = append(texts, byIndex[source][i])
+	for i := range r.Functions {
+		f := &r.Functions[i]
+		if f.Changes > 0 && unwanted(i) {
+			f.Changes, f.Rewrites, f.After, r.texts[i] = 0, nil, f.Before, nil
 		}
 	}
-	r.Functions, r.texts = functions, texts
-}
-
-func (r *Result) textsByIndex() map[int]*ir.FunctionText {
-	texts := map[int]*ir.FunctionText{}
-	for i, f := range r.Functions {
-		if f.Changes > 0 {
-			texts[i] = r.texts[len(texts)]
-		}
-	}
-	return texts
 }
 
 // Source returns where the function with an index in Functions was written, or "" if it has no debug information.

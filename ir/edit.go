@@ -67,6 +67,7 @@ type Edit struct {
 type addition struct {
 	Def
 	before ValueID
+	moved  bool // it is its Origin, in a new place and with the text that it had
 }
 
 // A change is what happens to an existing instruction.
@@ -103,14 +104,25 @@ func (e *Edit) Insert(before ValueID, def Def) Ref {
 		before += ValueID(leaders)
 	}
 	def.Args = slices.Clone(def.Args)
-	return e.add(addition{def, before})
+	return e.add(addition{Def: def, before: before})
+}
+
+// Move puts an instruction where [Edit.Insert] would put a new one. Nothing else may be done to it.
+func (e *Edit) Move(v, before ValueID) {
+	def := Def{Op: e.f.Instrs[v].Op, Type: e.f.Instrs[v].Type, Origin: v}
+	for _, use := range e.f.Operands(v) {
+		def.Args = append(def.Args, OperandRef(use))
+	}
+	moved := e.Insert(before, def)
+	e.added[moved.index].moved = true
+	e.Remove(v, moved)
 }
 
 // InsertPhi adds a phi of any type with the edges of an existing one, beside it. Each of its inputs
 // must then be given by [Edit.SetIncoming].
 func (e *Edit) InsertPhi(like ValueID, t Type, flags Flags) Ref {
 	inputs := make([]Ref, len(e.f.Operands(like)))
-	return e.add(addition{Def{Op: Phi, Flags: flags, Type: t, Args: inputs, Origin: like}, like})
+	return e.add(addition{Def: Def{Op: Phi, Flags: flags, Type: t, Args: inputs, Origin: like}, before: like})
 }
 
 // SetIncoming gives a new phi its input along one edge. Edges from one block need the same input.

@@ -129,6 +129,9 @@ func (r *renderer) operandText(ref Ref, want Type) string {
 }
 
 func (r *renderer) additionText(a *addition) string {
+	if a.moved {
+		return r.movedText(a)
+	}
 	def := a.Def
 	def.Flags = r.knownFlags(def.Op, def.Flags, def.Type)
 	if def.Op == Phi {
@@ -159,6 +162,27 @@ func (r *renderer) additionText(a *addition) string {
 		return ""
 	}
 	return r.format(def, types, texts) + r.attachmentsText(def)
+}
+
+// movedText returns what follows the name of a moved instruction, with the new names of its operands.
+func (r *renderer) movedText(a *addition) string {
+	span := r.f.Instrs[a.Origin].Span
+	if !r.f.CanInsertBefore(a.before) {
+		r.misuse("nothing may be moved before %q", r.f.Text(r.f.Instrs[a.before].Span))
+	}
+	s := r.f.Module.scan(span)
+	s.next() // past the name
+	s.next() // and the equals sign
+	span.Start = uint32(s.start)
+	others := len(r.patches)
+	for _, use := range r.f.Operands(a.Origin) {
+		if r.isTouched(use.Value) {
+			r.patchOperand(use, ValueRef(use.Value))
+		}
+	}
+	text := applyPatches(r.f.Module.File.Text, span, r.patches[others:])
+	r.patches = r.patches[:others]
+	return string(text)
 }
 
 // isImmediate reports whether a reference may be the last operand of an operator that needs a constant there.

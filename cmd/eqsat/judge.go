@@ -12,72 +12,52 @@ import (
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// judge compiles the candidates for a module, and returns the best version of each function.
-func (o *optimizer) judge(ctx context.Context, module source, first *eqsat.Result) (outcome, error) {
-	results, err := o.candidates(ctx, module, first)
-	if err != nil {
-		return outcome{}, err
-	}
-	verdicts, err := o.verdicts(ctx, module, results)
-	if err != nil {
-		return outcome{}, err
-	}
-	uncounted := llccheck.Sum(verdicts).Uncounted
-	if uncounted > 0 && (o.stats || !o.quiet) {
-		printNote(fmt.Sprintf("functions left as they were, since llc has no code by their names: %d", uncounted))
-	}
-	return outcome{mix(results, verdicts), verdicts}, nil
-}
-
-func mix(results []*eqsat.Result, verdicts []llccheck.Verdict) *eqsat.Result {
-	mixed := *results[0]
-	mixed.Mix(func(i int) *eqsat.Result {
-		if verdicts[i].Outcome != llccheck.Kept {
-			return nil
-		}
-		return results[verdicts[i].Candidate]
-	})
-	return &mixed
-}
-
-func (o *optimizer) verdicts(ctx context.Context, module source, results []*eqsat.Result) ([]llccheck.Verdict, error) {
+// judge optimizes a module, and keeps only what its code generator confirms.
+func (o *optimizer) judge(ctx context.Context, compiled *eqsat.Optimizer, module source) (done outcome, err error) {
 	input, err := ir.Parse(module.File)
 	if err != nil {
-		return nil, err
-	}
-	var candidates []llccheck.Candidate
-	for _, result := range results {
-		candidates = append(candidates, candidateOf(result))
+		return outcome{}, err
 	}
 	options := o.options
-	judge := llccheck.Judge{
-		Generator: module.generator, NoSlower: o.searchLLC > 0, AllBytes: o.countsBytes, Threads: options.Threads,
-		Mix: func(verdicts []llccheck.Verdict) []byte { return mix(results, verdicts).Bytes() },
+	settings := llccheck.Settings{
+		Generator: module.generator, Searching: o.searchLLC > 0, AllBytes: o.countsBytes, Threads: options.Threads,
 	}
-	if judge.Generator != nil {
-		return judge.Choose(ctx, input, candidates)
+	if settings.Generator != nil {
+		return o.search(ctx, compiled, input, settings)
 	}
 	flags, err := machine.Flags(options.Target, options.CustomTarget, options.Triple, options.CPU, options.Features)
 	if err != nil {
-		return nil, err
+		return outcome{}, err
 	}
-	var verdicts []llccheck.Verdict
-	err = o.release(module, results[0]).Use(ctx, "llc", func(llc llvmtool.Tool) (err error) {
+	err = o.release(module, input.Version).Use(ctx, "llc", func(llc llvmtool.Tool) (err error) {
 		compiler := machine.Compiler{LLC: llc, Flags: flags}
-		judge.Generator, judge.Triple, judge.CPU = compiler, compiler.Flag("-mtriple"), compiler.Flag("-mcpu")
-		verdicts, err = judge.Choose(ctx, input, candidates)
+		settings.Generator, settings.Triple, settings.CPU = compiler, compiler.Flag("-mtriple"), compiler.Flag("-mcpu")
+		done, err = o.search(ctx, compiled, input, settings)
 		return err
 	})
 	if errors.Is(err, llvmtool.ErrMissing) {
-		return nil, fmt.Errorf("-check-llc and -search-llc need %w", err)
+		return outcome{}, fmt.Errorf("-check-llc and -search-llc need %w", err)
 	}
-	return verdicts, err
+	return done, err
 }
 
-func candidateOf(result *eqsat.Result) llccheck.Candidate {
-	candidate := llccheck.Candidate{Text: result.Bytes()}
-	for _, f := range result.Functions {
-		candidate.Changed = append(candidate.Changed, f.Changes > 0)
+func (o *optimizer) search(
+	ctx context.Context, compiled *eqsat.Optimizer, input *ir.Module, settings llccheck.Settings,
+) (outcome, error) {
+	judge, listed := llccheck.NewJudge(input, settings), o.newBisection()
+	result, err := compiled.Search(ctx, input.File, o.searchLLC, func(c *eqsat.Candidate) error {
+		for i, definition := range input.Definitions {
+			listed.add(definition.Name, c.Changes(i))
+		}
+		return judge.Try(ctx, c)
+	})
+	if err != nil {
+		return outcome{}, err
 	}
-	return candidate
+	uncounted := llccheck.Sum(judge.Verdicts).Uncounted
+	if uncounted > 0 {
+		const format = "functions left as they were, since llc has no code by their names: %d"
+		result.Notices = append(result.Notices, fmt.Sprintf(format, uncounted))
+	}
+	return outcome{result, judge.Verdicts}, nil
 }

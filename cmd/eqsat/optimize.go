@@ -42,7 +42,7 @@ func runOptimize(ctx context.Context, args []string) error {
 	if err := cmp.Or(err, checkModulePath(output.path, input.Name)); err != nil {
 		return err
 	}
-	return output.write(ctx, input, done.Result, optimizer.release(module, done.Result))
+	return output.write(ctx, input, done.Result, optimizer.release(module, done.LLVMVersion()))
 }
 
 // A moduleOutput says where a module goes, and in which form.

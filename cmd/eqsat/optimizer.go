@@ -13,6 +13,9 @@ import (
 	"github.com/eqsat-go/eqsat/internal/tool/machine"
 )
 
+// maxVersions bounds -search-llc, whose later rounds find next to nothing.
+const maxVersions = 64
+
 // An optimizer is what the optimize and cc commands share: their flags, and the call that those adjust.
 type optimizer struct {
 	flags       flagSet
@@ -43,8 +46,8 @@ func addOptimizerFlags(flags flagSet) *optimizer {
 
 // load reads the files that the parsed flags name.
 func (o *optimizer) load() (err error) {
-	if o.searchLLC < 0 || o.searchLLC > maxCandidates {
-		return usagef("-search-llc takes a number from 0 to %d", maxCandidates)
+	if o.searchLLC < 0 || o.searchLLC > maxVersions {
+		return usagef("-search-llc takes a number from 0 to %d", maxVersions)
 	}
 	if err := o.flags.atMostOne("search-llc", "bisect-limit"); err != nil {
 		return err
@@ -76,36 +79,46 @@ type outcome struct {
 // run optimizes a module, and prints what the flags ask for.
 func (o *optimizer) run(ctx context.Context, module source) (outcome, error) {
 	restrainHeap(len(module.Text))
-	options := o.options
-	options.Name = module.Name
-	result, err := eqsat.Optimize(ctx, module.Text, options)
+	done, err := o.optimize(ctx, module)
 	if err != nil {
 		return outcome{}, err
 	}
-	notices := result.SkippedRules // the user asked for these rules, so even a quiet run says so
+	notices := done.SkippedRules // the user asked for these rules, so even a quiet run says so
 	if o.stats || !o.quiet {
-		notices = result.Notices
+		notices = done.Notices
 	}
 	for _, notice := range notices {
 		printNote(notice)
 	}
-	if o.flags.isSet("bisect-limit") {
-		printBisection(os.Stderr, result)
-	}
-	done := outcome{Result: result}
-	if o.checkLLC || o.searchLLC > 0 {
-		done, err = o.judge(ctx, module, result)
-	}
-	if err == nil && o.stats {
+	if o.stats {
 		err = printStats(os.Stderr, module.label, done)
 	}
 	return done, err
 }
 
-// release returns the LLVM whose tools should read a result.
-func (o *optimizer) release(module source, result *eqsat.Result) llvmtool.Release {
+func (o *optimizer) optimize(ctx context.Context, module source) (outcome, error) {
+	compiled, err := eqsat.NewOptimizer(ctx, o.options)
+	if err != nil {
+		return outcome{}, err
+	}
+	if o.checkLLC || o.searchLLC > 0 {
+		return o.judge(ctx, compiled, module)
+	}
+	result, err := compiled.Optimize(ctx, module.File)
+	if err != nil {
+		return outcome{}, err
+	}
+	listed := o.newBisection()
+	for _, f := range result.Functions {
+		listed.add(f.Name, f.Changes)
+	}
+	return outcome{Result: result}, nil
+}
+
+// release returns the LLVM whose tools should read a module, given the one that its text says wrote it.
+func (o *optimizer) release(module source, writer int) llvmtool.Release {
 	chosen := o.options.LLVMVersion
-	major := cmp.Or(chosen, bitcode.Release(module.bitcode), result.LLVMVersion())
+	major := cmp.Or(chosen, bitcode.Release(module.bitcode), writer)
 	return llvmtool.Release{Major: major, Binding: chosen != 0}
 }
 

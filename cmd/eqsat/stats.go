@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"os"
 
-	"github.com/eqsat-go/eqsat"
 	"github.com/eqsat-go/eqsat/internal/tool/llccheck"
 )
 
@@ -14,7 +14,7 @@ func printStats(out io.Writer, label string, result outcome) error {
 	var lifted, changed, saturated, optimal int
 	var before, after, bound float64
 	for _, f := range result.Functions {
-		if f.Pieces == 0 {
+		if f.Pieces == 0 && f.Changes == 0 {
 			continue
 		}
 		lifted, changed = lifted+1, changed+min(f.Changes, 1)
@@ -59,13 +59,22 @@ func printTally(w io.Writer, tally llccheck.Tally) {
 	}
 }
 
-// printBisection numbers the changes as -bisect-limit counts them.
-func printBisection(w io.Writer, result *eqsat.Result) {
-	number := 0
-	for _, f := range result.Functions {
-		for range f.Changes {
-			number++
-			fmt.Fprintf(w, "BISECT: running change (%d) on function (%s)\n", number, f.Name)
-		}
+// A bisection numbers changes as -bisect-limit counts them.
+type bisection struct {
+	out   io.Writer
+	count int
+}
+
+func (o *optimizer) newBisection() *bisection {
+	if !o.flags.isSet("bisect-limit") {
+		return &bisection{out: io.Discard}
+	}
+	return &bisection{out: os.Stderr}
+}
+
+func (b *bisection) add(function string, changes int) {
+	for range changes {
+		b.count++
+		fmt.Fprintf(b.out, "BISECT: running change (%d) on function (%s)\n", b.count, function)
 	}
 }

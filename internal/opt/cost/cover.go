@@ -300,7 +300,7 @@ func (c *cover) tieBreak(m matchedNode) (cost float64, changes bool) {
 	}
 	switch {
 	case m.refinement == 0 && c.isOriginal(m.node, m.block):
-		return cost, false
+		return cost + c.surcharge(m), false
 	case label.Op == ir.Sub && g.ConstantNode(g.Operands(m.node)[1]) != 0: // LLVM adds the negative instead
 		return cost + 2, true
 	default:

@@ -78,6 +78,9 @@ const maxRepairs = 3
 const quarters = 4
 
 func (s *Selector) cheapest(m *Model, r *Region, e *effort.Effort) Extraction {
+	if s.cover.bias.Restless {
+		return s.biased(m, r, e)
+	}
 	c, price := &s.cover, s.Price(m, &r.Program)
 	found := Extraction{Before: &r.Program, Price: price, NewPrice: price, Optimal: true, Bound: price}
 	if price == 0 || math.IsInf(price, 1) || !c.build(m, r) {

@@ -173,10 +173,10 @@ func (s *survey) mayHoistTo(kin egraph.ID, above ir.BlockID) bool {
 	leadsThere = func(b ir.BlockID) bool {
 		steps--
 		if here := s.sites.values[s.sites.find(uint32(kin), b)]; here.work {
-			return !hasCall(f, f.Blocks[b].First, s.program.Values[here.near-1].Source)
+			return !s.hasCall(f.Blocks[b].First, s.program.Values[here.near-1].Source)
 		}
 		next := f.Blocks[b].Successors
-		if steps < 0 || len(next) == 0 || b != above && hasCall(f, f.Blocks[b].First, f.Blocks[b].End) {
+		if steps < 0 || len(next) == 0 || b != above && s.hasCall(f.Blocks[b].First, f.Blocks[b].End) {
 			return false
 		}
 		return !slices.ContainsFunc(next, func(b ir.BlockID) bool { return !leadsThere(b) })
@@ -186,8 +186,11 @@ func (s *survey) mayHoistTo(kin egraph.ID, above ir.BlockID) bool {
 
 // hasCall reports whether a value that is live across some instructions might have to be saved.
 // A long stretch is taken to need its register anyway.
-func hasCall(f *ir.Function, first, end ir.ValueID) bool {
+func (s *survey) hasCall(first, end ir.ValueID) bool {
 	const longStretch = 64
+	if s.bias.PastCalls {
+		return false
+	}
 	isCall := func(in ir.Instr) bool { return in.Op == ir.Call }
-	return end-first > longStretch || slices.ContainsFunc(f.Instrs[first:end], isCall)
+	return end-first > longStretch || slices.ContainsFunc(s.program.Function.Instrs[first:end], isCall)
 }

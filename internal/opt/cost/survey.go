@@ -10,6 +10,7 @@ import (
 //
 // A class and its opposites form a kin: computing one of them gives the rest for an involution each.
 type survey struct {
+	bias      Bias
 	graph     *code.Graph
 	program   *code.Program // the region
 	searching bool          // the graph may hold more than the program

@@ -82,6 +82,17 @@ var (
 	}
 )
 
+// These look further than the default, on its budgets. They serve a search that compiles what it finds.
+var (
+	Growing    = Default.with(func(e *Effort) { e.Small = math.MaxInt32 })
+	Unfiltered = Default.with(func(e *Effort) { e.Filters = false })
+)
+
+func (e Effort) with(change func(*Effort)) *Effort {
+	change(&e)
+	return &e
+}
+
 // Named returns an effort. The empty name is the default's.
 func Named(name string) (*Effort, error) {
 	switch name {

@@ -31,6 +31,8 @@ type Job struct {
 	Selects func(*ir.Definition) bool
 	// Limit, if set, is how many regions may be replaced, counted in the order of the text.
 	Limit *int
+
+	variation variation // see [Job.Vary]
 }
 
 // A Fault is a bug in eqsat, met while it optimized a function.
@@ -85,6 +87,7 @@ func (j *Job) Run(ctx context.Context) ([]Outcome, error) {
 
 func (j *Job) newWorker() *worker {
 	w := &worker{Job: j}
+	w.selector.SetBias(j.variation.bias)
 	if j.NewEngine == nil {
 		w.engine = new(Saturation)
 	} else {

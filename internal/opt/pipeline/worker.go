@@ -72,6 +72,9 @@ func (w *worker) rewrite(ctx context.Context, pass pass, outcome *Outcome) ([]ir
 	if err != nil || len(program.Uses) == 0 {
 		return nil, err
 	}
+	if w.variation.order != 0 {
+		return nil, w.variation.rearrange(program, outcome)
+	}
 	var edit *ir.Edit
 	model := w.Models.For(f.Attributes)
 	task := Task{Program: program, Rules: w.Rules, Model: model, Effort: w.Effort, Selector: &w.selector}

@@ -1,14 +1,12 @@
-// Package llccheck holds the optimizer's changes to what a code generator really emits. Of one or
-// more rewritten versions of a module it picks, for each function, the shortest; or none, if the
-// input is shorter.
+// Package llccheck holds the optimizer's changes to what a code generator really emits. It compiles one
+// version of a module after another, and undoes in each the changes that do not make a function better.
 package llccheck
 
 import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
-	"slices"
+	"maps"
 
 	"golang.org/x/sync/errgroup"
 
@@ -17,137 +15,159 @@ import (
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// A Candidate is a rewritten version of a module.
-type Candidate struct {
-	Text    []byte
-	Changed []bool // by index in the module's definitions
+// A Candidate is a version of a module, made from what was left of the one before.
+// Functions are named by their index in the module's definitions.
+type Candidate interface {
+	Bytes() []byte
+	// Changes returns how many changes to a function are new in this version, and Undo takes them back.
+	Changes(function int) int
+	Undo(function int)
 }
 
-// A Judge compiles candidates and compares their code.
-type Judge struct {
+// Settings say how to compile and compare code.
+type Settings struct {
 	Generator machine.Generator
-	// Mix returns the text of the module with the functions that some verdicts keep.
-	Mix func([]Verdict) []byte
 	// Triple and CPU are what the generator compiles for, where the module does not decide.
 	Triple, CPU string
-	// NoSlower also refuses code that may be slower than the input's, except under minsize.
-	NoSlower bool
+	// Searching says that more candidates may follow the first. It also refuses code that may be slower
+	// than the input's, except under minsize.
+	Searching bool
 	// AllBytes counts bytes even where they decide nothing.
 	AllBytes bool
-	// Threads is the most modules to compile at once; by default, one for each processor.
+	// Threads is 1 to compile the input and the first candidate in turn, and not at once.
 	Threads int
 }
 
-// A trial is one module before a judge.
-type trial struct {
-	Judge
-	module     *ir.Module
-	candidates []Candidate
-	withBytes  bool
-	before     machine.Module
-	after      []machine.Module          // by candidate
-	timers     map[string]*machine.Timer // by CPU
+// A Judge tries the candidates for one module.
+type Judge struct {
+	// Verdicts has what became of each definition so far.
+	Verdicts []Verdict
+
+	settings  Settings
+	module    *ir.Module
+	tried     int
+	withBytes bool
+	input     machine.Module            // nil until a candidate changes something
+	best      machine.Module            // the code of each function in the form that was last kept
+	timers    map[string]*machine.Timer // by CPU
 }
 
-// Choose returns a verdict for each of a module's definitions. Of equals, it keeps the first candidate.
-func (j Judge) Choose(ctx context.Context, module *ir.Module, candidates []Candidate) ([]Verdict, error) {
-	t := &trial{Judge: j, module: module, candidates: candidates, timers: map[string]*machine.Timer{}}
-	verdicts := make([]Verdict, len(module.Definitions))
-	if !t.changesAny(func(*ir.Attributes) bool { return true }) {
-		return verdicts, nil
+// NewJudge returns a judge that has compiled nothing yet.
+func NewJudge(module *ir.Module, settings Settings) *Judge {
+	return &Judge{
+		Verdicts: make([]Verdict, len(module.Definitions)),
+		settings: settings, module: module, timers: map[string]*machine.Timer{},
 	}
-	t.withBytes = t.AllBytes || t.changesAny(wantsSize)
-	if err := t.compileAll(ctx); err != nil {
-		return nil, err
+}
+
+// Try undoes the changes that make a function longer. After the first candidate, whose changes the
+// model has other reasons for, it also undoes those that make it no shorter.
+func (j *Judge) Try(ctx context.Context, c Candidate) error {
+	j.tried++
+	changed := j.changedBy(c)
+	if len(changed) == 0 {
+		return nil
 	}
-	for i := range verdicts {
-		verdicts[i] = t.judge(ctx, i)
+	code, err := j.compileWithInput(ctx, c)
+	if err != nil {
+		return err
 	}
-	if isOutlined(t.before) || slices.ContainsFunc(t.after, isOutlined) {
-		if err := t.confirmTogether(ctx, verdicts); err != nil {
-			return nil, err
+	j.undoLosses(ctx, c, code)
+	if isOutlined(j.best) || isOutlined(code) {
+		code, err = j.confirmTogether(ctx, c)
+	}
+	if err != nil {
+		return err
+	}
+	for _, i := range j.changedBy(c) {
+		j.Verdicts[i] = j.compare(i, j.input, code)
+		j.Verdicts[i].Outcome = Kept
+		j.best.Take(j.module.Definitions[i].Name, code)
+	}
+	return context.Cause(ctx)
+}
+
+func (j *Judge) changedBy(c Candidate) (functions []int) {
+	for i := range j.module.Definitions {
+		if c.Changes(i) > 0 {
+			functions = append(functions, i)
 		}
 	}
-	return verdicts, context.Cause(ctx)
+	return functions
 }
 
 func wantsSize(attributes *ir.Attributes) bool { return attributes.OptSize || attributes.MinSize }
 
-// changesAny reports whether a candidate changes a function whose attributes pass a test.
-func (t *trial) changesAny(test func(*ir.Attributes) bool) bool {
-	for _, candidate := range t.candidates {
-		for i, changed := range candidate.Changed {
-			if changed && test(t.module.Definitions[i].Attributes) {
-				return true
-			}
-		}
+// compileWithInput compiles a candidate, and the input too if this is the first time.
+func (j *Judge) compileWithInput(ctx context.Context, c Candidate) (machine.Module, error) {
+	if j.input != nil {
+		return j.compile(ctx, "output", c.Bytes())
 	}
-	return false
-}
-
-func (t *trial) compileAll(ctx context.Context) error {
-	t.after = make([]machine.Module, len(t.candidates))
+	j.withBytes = j.settings.AllBytes
+	for i, definition := range j.module.Definitions {
+		mayChange := j.settings.Searching || c.Changes(i) > 0
+		j.withBytes = j.withBytes || mayChange && wantsSize(definition.Attributes)
+	}
+	var code machine.Module
 	var inputErr error
 	var group errgroup.Group
-	group.SetLimit(cmp.Or(t.Threads, runtime.GOMAXPROCS(0)))
+	group.SetLimit(cmp.Or(j.settings.Threads, -1))
 	group.Go(func() error {
-		t.before, inputErr = t.compile(ctx, t.module.File.Text)
-		return nil // it comes before any other, whichever was first
+		j.input, inputErr = j.compile(ctx, "input", j.module.File.Text)
+		return nil // it comes before the other, whichever was first
 	})
-	for i, candidate := range t.candidates {
-		if slices.Contains(candidate.Changed, true) {
-			group.Go(func() (err error) {
-				t.after[i], err = t.compile(ctx, candidate.Text)
-				return err
-			})
-		}
-	}
+	group.Go(func() (err error) {
+		code, err = j.compile(ctx, "output", c.Bytes())
+		return err
+	})
 	err := group.Wait()
-	switch {
-	case inputErr != nil:
-		return fmt.Errorf("compiling the input: %w", inputErr)
-	case err != nil:
-		return fmt.Errorf("compiling the output: %w", err)
-	}
-	return nil
+	j.best = maps.Clone(j.input)
+	return code, cmp.Or(inputErr, err)
 }
 
-func (t *trial) compile(ctx context.Context, text []byte) (machine.Module, error) {
+func (j *Judge) compile(ctx context.Context, what string, text []byte) (machine.Module, error) {
 	ctx, cancel := llvmtool.WithPatience(ctx, 2*len(text))
 	defer cancel()
-	return machine.Measure(ctx, t.Generator, text, t.withBytes)
+	code, err := machine.Measure(ctx, j.settings.Generator, text, j.withBytes)
+	if err != nil {
+		return nil, fmt.Errorf("compiling the %s: %w", what, err)
+	}
+	return code, nil
 }
 
-// judge tries a function's candidates from the shortest up, so that few loops have to be timed.
-func (t *trial) judge(ctx context.Context, index int) Verdict {
-	var verdicts []Verdict
-	for c, candidate := range t.candidates {
-		if candidate.Changed[index] {
-			verdicts = append(verdicts, t.bySize(index, c, t.after[c]))
+// undoLosses undoes each function that does not deserve to be kept, and reports whether there was one.
+func (j *Judge) undoLosses(ctx context.Context, c Candidate, code machine.Module) (undone bool) {
+	for _, i := range j.changedBy(c) {
+		v := j.compare(i, j.best, code)
+		if v.Outcome == Kept && j.tried > 1 && v.growth() == 0 {
+			v.Outcome = Unchanged
+		}
+		if v.Outcome == Kept && j.isSlower(ctx, i, code) {
+			v.Outcome = Slower
+		}
+		if v.Outcome != Kept {
+			j.undo(c, i, v)
+			undone = true
 		}
 	}
-	if len(verdicts) == 0 {
-		return Verdict{}
-	}
-	slices.SortStableFunc(verdicts, func(a, b Verdict) int { return cmp.Compare(a.growth(), b.growth()) })
-	for i, v := range verdicts {
-		if !v.isKept() {
-			continue
-		}
-		if !t.isSlower(ctx, index, v.Candidate) {
-			return v
-		}
-		verdicts[i].Outcome = Slower
-	}
-	return verdicts[0]
+	return undone
 }
 
-func (t *trial) bySize(index, candidate int, code machine.Module) Verdict {
-	definition := &t.module.Definitions[index]
-	before, wasCounted := t.before.Function(definition.Name)
+// undo records why only for the first candidate. The others are guesses, and most of them fail.
+func (j *Judge) undo(c Candidate, function int, why Verdict) {
+	c.Undo(function)
+	if j.tried == 1 {
+		j.Verdicts[function] = why
+	}
+}
+
+// compare returns the verdict on a function by its size alone.
+func (j *Judge) compare(function int, old, code machine.Module) Verdict {
+	definition := &j.module.Definitions[function]
+	before, wasCounted := old.Function(definition.Name)
 	after, isCounted := code.Function(definition.Name)
 	v := Verdict{
-		Outcome: Kept, Candidate: candidate, Before: sizeOf(before), After: sizeOf(after),
+		Outcome: Kept, Before: sizeOf(before), After: sizeOf(after),
 		ByBytes: wantsSize(definition.Attributes) && before.Bytes > 0 && after.Bytes > 0,
 	}
 	switch {
@@ -161,18 +181,19 @@ func (t *trial) bySize(index, candidate int, code machine.Module) Verdict {
 
 func sizeOf(code machine.Code) Size { return Size{len(code.Instructions), code.Bytes} }
 
-func (t *trial) isSlower(ctx context.Context, index, candidate int) bool {
-	definition := &t.module.Definitions[index]
-	if !t.NoSlower || definition.Attributes.MinSize {
+// isSlower compares with the input, so that small losses cannot add up.
+func (j *Judge) isSlower(ctx context.Context, function int, code machine.Module) bool {
+	definition := &j.module.Definitions[function]
+	if !j.settings.Searching || definition.Attributes.MinSize {
 		return false
 	}
-	cpu := cmp.Or(definition.Attributes.CPU, t.CPU)
-	timer, known := t.timers[cpu]
+	cpu := cmp.Or(definition.Attributes.CPU, j.settings.CPU)
+	timer, known := j.timers[cpu]
 	if !known {
-		timer = machine.NewTimer(cmp.Or(t.Triple, t.module.Triple), cpu)
-		t.timers[cpu] = timer
+		timer = machine.NewTimer(cmp.Or(j.settings.Triple, j.module.Triple), cpu)
+		j.timers[cpu] = timer
 	}
-	before, _ := t.before.Function(definition.Name)
-	after, _ := t.after[candidate].Function(definition.Name)
+	before, _ := j.input.Function(definition.Name)
+	after, _ := code.Function(definition.Name)
 	return timer.Slower(ctx, before, after)
 }

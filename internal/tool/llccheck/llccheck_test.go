@@ -44,33 +44,51 @@ func x86(t *testing.T) machine.Compiler {
 	return machine.Compiler{LLC: tooltest.Need(t, "llc"), Flags: []string{"-mtriple=x86_64-linux-gnu"}}
 }
 
-func TestChoose(t *testing.T) {
+// A candidate gives each function a form, and knows those that they had.
+type candidate struct {
+	attributes string
+	forms, old []string
+}
+
+func (c candidate) Bytes() []byte { return module(c.attributes, c.forms...) }
+func (c candidate) Undo(i int)    { c.forms[i] = c.old[i] }
+
+func (c candidate) Changes(i int) int {
+	if c.forms[i] == c.old[i] {
+		return 0
+	}
+	return 1
+}
+
+func TestTheBestOfSeveralCandidatesRemains(t *testing.T) {
 	for _, tc := range []struct {
 		name, attributes, input string
 		forms                   []string
 		outcome                 Outcome
-		candidate               int
+		want                    string
 	}{
-		{"the shortest", "", "three", []string{"two", "one", "three"}, Kept, 1},
-		{"the first of equals", "", "three", []string{"wide two", "two"}, Kept, 0},
-		{"the input", "", "one", []string{"three", "two"}, Longer, 1},
-		{"by bytes", "optsize", "three", []string{"wide two", "two"}, Kept, 1},
-		{"fewer instructions in more bytes", "optsize", "three", []string{"wide two"}, Longer, 0},
-		{"no new division", "", "three", []string{"division"}, Slower, 0},
-		{"no new callee", "", "three", []string{"call", "two"}, Kept, 1},
-		{"size at any price", "minsize", "wide two", []string{"call"}, Kept, 0},
+		{"the shortest", "", "three", []string{"two", "one", "three", "two"}, Kept, "one"},
+		{"the first of equals", "", "three", []string{"wide two", "two"}, Kept, "wide two"},
+		{"the model's choice among equals", "", "two", []string{"wide two"}, Kept, "wide two"},
+		{"no guess among equals", "", "two", []string{"two", "wide two"}, Unchanged, "two"},
+		{"the input", "", "one", []string{"three", "two"}, Longer, "one"},
+		{"by bytes", "optsize", "three", []string{"wide two", "two"}, Kept, "two"},
+		{"fewer instructions in more bytes", "optsize", "three", []string{"wide two"}, Longer, "three"},
+		{"no new division", "", "three", []string{"division"}, Slower, "three"},
+		{"no new callee", "", "three", []string{"call", "two"}, Kept, "two"},
+		{"size at any price", "minsize", "wide two", []string{"call"}, Kept, "call"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			var candidates []Candidate
+			best := []string{"two", tc.input}
+			judge := NewJudge(parse(t, module(tc.attributes, best...)), Settings{Generator: x86(t), Searching: true})
 			for _, form := range tc.forms {
-				candidates = append(candidates, Candidate{module(tc.attributes, "two", form), []bool{false, true}})
+				c := candidate{tc.attributes, []string{"two", form}, best}
+				require.NoError(t, judge.Try(t.Context(), c))
+				best = c.forms
 			}
-			judge := Judge{Generator: x86(t), NoSlower: true}
-			verdicts, err := judge.Choose(t.Context(), parse(t, module(tc.attributes, "two", tc.input)), candidates)
-			require.NoError(t, err)
-			assert.Equal(t, Verdict{}, verdicts[0])
-			assert.Equal(t, tc.outcome, verdicts[1].Outcome)
-			assert.Equal(t, tc.candidate, verdicts[1].Candidate)
+			assert.Equal(t, Verdict{}, judge.Verdicts[0])
+			assert.Equal(t, tc.outcome, judge.Verdicts[1].Outcome)
+			assert.Equal(t, tc.want, best[1])
 		})
 	}
 }
@@ -83,6 +101,26 @@ func (o outliner) Assemble(ctx context.Context, text []byte) ([]byte, error) {
 	return append(assembly, "# -- Begin function OUTLINED_FUNCTION_0\n# -- End function\n"...), err
 }
 
+// A fickle candidate has other code from its second compile on, as if the outliner had chosen otherwise.
+type fickle struct {
+	candidate
+	later    []string
+	compiled bool
+}
+
+func (f *fickle) Bytes() []byte {
+	if !f.compiled {
+		f.compiled = true
+		return f.candidate.Bytes()
+	}
+	return module(f.attributes, f.later...)
+}
+
+func (f *fickle) Undo(i int) {
+	f.candidate.Undo(i)
+	f.later[i] = f.old[i]
+}
+
 func TestOutlinedFunctionsAreJudgedTogether(t *testing.T) {
 	for together, want := range map[string][]Outcome{
 		"two,two,one":      {Kept, Kept, Unchanged},
@@ -90,19 +128,13 @@ func TestOutlinedFunctionsAreJudgedTogether(t *testing.T) {
 		"two,two,wide two": {Longer, Longer, Unchanged}, // a function that did not change lost more
 	} {
 		t.Run(together, func(t *testing.T) {
-			judge := Judge{Generator: outliner{x86(t)}, Mix: func(verdicts []Verdict) []byte {
-				forms := strings.Split(together, ",")
-				if !verdicts[1].isKept() {
-					forms[1] = "three"
-				}
-				return module("minsize", forms...)
-			}}
-			candidate := Candidate{module("minsize", "two", "two", "one"), []bool{true, true, false}}
-			input := parse(t, module("minsize", "three", "three", "one"))
-			verdicts, err := judge.Choose(t.Context(), input, []Candidate{candidate})
-			require.NoError(t, err)
-			for i, v := range verdicts {
+			input := []string{"three", "three", "one"}
+			judge := NewJudge(parse(t, module("minsize", input...)), Settings{Generator: outliner{x86(t)}})
+			c := candidate{"minsize", []string{"two", "two", "one"}, input}
+			require.NoError(t, judge.Try(t.Context(), &fickle{candidate: c, later: strings.Split(together, ",")}))
+			for i, v := range judge.Verdicts {
 				assert.Equal(t, want[i], v.Outcome, i)
+				assert.Equal(t, want[i] == Kept, c.Changes(i) > 0, i)
 			}
 		})
 	}

@@ -2,8 +2,6 @@ package llccheck
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/tool/machine"
 )
@@ -19,37 +17,32 @@ func isOutlined(module machine.Module) bool {
 	return false
 }
 
-// confirmTogether compiles the chosen functions in one module, and undoes those that have grown there,
-// until none has. If the module as a whole is then larger than the input, it undoes them all.
-func (t *trial) confirmTogether(ctx context.Context, verdicts []Verdict) error {
-	for slices.ContainsFunc(verdicts, Verdict.isKept) {
-		together, err := t.compile(ctx, t.Mix(verdicts))
+// confirmTogether compiles what is left of a candidate, and undoes the functions that lose there,
+// until none does. If the module as a whole has then grown, it undoes them all.
+// It returns the code of what remains.
+func (j *Judge) confirmTogether(ctx context.Context, c Candidate) (machine.Module, error) {
+	for len(j.changedBy(c)) > 0 {
+		together, err := j.compile(ctx, "output", c.Bytes())
 		if err != nil {
-			return fmt.Errorf("compiling the output: %w", err)
+			return nil, err
 		}
-		settled := true
-		for i, v := range verdicts {
-			if v.isKept() {
-				verdicts[i] = t.bySize(i, v.Candidate, together)
-				settled = settled && verdicts[i].isKept()
-			}
-		}
-		if settled && together.Bytes() <= t.before.Bytes() {
-			return nil
-		}
-		if settled {
-			undoAll(verdicts, t.before.Bytes(), together.Bytes())
+		switch {
+		case j.undoLosses(ctx, c, together):
+		case together.Bytes() > j.best.Bytes():
+			j.undoAll(c, together)
+		default:
+			j.best = together
+			return together, nil
 		}
 	}
-	return nil
+	return j.best, nil
 }
 
-// undoAll gives each kept function the bytes of the whole module, which are why it is undone.
-func undoAll(verdicts []Verdict, before, after int) {
-	for i, v := range verdicts {
-		if v.isKept() {
-			v.Outcome, v.ByBytes, v.Before.Bytes, v.After.Bytes = Longer, true, before, after
-			verdicts[i] = v
-		}
+// undoAll gives each function the bytes of the whole module, which are why it is undone.
+func (j *Judge) undoAll(c Candidate, together machine.Module) {
+	for _, i := range j.changedBy(c) {
+		v := j.compare(i, j.best, together)
+		v.Outcome, v.ByBytes, v.Before.Bytes, v.After.Bytes = Longer, true, j.best.Bytes(), together.Bytes()
+		j.undo(c, i, v)
 	}
 }

@@ -26,12 +26,9 @@ func (s Size) Plus(other Size) Size {
 // A Verdict is the code generator's on one function.
 type Verdict struct {
 	Outcome       Outcome
-	Candidate     int // the one that was kept, or else came closest
 	Before, After Size
 	ByBytes       bool // bytes decided, and not instructions
 }
-
-func (v Verdict) isKept() bool { return v.Outcome == Kept }
 
 // growth is the change in the measure that decides.
 func (v Verdict) growth() int {

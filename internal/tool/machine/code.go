@@ -33,6 +33,9 @@ func (m Module) Function(name string) (code Code, found bool) {
 	return code, found
 }
 
+// Take gives a function the code that it has in another module.
+func (m Module) Take(name string, from Module) { m[unescaped(name)] = from[unescaped(name)] }
+
 // Bytes returns the size of all the functions.
 func (m Module) Bytes() (total int) {
 	for _, code := range m {

@@ -63,8 +63,12 @@ func Write(w io.Writer, functions []Function) error {
 func about(f Function) (all []remark) {
 	switch {
 	case f.Changes > 0:
+		verb := "lowered"
+		if f.After >= f.Before { // the code generator found a gain that the model cannot see
+			verb = "changed"
+		}
 		all = append(all, remark{"Passed", "Rewritten", []argument{
-			words("lowered the cost from "), number("CostBefore", f.Before),
+			words(verb + " the cost from "), number("CostBefore", f.Before),
 			words(" to "), number("CostAfter", f.After),
 			words("; changes: "), number("Changes", f.Changes),
 		}})

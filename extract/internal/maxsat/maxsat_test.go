@@ -100,6 +100,7 @@ func TestFindsTheLightestCover(t *testing.T) {
 			require.LessOrEqual(t, min(s.Bound, best), want, "seed %d", seed)
 			if outcome == Paused {
 				s.forget()
+				requireOnlyFacts(t, &s)
 			}
 			if outcome == Satisfied {
 				best = min(best, c.weigh(takenBy(&s)))
@@ -120,4 +121,51 @@ func takenBy(s *Solver) (taken uint) {
 		}
 	}
 	return taken
+}
+
+// With no weights nothing is assumed, so what is learnt stays on the trail when its reasons are forgotten.
+func TestForgettingLeavesNoStaleReason(t *testing.T) {
+	var s Solver
+	for holes := Var(4); holes < 7; holes++ {
+		for pause := 100; pause < 5000; pause *= 2 {
+			statePigeons(&s, holes)
+			outcome := Paused
+			for round := 1; outcome == Paused; round++ {
+				outcome = s.Solve(1, s.Steps+round*pause)
+				if outcome == Paused {
+					s.room = 64
+					s.forget()
+					requireOnlyFacts(t, &s)
+				}
+			}
+			require.Equal(t, Refuted, outcome)
+		}
+	}
+}
+
+// statePigeons asks for a hole each for one more pigeon than there are holes.
+func statePigeons(s *Solver, holes Var) {
+	pigeons := holes + 1
+	seat := func(pigeon, hole Var) Var { return 1 + pigeons + pigeon*holes + hole }
+	s.Reset(int(pigeons*(1+holes)), 0)
+	for pigeon := range pigeons {
+		s.Choose(1+pigeon, seat(pigeon, 0), seat(pigeon, holes))
+		s.Require(1 + pigeon)
+	}
+	for hole := range holes {
+		var rivals []Var
+		for pigeon := range pigeons {
+			rivals = append(rivals, seat(pigeon, hole))
+		}
+		s.AtMostOne(rivals)
+	}
+}
+
+// requireOnlyFacts holds after forgetting, which moves the clauses: learning asks for the reason of any
+// literal on the trail that is no fact.
+func requireOnlyFacts(t *testing.T, s *Solver) {
+	t.Helper()
+	for _, l := range s.trail {
+		require.EqualValues(t, factLevel, s.vars[l.of()].level)
+	}
 }

@@ -16,20 +16,6 @@ func sortOf(width uint32) string {
 	return fmt.Sprintf("(_ BitVec %d)", width)
 }
 
-const forAll = "forall "
-
-// ForAll is the condition that body holds whatever the variables are.
-func (s *Symbolic) ForAll(variables []Term, body Term) Term {
-	if len(variables) == 0 || body <= trueTerm {
-		return body
-	}
-	var bound strings.Builder
-	for _, v := range variables {
-		fmt.Fprintf(&bound, "(%s %s)", s.nodes[v].head, sortOf(s.Width(v)))
-	}
-	return s.apply(forAll+"("+bound.String()+")", 0, body)
-}
-
 // Assert returns SMT-LIB commands that declare every variable and assert a condition.
 func (s *Symbolic) Assert(condition Term) string {
 	var text strings.Builder
@@ -79,12 +65,12 @@ func (s *Symbolic) Text(root Term) string {
 	return text.String() + s.name(root) + strings.Repeat(")", open)
 }
 
-// needed marks a term and its parts, but for those under a quantifier.
+// needed marks a term and its parts.
 func (s *Symbolic) needed(root Term) []bool {
 	needed := make([]bool, root+1)
 	needed[root] = true
 	for t := root; t > 0; t-- {
-		if n := s.nodes[t]; needed[t] && !strings.HasPrefix(n.head, forAll) {
+		if n := s.nodes[t]; needed[t] {
 			needed[n.args[0]], needed[n.args[1]], needed[n.args[2]] = true, true, true
 		}
 	}
@@ -92,9 +78,6 @@ func (s *Symbolic) needed(root Term) []bool {
 }
 
 func (s *Symbolic) arguments(n node) string {
-	if strings.HasPrefix(n.head, forAll) {
-		return " " + s.Text(n.args[0]) // names from outside would not see the bound variables
-	}
 	text := ""
 	for _, arg := range n.args {
 		if arg != 0 {

@@ -89,10 +89,10 @@ func TestSplittingOffSignsKeepsIEEEArithmetic(t *testing.T) {
 	assert.Equal(t, slices.Repeat([]string{"unsat"}, len(ops)), solve(t, scripts))
 }
 
-func TestQuantifiersAndModels(t *testing.T) {
+func TestModels(t *testing.T) {
 	s := NewSymbolic()
-	x, y, flag := s.Variable(7), s.Variable(7), s.Variable(0)
-	greatest := s.ForAll([]Term{y}, s.Not(s.Less(x, y, true)))
+	x, flag := s.Variable(7), s.Variable(0)
+	greatest := s.Less(s.Literal(Uint(7, 62)), x, true)
 	script := s.Assert(s.And(greatest, flag)) + "(check-sat)\n" + s.GetValues(x, flag, s.Extend(x, 12, false))
 	out, err := tooltest.Need(t, "z3").Run(t.Context(), []byte(script), "-in")
 	require.NoError(t, err)

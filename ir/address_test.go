@@ -28,6 +28,7 @@ define void @f(ptr %p, ptr addrspace(3) %l, ptr addrspace(7) %fat, i64 %i, i32 %
 func TestWhichAddressesArePure(t *testing.T) {
 	x86 := `target datalayout = "` + x86Layout + `"`
 	gpu := `target datalayout = "e-p:64:64-p3:32:32-p7:160:256:256:32-p8:64:64-ni:7:8"`
+	llvm17 := `target triple = "x86_64-linux"` + "\n" + strings.Replace(x86, "-i128:128", "", 1)
 	const other = "getelementptr.other"
 	for _, tc := range []struct{ name, header, instruction, want string }{
 		{"bytes", "", "getelementptr i8, ptr %p, i64 %i", "getelementptr (%p, %i, 1) ptr"},
@@ -36,6 +37,8 @@ func TestWhichAddressesArePure(t *testing.T) {
 		{"a struct", x86, "getelementptr %s, ptr %p, i64 %i", "getelementptr (%p, %i, 16)"},
 		{"a narrow space", gpu, "getelementptr float, ptr addrspace(3) %l, i32 %n", "getelementptr (%l, %n, 4) ptr addrspace(3)"},
 		{"padding that only the target knows", "", "getelementptr %s, ptr %p, i64 %i", other},
+		{"padding that a later LLVM adds", llvm17, "getelementptr { i64, i128 }, ptr %p, i64 %i", other},
+		{"padding that every LLVM has", llvm17, "getelementptr %s, ptr %p, i64 %i", "getelementptr (%p, %i, 16)"},
 		{"a 32-bit triple", `target triple = "i686-linux"`, "getelementptr i8, ptr %p, i64 %i", other},
 		{"x32", `target triple = "x86_64-linux-gnux32"`, "getelementptr i8, ptr %p, i64 %i", other},
 		{"a space that only the target knows", "", "getelementptr i8, ptr addrspace(3) %l, i64 %i", other},
@@ -63,6 +66,26 @@ func TestWhichAddressesArePure(t *testing.T) {
 			got := describe(f, named(f, "%r"))
 			assert.True(t, strings.HasPrefix(got, tc.want), got)
 		})
+	}
+}
+
+func TestAnotherMachineDoesNotTakeTheModulesLayout(t *testing.T) {
+	header := `target triple = "x86_64-pc-linux"` + "\n" + `target datalayout = "` + x86Layout + `"`
+	for _, tc := range []struct {
+		triple, element string
+		want            Op
+	}{
+		{"x86_64-linux-gnu", "%s", GetElementPtr},
+		{"aarch64", "ptr", GetElementPtr},
+		{"s390x", "{ i64, i128 }", OtherGEP},
+		{"riscv32", "ptr", OtherGEP},
+		{"x86_64-linux-gnux32", "ptr", OtherGEP},
+	} {
+		m, err := Parse(source(addressModule(header, "getelementptr "+tc.element+", ptr %p, i64 %i")))
+		require.NoError(t, err)
+		var f Function
+		require.NoError(t, m.ForTriple(tc.triple).ParseFunction(0, &f))
+		assert.Equal(t, tc.want, f.Instrs[named(&f, "%r")].Op, tc.triple)
 	}
 }
 

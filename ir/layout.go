@@ -12,7 +12,10 @@ import (
 type layout struct {
 	// complete is set if the module spells out its layout. Otherwise LLVM takes one from the
 	// target, and only what all such layouts agree on is known.
-	complete   bool
+	complete bool
+	// aging is set if LLVM may bring the layout up to date as it reads it, which realigns the wide scalars.
+	aging bool
+
 	pointers   map[uint64]pointerLayout // by address space
 	ints       []alignedWidth           // by rising width
 	floats     map[uint64]uint64        // alignment by width
@@ -40,9 +43,13 @@ var wideArchitectures = []string{
 
 // hasWidePointers reports whether a triple surely has 64-bit pointers, as LLVM's default layout does.
 func hasWidePointers(triple string) bool {
-	architecture, _, _ := strings.Cut(triple, "-")
 	isILP32 := strings.HasSuffix(triple, "32")
-	return triple == "" || slices.Contains(wideArchitectures, architecture) && !isILP32
+	return triple == "" || slices.Contains(wideArchitectures, architectureOf(triple)) && !isILP32
+}
+
+func architectureOf(triple string) string {
+	architecture, _, _ := strings.Cut(triple, "-")
+	return architecture
 }
 
 // ForTriple returns the same module, measured for the target that it will be compiled for, whichever
@@ -52,18 +59,34 @@ func (m *Module) ForTriple(triple string) *Module {
 		return m
 	}
 	retargeted := *m
-	retargeted.setLayout(triple)
+	retargeted.setLayout(m.layoutFor(triple))
 	return &retargeted
 }
 
-func (m *Module) setLayout(triple string) {
-	m.layout, m.namedExtents = parseLayout(m.DataLayout, triple), sync.OnceValue(m.measureNamedTypes)
+// layoutFor returns what is known when the module is compiled for a triple. llc then puts the target's
+// layout in place of the module's, and opt does not, so for another machine only what both agree on counts.
+func (m *Module) layoutFor(triple string) *layout {
+	isWide := hasWidePointers(triple)
+	isOwn := architectureOf(triple) == architectureOf(m.Triple) && isWide == hasWidePointers(m.Triple)
+	switch {
+	case isOwn || m.DataLayout == "":
+		return parseLayout(m.DataLayout, triple)
+	case isWide && parseLayout(m.DataLayout, triple).pointer(0).addressBits == 64:
+		return parseLayout("", triple)
+	default:
+		return &layout{}
+	}
+}
+
+func (m *Module) setLayout(l *layout) {
+	m.layout, m.namedExtents = l, sync.OnceValue(m.measureNamedTypes)
 }
 
 // parseLayout starts from LLVM's defaults. It knows nothing of a layout with a malformed entry.
 func parseLayout(text, triple string) *layout {
 	l := &layout{
 		complete:   text != "",
+		aging:      triple != "" && !strings.Contains(text, "i128:"),
 		pointers:   map[uint64]pointerLayout{},
 		ints:       []alignedWidth{{1, 1}, {8, 1}, {16, 2}, {32, 4}, {64, 4}},
 		floats:     map[uint64]uint64{16: 2, 32: 4, 64: 8, 128: 16},
@@ -161,7 +184,8 @@ func (l *layout) number(t Type) extent {
 	width := t.TotalBits()
 	// Every target stores these without padding.
 	isPlain := !t.IsVector() && width <= 64 && bits.OnesCount64(width) == 1
-	if t.Scalable || !l.complete && !isPlain {
+	isWideScalar := !t.IsVector() && width > 64
+	if t.Scalable || !l.complete && !isPlain || l.aging && isWideScalar {
 		return extent{}
 	}
 	listed := l.floats

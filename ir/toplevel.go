@@ -193,7 +193,7 @@ func (r *reader) finish() {
 	}
 	// New nodes are numbered up to twice the highest, and LLVM's numbers have 32 bits.
 	m.frozen = m.frozen || r.bodies.ordersUses || m.nodeLimit() > math.MaxInt32
-	m.setLayout(m.Triple)
+	m.setLayout(parseLayout(m.DataLayout, m.Triple))
 	m.findBlockAddresses()
 	r.findVersion()
 }

@@ -201,3 +201,25 @@ func (t *Target) remove(features Features, name string) {
 		}
 	}
 }
+
+// KnownFeatures returns, sorted, every feature and CPU that the target's file names.
+func (t *Target) KnownFeatures() []string {
+	names := slices.Clone(t.CPUs)
+	for name, implied := range t.Implies {
+		names = append(append(names, name), implied...)
+	}
+	for _, machine := range t.Machines {
+		names = append(names, machine.Features...)
+	}
+	for _, legal := range t.Legal {
+		names = append(names, legal.When...)
+	}
+	for _, in := range t.Instructions {
+		names = append(names, in.When...)
+	}
+	for i, name := range names {
+		names[i] = strings.TrimLeft(name, "!+-")
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

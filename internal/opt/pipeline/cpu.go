@@ -3,6 +3,7 @@ package pipeline
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/eqsat-go/eqsat/diag"
@@ -51,4 +52,29 @@ func unknownCPUNotice(module *ir.Module, target *targets.Target) string {
 		known = cpu
 	}
 	return ""
+}
+
+// unknownFeatureNotice is about the features in -mattr that the target never mentions. That is no error,
+// since llc has many on which no price depends.
+func unknownFeatureNotice(attributes string, target *targets.Target) string {
+	if attributes == "" {
+		return ""
+	}
+	var unknown []string
+	known := target.KnownFeatures()
+	for word := range strings.SplitSeq(attributes, ",") {
+		name := strings.TrimLeft(word, "+-")
+		if name == "" || slices.Contains(known, name) {
+			continue
+		}
+		entry := strconv.Quote(name)
+		if hint := diag.Suggest(name, known); hint != "" {
+			entry += " (" + hint + ")"
+		}
+		unknown = append(unknown, entry)
+	}
+	if unknown == nil {
+		return ""
+	}
+	return "-mattr: the target's prices do not depend on " + strings.Join(unknown, ", ")
 }

@@ -39,7 +39,7 @@ func (m Machine) IsReal(module *ir.Module, llcTriple string) bool {
 
 // Models gives each function of a module its cost model. Goroutines may share it.
 type Models struct {
-	// Notice says so if the module's target or a function's CPU is unknown.
+	// Notice says so if the module's target, a function's CPU or a feature is unknown.
 	Notice string
 
 	machine      Machine
@@ -69,6 +69,9 @@ func NewModels(machine Machine, module *ir.Module) (*Models, error) {
 		m.Notice = "-mcpu has no effect on the generic target; give -mtriple or -target too"
 	case m.named.Name == "":
 		m.Notice = unknownCPUNotice(module, m.target)
+	}
+	if features := unknownFeatureNotice(machine.Attributes, m.target); features != "" {
+		m.Notice = strings.TrimPrefix(m.Notice+"; "+features, "; ")
 	}
 	var err error
 	m.machine, err = resolveCPU(machine, m.target)

@@ -99,6 +99,14 @@ func (t *tester) usesMoreUndefs() bool {
 	return false
 }
 
+// changeSeesArbitrary reports whether the target's last run gave a changed site something that it had frozen
+// from poison, and there is no doubt yet.
+func (t *tester) changeSeesArbitrary() bool {
+	return t.doubt == "" && len(t.after.freezes) > 0 && slices.ContainsFunc(t.after.events, func(e event) bool {
+		return taintOf(e.lanes)&arbitrary != 0 && (!t.aligned || !t.sameOperands(e.site))
+	})
+}
+
 // noteUndefs looks at a difference that was not decided. A wide undef has too many values to search, so
 // the two usual ways to misuse one are never passed: to use it more often, and to make it poison.
 func (t *tester) noteUndefs(c comparison, s style) {

@@ -48,7 +48,9 @@ type run struct {
 
 	values, scratch []value
 	arena           []lane
-	numbers         []sem.Number // scratch space
+	numbers         []sem.Number          // scratch space
+	freezes         []sem.Bits            // each lane that a freeze gave
+	computed        map[uint32][]sem.Bits // by width; see numbersOf
 	extents         []extent
 	memory          memory
 	products        []product
@@ -78,6 +80,7 @@ type event struct {
 
 func newRun(p *program) *run {
 	r := &run{program: p, values: make([]value, len(p.code)), memory: memory{cells: map[uint64]cell{}}}
+	r.computed = map[uint32][]sem.Bits{}
 	r.m = sem.NewEvaluator(p.env, func(sem.Choice) bool { return r.ask(2) == 1 })
 	return r
 }
@@ -91,6 +94,8 @@ func (r *run) start(t *trial) {
 	r.events, r.reads, r.hazards = r.events[:0], r.reads[:0], r.hazards[:0]
 	r.path, r.drawn, r.questions = r.path[:0], r.drawn[:0], r.questions[:0]
 	r.risk, r.committed, r.trap, r.finished, r.m.UB = 0, 0, nil, false, false
+	r.freezes = r.freezes[:0]
+	clear(r.computed)
 	r.memory.forget()
 	r.memory.epoch = 0
 	for i := range r.arguments {

@@ -115,11 +115,11 @@ func (t *tester) test() Result {
 }
 
 // try runs one trial, and reports whether it refutes. If the target computes something from more uses of
-// undef than the source, it is run again with other values for them.
+// undef than the source, or from a frozen poison, it is run again with other values for them.
 func (t *tester) try(experiment trial) (Result, bool) {
 	const moods = 8
 	result, refuted := t.tryOnce(experiment)
-	if refuted || t.undefDoubt != "" || !t.usesMoreUndefs() {
+	if refuted || t.undefDoubt != "" || !t.usesMoreUndefs() && !t.changeSeesArbitrary() {
 		return result, refuted
 	}
 	experiment.whim = 2
@@ -146,6 +146,9 @@ func (t *tester) tryOnce(experiment trial) (Result, bool) {
 		}
 	case undecided:
 		t.noteUndefs(c, experiment.style)
+		if t.doubt == "" && c.cause&arbitrary != 0 && !c.slight {
+			t.doubt = t.difference(c) + ", unless a freeze gives a value that was not tried"
+		}
 	case unmodelled:
 		t.noteUndefs(c, experiment.style)
 		if t.doubt == "" {

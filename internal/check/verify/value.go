@@ -12,12 +12,13 @@ import (
 // questionBits, so it may name too many but never too few.
 type taint uint64
 
-const questionBits = 61
+const questionBits = 60
 
 const (
 	unexplored taint = 1 << (questionBits + iota) // an open choice that is not searched
 	guessed                                       // something whose meaning is not modelled
 	fragile                                       // a choice that may decide whether it is poison
+	arbitrary                                     // a frozen poison or undef
 )
 
 type lane struct {
@@ -69,31 +70,7 @@ func (r *run) ask(options int) int {
 	r.key++
 	r.touched |= 1 << (len(r.questions) % questionBits)
 	r.questions = append(r.questions, question{r.key, options})
-	return r.answer(question{r.key, options})
-}
-
-// anyBits chooses the value of an undef or a frozen poison: from all if it is narrow, else from a few.
-// The last option is always the sign bit.
-func (r *run) anyBits(width uint32) lane {
-	const searchedWidth, few = 8, 5
-	options := few
-	r.beginLane()
-	if width <= searchedWidth {
-		options = 1 << width
-	} else {
-		r.touched = unexplored
-	}
-	option := int64(r.ask(options))
-	bits := sem.Int(width, option>>1^-(option&1)) // 0, -1, 1, -2, ...
-	switch {
-	case width <= searchedWidth:
-	case option == few-2: // the same in both functions, so that the source can match it
-		d := dice(mix(r.seed, uint64(width)))
-		bits = randomBits(&d, width)
-	case option == few-1:
-		bits = sem.SignBit(width)
-	}
-	return lane{Number: sem.Number{Bits: bits}, taint: r.touched}
+	return r.answer(question{r.key, options}) % options // other answers may have given its key to another question
 }
 
 // use returns the lanes that one use of a value sees.
@@ -105,6 +82,7 @@ func (r *run) use(v value) []lane {
 		lanes := r.copyOf(v.lanes)
 		for i, l := range lanes {
 			if l.undef {
+				r.beginLane()
 				lanes[i] = r.anyBits(l.Bits.Width())
 				lanes[i].taint |= l.taint
 				lanes[i].undefs = 1
@@ -156,7 +134,7 @@ func (r *run) demand(lanes []lane, fromUndef bool) {
 // evaluate runs a pure instruction, or passes a value through a phi.
 func (r *run) evaluate(in *instr, operands []value) value {
 	if in.Op == ir.Freeze {
-		return value{lanes: r.freeze(r.use(operands[0]))}
+		return value{lanes: r.freeze(operands[0])}
 	}
 	size := 0
 	for _, v := range operands {
@@ -179,18 +157,6 @@ func (r *run) evaluate(in *instr, operands []value) value {
 		}
 	}
 	return value{recipe: &recipe{in, slices.Clone(operands), size}}
-}
-
-func (r *run) freeze(operand []lane) []lane {
-	lanes := r.allocate(len(operand))
-	for i, l := range operand {
-		lanes[i] = lane{Number: l.Number, taint: l.taint, object: l.object, needs: r.frozen(l.needs)}
-		if l.Poison {
-			lanes[i] = r.anyBits(l.Bits.Width())
-			lanes[i].taint |= l.taint
-		}
-	}
-	return lanes
 }
 
 func (r *run) tainted(lanes []lane, t taint) []lane {

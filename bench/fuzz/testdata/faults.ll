@@ -30,3 +30,31 @@ define double @negated_square_of_free_zero(double %x) {
   %r = fneg double %s
   ret double %r
 }
+
+; The graph took two freezes to be one, but the loop's counter pinned their users, and so both stayed.
+declare void @use.i32(i32)
+
+define void @two_freezes_under_a_counter(i32 %x, i32 %n, i1 %d, i32 %k) {
+entry:
+  %f1 = freeze i32 %x
+  br i1 %d, label %before, label %exit
+before:
+  %f2 = freeze i32 %x
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %before ], [ %next, %loop ]
+  %g1 = add i32 %i, %f1
+  %g2 = add i32 %i, %f2
+  call void @use.i32(i32 %g1)
+  call void @use.i32(i32 %g2)
+  %a = and i32 %g1, %n
+  call void @use.i32(i32 %a)
+  %m = and i32 %g2, %k
+  %b = and i32 %m, %n
+  call void @use.i32(i32 %b)
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/extract"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
@@ -128,4 +129,36 @@ func (c *cover) lessOriginal(a, b extract.Node) extract.Node {
 		return b
 	}
 	return a
+}
+
+// pinsHideDuplicates reports whether a pinned value is computed from one of two nondeterministic
+// instructions that the graph takes to be one. A region that relies on that must also merge them, and
+// no region reaches past a pinned value.
+func (r *regions) pinsHideDuplicates() bool {
+	if !slices.Contains(r.pinned, true) {
+		return false
+	}
+	hidden := slices.Clone(r.pinned)
+	r.graph.Program.Ancestors(hidden)
+	for ref, isHidden := range hidden {
+		if isHidden && r.hasNondeterministicDuplicate(code.Ref(ref)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *regions) hasNondeterministicDuplicate(ref code.Ref) bool {
+	values := r.graph.Program.Values
+	if !values[ref].IsNondeterministic() {
+		return false
+	}
+	for _, class := range r.graph.WithOpposites(values[ref].Class) {
+		for other := r.classes[class].value - 1; other != code.None; other = r.values[other].equal {
+			if other != ref && values[other].IsNondeterministic() {
+				return true
+			}
+		}
+	}
+	return false
 }

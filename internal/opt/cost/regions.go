@@ -70,6 +70,9 @@ func (r *regions) find(g *code.Graph, filter *Filter, e *effort.Effort, freedom 
 	r.links, r.homes, r.sweep = r.links[:0], r.homes[:0], code.None
 	r.index()
 	r.pinned = filter.model.Pinned(g.Program, r.pinned)
+	if r.pinsHideDuplicates() {
+		clear(r.pinned)
+	}
 	values := g.Program.Values
 	for i := range values {
 		if values[i].IsInstruction() && !r.pinned[i] && r.hasChoice(code.Ref(i)) {

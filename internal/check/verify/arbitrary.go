@@ -19,6 +19,7 @@ func (r *run) freeze(v value) []lane {
 		operand = r.use(v)
 	}
 	lanes := r.allocate(len(operand))
+	r.freezing = true
 	for i, l := range operand {
 		r.beginLane()
 		lanes[i] = lane{Number: l.Number, taint: l.taint, object: l.object, needs: r.frozen(l.needs)}
@@ -28,6 +29,7 @@ func (r *run) freeze(v value) []lane {
 		}
 		r.freezes = append(r.freezes, lanes[i].Bits)
 	}
+	r.freezing = false
 	return lanes
 }
 

@@ -124,7 +124,7 @@ func (r *run) computeAcross(in *instr, result []lane, args [][]lane) {
 		result[i] = all
 		result[i].Number = number
 	}
-	if len(args) > 1 && (all != lane{} || in.sort == pointer) {
+	if len(args) > 1 && (all != lane{} || in.sort == pointer || len(r.products) > 0) {
 		r.followLanes(in, result, args)
 	}
 }
@@ -145,7 +145,7 @@ func (r *run) followLanes(in *instr, result []lane, args [][]lane) {
 		if at := place.Bits.Uint64(); !place.Poison {
 			source = args[at>>operandShift][at%(1<<operandShift)]
 		}
-		moved := lane{Number: result[i].Number, taint: result[i].taint, object: source.object}
+		moved := lane{Number: result[i].Number, taint: result[i].taint, object: source.object, product: source.product}
 		if taintOf(index) == 0 {
 			moved.taint = source.taint
 		}

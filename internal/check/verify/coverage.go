@@ -99,12 +99,20 @@ func (t *tester) usesMoreUndefs() bool {
 	return false
 }
 
-// changeSeesArbitrary reports whether the target's last run gave a changed site something that it had frozen
-// from poison, and there is no doubt yet.
+// changeSeesArbitrary reports whether, in the last runs, a changed site of either function got something that
+// was frozen from poison, and there is no doubt yet.
 func (t *tester) changeSeesArbitrary() bool {
-	return t.doubt == "" && len(t.after.freezes) > 0 && slices.ContainsFunc(t.after.events, func(e event) bool {
-		return taintOf(e.lanes)&arbitrary != 0 && (!t.aligned || !t.sameOperands(e.site))
-	})
+	if t.doubt != "" || len(t.before.freezes)+len(t.after.freezes) == 0 {
+		return false
+	}
+	for n := range min(len(t.before.events), len(t.after.events)) {
+		before, after := &t.before.events[n], &t.after.events[n]
+		isChanged := !t.aligned || !t.sameOperands(after.site)
+		if isChanged && (taintOf(before.lanes)|taintOf(after.lanes))&arbitrary != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // noteUndefs looks at a difference that was not decided. A wide undef has too many values to search, so

@@ -66,12 +66,19 @@ func (t *tester) markRegroupable() {
 
 // testRegrouped improves on the result of testing, if the axioms explain what differed.
 func (t *tester) testRegrouped(first Result) Result {
-	trees := t.findTrees(false)
+	trees, inner := t.findTrees(false), t.findTrees(true)
 	// The axioms keep a divisor in one piece, so it may have been regrouped, and negated, by itself.
-	for v, inner := range t.findTrees(true) {
-		trees[v] = cmp.Or(trees[v], inner)
+	for v := range trees {
+		trees[v] = cmp.Or(trees[v], inner[v])
 	}
-	used := t.findRegroupings(trees)
+	t.findRegroupings(trees)
+	for v, whole := range trees {
+		if whole != nil && !whole.settled && inner[v] != nil && len(inner[v].members) < len(whole.members) {
+			trees[v] = inner[v]
+		}
+	}
+	t.findRegroupings(trees)
+	used := flagsUsed(trees)
 	t.before.evaluated, t.after.evaluated = nil, nil
 	if used == 0 {
 		return first
@@ -83,6 +90,15 @@ func (t *tester) testRegrouped(first Result) Result {
 		result.Detail += ", given that " + strings.Join(axiom.Statements(used), ", and that ")
 	}
 	return result
+}
+
+func flagsUsed(trees []*tree) (used ir.Flags) {
+	for _, tr := range trees {
+		for i := 0; tr != nil && i < len(tr.regroupings); i++ {
+			used |= tr.regroupings[i].used
+		}
+	}
+	return used
 }
 
 // findTrees returns, by source value, the tree that it is the root of, if the target lacks that value.

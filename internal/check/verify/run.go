@@ -18,8 +18,10 @@ type trial struct {
 	// whim makes the target answer one open choice in that many other than the plain way, or none if 0.
 	// Trials that differ only in mood have the same input and other answers.
 	whim, mood uint64
-	blurred    bool // approximate arithmetic may be off in its last bit
-	flushing   bool // comparisons see denormals as zeros
+	// thawing keeps the whims to frozen poison, so that no other open choice can explain a difference.
+	thawing  bool
+	blurred  bool // approximate arithmetic may be off in its last bit
+	flushing bool // comparisons see denormals as zeros
 	// jump, if set, starts a loop as if it had already run for long.
 	jump *jump
 }
@@ -57,6 +59,7 @@ type run struct {
 	effects         uint64 // how many unknown ones there were so far
 	key             uint64 // of the last question
 	touched         taint  // by the questions of the current lane
+	freezing        bool   // those are about a frozen poison
 
 	events    []event
 	reads     []read

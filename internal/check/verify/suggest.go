@@ -51,8 +51,8 @@ func (r *run) digest(t ir.Type, v value, negate bool) uint64 {
 	return sum
 }
 
-// findRegroupings fills in the trees, and returns the flags that their regroupings use.
-func (t *tester) findRegroupings(trees []*tree) ir.Flags {
+// findRegroupings fills in the trees.
+func (t *tester) findRegroupings(trees []*tree) {
 	s := &survey{tester: t, latest: map[ir.ValueID]int{}, byValue: map[uint64][]int{}}
 	t.after.evaluated = s.record
 	t.before.evaluated = func(in *instr) {
@@ -73,13 +73,6 @@ func (t *tester) findRegroupings(trees []*tree) ir.Flags {
 			t.runSource(&experiment, nil)
 		}
 	}
-	var used ir.Flags
-	for _, tr := range trees {
-		for i := 0; tr != nil && i < len(tr.regroupings); i++ {
-			used |= tr.regroupings[i].used
-		}
-	}
-	return used
 }
 
 func (s *survey) record(in *instr) {
@@ -187,6 +180,9 @@ func (s *survey) derive(known map[uint64]*expression, digests []uint64, limit in
 			}
 		}
 		in := taken.in
+		if in.Op == ir.FMulAdd && !slices.Contains(args[:2], nil) { // a tree may end at the product that it fuses
+			all = append(all, apply(synthetic(ir.FMul, in.Flags|ir.Contract, in.Result), args[:2]...))
+		}
 		if in.Op == ir.FMulAdd && known[taken.product] != nil { // it has fused a leaf, as contract allows
 			in = synthetic(ir.FAdd, in.Flags|ir.Contract, in.Result)
 			args = []*expression{known[taken.product], args[2]}

@@ -72,7 +72,8 @@ func newTester(p *pair, opts Options) *tester {
 	t.before.answer = func(q question) int { return t.answers[q.key] }
 	t.after.answer = func(q question) int {
 		d := dice(mix(t.after.seed+t.after.mood, q.key))
-		if t.after.whim != 0 && d.next()%t.after.whim == 0 {
+		mayVary := t.after.whim != 0 && (t.after.freezing || !t.after.thawing)
+		if mayVary && d.next()%t.after.whim == 0 {
 			return unusualOption(&d, q.options)
 		}
 		return 0
@@ -119,8 +120,15 @@ func (t *tester) test() Result {
 func (t *tester) try(experiment trial) (Result, bool) {
 	const moods = 8
 	result, refuted := t.tryOnce(experiment)
-	if refuted || t.undefDoubt != "" || !t.usesMoreUndefs() && !t.changeSeesArbitrary() {
+	if refuted || t.undefDoubt != "" {
 		return result, refuted
+	}
+	switch {
+	case t.usesMoreUndefs():
+	case t.changeSeesArbitrary():
+		experiment.thawing, experiment.blurred = true, false
+	default:
+		return result, false
 	}
 	experiment.whim = 2
 	for experiment.mood = 1; experiment.mood <= moods && !refuted; experiment.mood++ {
@@ -146,7 +154,7 @@ func (t *tester) tryOnce(experiment trial) (Result, bool) {
 		}
 	case undecided:
 		t.noteUndefs(c, experiment.style)
-		if t.doubt == "" && c.cause&arbitrary != 0 && !c.slight {
+		if t.doubt == "" && experiment.thawing && c.cause&(arbitrary|guessed) == arbitrary && !c.slight {
 			t.doubt = t.difference(c) + ", unless a freeze gives a value that was not tried"
 		}
 	case unmodelled:

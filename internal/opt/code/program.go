@@ -65,6 +65,8 @@ type Value struct {
 	// HidesPoison marks a value that may be poison by a flag or an attribute which lifting set aside,
 	// its own or that of something it is computed from.
 	HidesPoison bool
+	// Added marks an operation that a rewrite made or moved.
+	Added bool
 	// Profile says how the branch weights of Source apply to a select.
 	Profile Profile
 

@@ -128,6 +128,7 @@ func (e *emitter) node(m matchedNode, args [code.MaxOperands]code.Ref) code.Ref 
 		return e.printed.values[index]
 	}
 	v := code.Value{Label: label, Block: m.block, Args: args, Source: ir.NoValue}
+	v.Added = label.Op.Pure() && !e.isOriginal(m.node, m.block)
 	switch {
 	case label.Op == code.Constant || g.Views.IsInvolution(label):
 	case label.Op.Pure():

@@ -170,7 +170,7 @@ func (c *cover) operandOf(g *goal, o *occurrence, variable int, refolded bool) h
 		return c.underInvolution(o.nodes[0], block)
 	case c.graph.ConstantNode(class) != 0:
 		return c.value(class, block, form)
-	case o.unsigned[variable], refolded && info.involution != ir.Unknown && !info.isLoad && c.isFactor(o.nodes[0], class):
+	case o.unsigned[variable], refolded && c.isSigned(class) && !info.isLoad && c.isFactor(o.nodes[0], class):
 		return c.plain(class, block)
 	default:
 		return c.value(class, block, form)
@@ -180,13 +180,18 @@ func (c *cover) operandOf(g *goal, o *occurrence, variable int, refolded bool) h
 // isRefolded reports whether a node is a new operation on a constant, into which llc would move
 // any sign from the other operand. Giving that operand a sign would only undo the rewrite.
 func (c *cover) isRefolded(g *goal, n egraph.NodeID) bool {
-	if !c.searching || n == 0 || !c.model.refolds[c.graph.Op(n)] || c.isOriginal(n, g.block) {
+	if !c.model.refolds[c.graph.Op(n)] || !c.isNew(n, g.block) {
 		return false
 	}
 	operands := c.graph.Operands(n)
 	isConstant := func(class egraph.ID) bool { return c.graph.ConstantNode(class) != 0 }
 	// To llc an inversion is an xor with a constant, which it moves among other xors as it likes.
 	return c.graph.Label(n).Op == ir.Xor || slices.ContainsFunc(operands[:min(len(operands), 2)], isConstant)
+}
+
+// isSigned reports whether a class can be had as a sign on another. A program's own graph has no views.
+func (c *cover) isSigned(class egraph.ID) bool {
+	return c.classes[class].involution != ir.Unknown || !c.searching && c.graph.Label(egraph.NodeID(class)).Op.IsSign()
 }
 
 // isFactor reports whether a class is one of a node's first two operands, and so not an addend.
@@ -242,9 +247,7 @@ func (c *cover) fits(g *goal, o *occurrence) bool {
 // isAllOriginal reports whether the program has an occurrence as it stands. New code has no need of
 // llc's own combines, since the rules reach what those make.
 func (c *cover) isAllOriginal(o *occurrence, block ir.BlockID) bool {
-	return !c.searching || !slices.ContainsFunc(o.nodes, func(n egraph.NodeID) bool {
-		return n != 0 && c.graph.Label(n).Op.Pure() && !c.isOriginal(n, block)
-	})
+	return !slices.ContainsFunc(o.nodes, func(n egraph.NodeID) bool { return c.isNew(n, block) })
 }
 
 func (c *cover) isMember(set *targets.ConstantSet, constant code.ConstantID) bool {

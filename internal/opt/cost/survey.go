@@ -44,6 +44,7 @@ type classInfo struct {
 type localInfo struct {
 	input   code.Ref // plus one: the value that gives it for nothing
 	present bool     // some value of the region has it
+	added   bool     // see [code.Value.Added]
 
 	// These are kept on the class that names a kin.
 	hasInput, hasWorkSite bool
@@ -139,7 +140,8 @@ func (s *survey) noteValue(ref code.Ref) {
 		return
 	}
 	kin := s.kin(v.Class)
-	s.touch(v.Class).present = true
+	info := s.touch(v.Class)
+	info.present, info.added = true, v.Added
 	if v.Op == code.Input {
 		s.local[v.Class].input, s.touch(kin).hasInput = ref+1, true
 	} else {
@@ -197,6 +199,13 @@ func (s *survey) isCopyable(n egraph.NodeID) bool {
 // isOriginal reports whether the region has a node in a block.
 func (s *survey) isOriginal(n egraph.NodeID, block ir.BlockID) bool {
 	return s.original.find(uint32(n), block) != 0
+}
+
+// isNew reports whether a node is an operation that the function did not have in a block, be it one
+// that the search considers, or one of a rewritten program that is being priced.
+func (s *survey) isNew(n egraph.NodeID, block ir.BlockID) bool {
+	g := s.graph
+	return n != 0 && g.Label(n).Op.Pure() && (!s.isOriginal(n, block) || s.local[g.ClassOf(n)].added)
 }
 
 // leaf returns the function's value that a load or a phi stands for, if the region has it in a block.

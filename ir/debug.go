@@ -33,6 +33,9 @@ func (r *renderer) patchRecord(uses []debugUse) {
 		case !r.isTouched(use.Value), slices.ContainsFunc(salvaged, use.Span.isWithin):
 		case r.isLost(use):
 			r.patchOperand(use.Operand, ConstantRef(NewConstant(use.Type, Lane{State: Poison})))
+			if len(uses) == 1 {
+				r.postpone(use)
+			}
 		default:
 			r.patchOperand(use.Operand, ValueRef(use.Value))
 		}
@@ -43,19 +46,55 @@ func (s Span) isWithin(outer Span) bool { return outer.Start <= s.Start && s.End
 
 // isLost reports whether a use's value is removed, with no replacement that its record may name.
 func (r *renderer) isLost(use debugUse) bool {
-	if !r.changes[use.Value].removed {
+	return r.changes[use.Value].removed && !r.canName(termOf(use.Operand), use.before)
+}
+
+// canName reports whether a record before some instruction may name a value, or what has replaced it.
+func (r *renderer) canName(t term, before ValueID) bool {
+	switch to := r.resolve(t.Ref); {
+	case to.kind == noRef || to != t.Ref && r.typeOf(to) != t.Type:
 		return false
-	}
-	switch to := r.resolve(ValueRef(use.Value)); {
-	case to.kind == noRef || r.typeOf(to) != use.Type:
-		return true
 	case to.kind == constantRef || to.kind == operandRef:
-		return false
-	case r.f.Instrs[use.before].Op == Phi: // LLVM allows no record there
 		return true
+	case r.f.Instrs[before].Op == Phi: // LLVM allows no record there
+		return false
 	default:
-		return !r.dominates(to, point{use.before, beforeAdditions})
+		return r.dominates(to, point{before, beforeAdditions})
 	}
+}
+
+// postpone repeats a record whose value is now computed further down its block, just after that.
+// It must not overtake another record of the same variable.
+func (r *renderer) postpone(use debugUse) {
+	f, to := r.f, r.resolve(ValueRef(use.Value))
+	kind, arguments := f.recordParts(use.record)
+	if to.kind != addedRef || r.typeOf(to) != use.Type || kind != "value" || len(arguments) < 3 {
+		return
+	}
+	before := r.added[to.index].before
+	if before < use.before || f.Instrs[before].Block != f.Instrs[use.before].Block || f.Instrs[before].leads {
+		return
+	}
+	if r.isReassigned(arguments[1], Span{use.record.End, f.Instrs[before].Span.Start}) {
+		return
+	}
+	r.insertLine(before, r.patchedCopy(use.record, func() { r.patchOperand(use.Operand, to) }))
+}
+
+// isReassigned reports whether a stretch of the text may hold a record of a variable. A long stretch is
+// taken to, which keeps the time linear.
+func (r *renderer) isReassigned(variable, stretch Span) bool {
+	const longStretch = 1 << 14
+	name := r.f.Module.scan(variable)
+	if name.tok != tNode || stretch.End-stretch.Start > longStretch {
+		return true
+	}
+	for s := r.f.Module.scan(stretch); s.tok != tEOF; s.next() {
+		if s.tok == tNode && s.number == name.number {
+			return true
+		}
+	}
+	return false
 }
 
 // A location is the part of a debug record that says where a variable is.
@@ -66,15 +105,19 @@ type location struct {
 	allowsList bool
 }
 
-// locations takes apart a debug record or a call of llvm.dbg.*.
-func (f *Function) locations(record Span) []location {
+// recordParts takes apart a debug record or a call of llvm.dbg.*.
+func (f *Function) recordParts(record Span) (kind string, arguments []Span) {
 	s := f.Module.scan(record)
 	for s.tok != tRecord && s.tok != tGlobal {
 		s.skipToken()
 	}
-	kind := strings.TrimPrefix(strings.TrimPrefix(string(s.bytes()), "#dbg_"), "@llvm.dbg.")
+	kind = strings.TrimPrefix(strings.TrimPrefix(string(s.bytes()), "#dbg_"), "@llvm.dbg.")
 	s.next()
-	switch arguments := s.arguments(); {
+	return kind, s.arguments()
+}
+
+func (f *Function) locations(record Span) []location {
+	switch kind, arguments := f.recordParts(record); {
 	case kind == "assign" && len(arguments) >= 6:
 		return []location{
 			{values: arguments[0], expression: arguments[2]},

@@ -77,6 +77,7 @@ type change struct {
 
 	flags       Flags
 	replacement Ref
+	equals      []Def // see [Edit.Describe]
 }
 
 // NewEdit starts an edit of f, which must not be parsed into until the edit has been rendered.
@@ -167,6 +168,12 @@ func (e *Edit) SwapTargets(br ValueID) { e.changes[br].swapped = !e.changes[br].
 // A new instruction takes over the name of the first value that it replaces.
 func (e *Edit) Remove(v ValueID, replacement Ref) {
 	e.changes[v].removed, e.changes[v].replacement = true, replacement
+}
+
+// Describe says that an instruction has the value of each of some operations, which are not inserted.
+// If it is removed, debug records may compute it by any of them whose operands they can name.
+func (e *Edit) Describe(v ValueID, equals ...Def) {
+	e.changes[v].equals = append(e.changes[v].equals, equals...)
 }
 
 // resolve follows replacements, shortening the chain, and returns the zero Ref if they go in a circle.

@@ -66,9 +66,9 @@ func (s *salvager) items(values Span, uses []debugUse, clean bool) (formulas []f
 		case i < 0:
 			formulas = append(formulas, s.read(s.f.Text(item)))
 		case s.isLost(uses[i]) && (clean || s.width(uses[i].Type)%8 != 0):
-			formulas = append(formulas, s.unsigned(uses[i].Operand))
+			formulas = append(formulas, s.unsigned(termOf(uses[i].Operand)))
 		default:
-			formulas = append(formulas, s.value(uses[i].Operand))
+			formulas = append(formulas, s.value(termOf(uses[i].Operand)))
 		}
 	}
 	return formulas
@@ -102,141 +102,99 @@ func (s *salvager) width(t Type) uint32 {
 	}
 }
 
-// value expresses an operand of the function as it was before the edit.
-func (s *salvager) value(use Operand) formula {
-	if c, ok := s.f.Constant(use); ok {
-		if !c.IsSplat() || s.width(use.Type) == 0 {
-			return nil
-		}
-		return number(c.Lanes[0].Bits.Uint64())
-	}
-	if use.Value == NoValue || !s.isLost(debugUse{Operand: use, before: s.before}) {
-		return s.read(s.f.TypeText(use.Type) + " " + s.refText(OperandRef(use)))
-	}
-	s.steps++
-	in, operands := &s.f.Instrs[use.Value], s.f.Operands(use.Value)
-	isUnfit := func(operand Operand) bool { return s.width(operand.Type) == 0 }
-	if s.steps > mostFormulaWords || !in.Op.Pure() || isUnfit(use) || slices.ContainsFunc(operands, isUnfit) {
-		return nil
-	}
-	return s.operator(in, operands)
+// A term is a value with its type, which a reference to an unknown instruction does not tell.
+type term struct {
+	Ref
+	Type Type
 }
 
-func (s *salvager) unsigned(use Operand) formula {
+func termOf(use Operand) term { return term{OperandRef(use), use.Type} }
+
+func (s *salvager) constant(t term) (Constant, bool) {
+	if t.kind == constantRef {
+		return *t.constant, true
+	}
+	if t.kind == operandRef {
+		return s.f.Constant(t.operand)
+	}
+	return Constant{}, false
+}
+
+// value expresses a value of the function, from before the edit or after it.
+func (s *salvager) value(t term) formula {
+	c, isConstant := s.constant(t)
+	switch {
+	case isConstant && c.IsSplat() && s.width(t.Type) != 0:
+		return number(c.Lanes[0].Bits.Uint64())
+	case isConstant:
+		return nil
+	case s.canName(t, s.before):
+		return s.read(s.f.TypeText(t.Type) + " " + s.refText(t.Ref))
+	case t.kind == addedRef:
+		return s.define(s.added[t.index].Def)
+	case t.kind == valueRef:
+		return s.recompute(ValueID(t.index))
+	default:
+		return nil
+	}
+}
+
+// recompute tries what an instruction is known to equal, and then its own operation. The first come
+// from values that the edit leaves in use, so they are the likelier to have a register.
+func (s *salvager) recompute(v ValueID) formula {
+	for _, def := range s.changes[v].equals {
+		isAtHand := !slices.ContainsFunc(s.terms(def), func(t term) bool { return !s.canName(t, s.before) })
+		if !isAtHand {
+			continue
+		}
+		if found := s.define(def); found != nil {
+			return found
+		}
+	}
+	in := &s.f.Instrs[v]
+	var operands []term
+	for _, use := range s.f.Operands(v) {
+		operands = append(operands, termOf(use))
+	}
+	return s.apply(Def{Op: in.Op, Predicate: in.Predicate, Type: in.Type}, operands)
+}
+
+func (s *salvager) terms(def Def) (operands []term) {
+	for _, arg := range def.Args {
+		operands = append(operands, term{arg, s.typeOf(arg)})
+	}
+	return operands
+}
+
+func (s *salvager) define(def Def) formula { return s.apply(def, s.terms(def)) }
+
+// apply expresses an operation. If it cannot, it forgets the values that it has read for it.
+func (s *salvager) apply(def Def, operands []term) formula {
+	s.steps++
+	isUnfit := func(t term) bool { return s.width(t.Type) == 0 }
+	if s.steps > mostFormulaWords || !def.Op.Pure() || s.width(def.Type) == 0 || slices.ContainsFunc(operands, isUnfit) {
+		return nil
+	}
+	read := len(s.values)
+	found := s.operator(def, operands)
+	if found == nil {
+		s.values = s.values[:read]
+	}
+	return found
+}
+
+func (s *salvager) unsigned(use term) formula {
 	width := s.width(use.Type)
-	if width == s.stackBits || use.Value == NoValue && use.Type.IsNumber() {
+	if _, isConstant := s.constant(use); isConstant || width == s.stackBits {
 		return s.value(use)
 	}
 	return s.value(use).with("and", number(ones(width)))
 }
 
-func (s *salvager) signed(use Operand) formula {
+func (s *salvager) signed(use term) formula {
 	width := s.width(use.Type)
 	if width == s.stackBits {
 		return s.value(use)
 	}
 	return s.unsigned(use).with("xor", signBit(width)).with("minus", signBit(width))
-}
-
-var lowBitOperations = map[Op]string{Add: "plus", Sub: "minus", Mul: "mul", And: "and", Or: "or", Xor: "xor"}
-
-func (s *salvager) operator(in *Instr, operands []Operand) formula {
-	x, y, width := operands[0], operands[len(operands)-1], s.width(in.Type)
-	if operation, ok := lowBitOperations[in.Op]; ok {
-		return s.value(x).with(operation, s.value(y))
-	}
-	switch in.Op {
-	case BitCast, Freeze, PtrToInt:
-		return s.value(x)
-	case Not:
-		return s.value(x).with("xor", number(ones(width)))
-	case Neg:
-		return s.value(x).with("mul", number(ones(width)))
-	case FNeg:
-		return s.value(x).with("xor", signBit(width))
-	case FAbs:
-		return s.value(x).with("and", number(ones(width-1)))
-	case Trunc:
-		return s.value(x).with("and", number(ones(width)))
-	case ZExt:
-		return s.unsigned(x)
-	case SExt:
-		return s.signed(x)
-	case Shl:
-		return s.value(x).with("shl", s.unsigned(y))
-	case LShr:
-		return s.unsigned(x).with("shr", s.unsigned(y))
-	case AShr:
-		return s.signed(x).with("shra", s.unsigned(y))
-	case UDiv, URem, SDiv, SRem:
-		return s.divide(in.Op, x, y)
-	case GetElementPtr:
-		return s.value(x).with("plus", s.offset(operands[1], y.Size))
-	default:
-		return s.conditional(in, operands)
-	}
-}
-
-func (s *salvager) offset(index Operand, size uint32) formula {
-	if c, ok := s.f.Constant(index); ok && c.IsSplat() {
-		return number(c.Lanes[0].Bits.Uint64() * uint64(size) & ones(s.stackBits))
-	}
-	return s.value(index).with("mul", number(uint64(size)))
-}
-
-// divide uses DW_OP_div alone, which is signed. Debuggers disagree on DW_OP_mod.
-func (s *salvager) divide(op Op, x, y Operand) formula {
-	var quotient formula
-	if op == SDiv || op == SRem {
-		quotient = s.signed(x).with("div", s.signed(y))
-	} else if s.width(x.Type) < s.stackBits {
-		quotient = s.unsigned(x).with("div", s.unsigned(y))
-	}
-	if op == SDiv || op == UDiv {
-		return quotient
-	}
-	return s.value(x).with("minus", quotient.with("mul", s.value(y)))
-}
-
-func (s *salvager) conditional(in *Instr, operands []Operand) formula {
-	// choose takes a condition that is 0 or 1, since LLVM has no branch in a DIExpression.
-	choose := func(condition, ifTrue, ifFalse formula) formula {
-		return ifTrue.with("minus", ifFalse).with("mul", condition).with("plus", ifFalse)
-	}
-	x, y := operands[0], operands[len(operands)-1]
-	switch in.Op {
-	case ICmp:
-		return s.compare(in.Predicate, x, y)
-	case Select:
-		return choose(s.unsigned(x), s.value(operands[1]), s.value(y))
-	case SMin:
-		return choose(s.compare(Less|Signed, x, y), s.value(x), s.value(y))
-	case SMax:
-		return choose(s.compare(Greater|Signed, x, y), s.value(x), s.value(y))
-	case UMin:
-		return choose(s.compare(Less, x, y), s.value(x), s.value(y))
-	case UMax:
-		return choose(s.compare(Greater, x, y), s.value(x), s.value(y))
-	case Abs:
-		sign := s.signed(x).with("shra", number(uint64(s.stackBits-1)))
-		return s.value(x).with("xor", sign).with("minus", sign)
-	default:
-		return nil
-	}
-}
-
-// compare uses DWARF's comparisons, which are signed.
-func (s *salvager) compare(predicate Predicate, x, y Operand) formula {
-	if s.version < comparisonsSince {
-		return nil
-	}
-	ordered := s.unsigned
-	switch {
-	case predicate&Signed != 0:
-		ordered = s.signed
-	case predicate.Orders() && s.width(x.Type) == s.stackBits:
-		ordered = func(use Operand) formula { return s.value(use).with("xor", signBit(s.stackBits)) }
-	}
-	name := predicate.Name(ICmp)
-	return ordered(x).with(name[len(name)-2:], ordered(y))
 }

@@ -122,6 +122,9 @@ func (f *Function) Name(v ValueID) string { return f.symbols.text(f.Instrs[v].sy
 // BlockName returns a block's name as an operand spells it, with its %.
 func (f *Function) BlockName(b BlockID) string { return f.symbols.text(f.Blocks[b].symbol) }
 
+// HasDebugRecords reports whether debug information names any of the function's values.
+func (f *Function) HasDebugRecords() bool { return len(f.debugUses) > 0 }
+
 // Editable reports whether the function may be changed. It may not if the module fixes the order of
 // uses, if a blockaddress names one of its blocks by number, or if its uses are not all known.
 func (f *Function) Editable() bool { return !f.Module.frozen && !f.addressed && !f.ambiguous }

@@ -28,6 +28,15 @@ func applyPatches(text []byte, span Span, patches []patch) []byte {
 
 func (r *renderer) replace(span Span, text string) { r.patches = append(r.patches, patch{span, text}) }
 
+// patchedCopy returns a span's text with the patches that a function makes, which the text itself does not get.
+func (r *renderer) patchedCopy(span Span, makePatches func()) string {
+	others := len(r.patches)
+	makePatches()
+	text := applyPatches(r.f.Module.File.Text, span, r.patches[others:])
+	r.patches = r.patches[:others]
+	return string(text)
+}
+
 // lineStart returns where the line begins, if only blanks precede an offset on it.
 func lineStart(text []byte, offset uint32) (uint32, bool) {
 	for blankBytes[text[offset-1]] {

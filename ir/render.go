@@ -174,15 +174,13 @@ func (r *renderer) movedText(a *addition) string {
 	s.next() // past the name
 	s.next() // and the equals sign
 	span.Start = uint32(s.start)
-	others := len(r.patches)
-	for _, use := range r.f.Operands(a.Origin) {
-		if r.isTouched(use.Value) {
-			r.patchOperand(use, ValueRef(use.Value))
+	return r.patchedCopy(span, func() {
+		for _, use := range r.f.Operands(a.Origin) {
+			if r.isTouched(use.Value) {
+				r.patchOperand(use, ValueRef(use.Value))
+			}
 		}
-	}
-	text := applyPatches(r.f.Module.File.Text, span, r.patches[others:])
-	r.patches = r.patches[:others]
-	return string(text)
+	})
 }
 
 // isImmediate reports whether a reference may be the last operand of an operator that needs a constant there.

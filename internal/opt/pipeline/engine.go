@@ -21,7 +21,8 @@ type Task struct {
 // A Proposal is an engine's answer for one region of a function. No two regions overlap.
 type Proposal struct {
 	cost.Extraction
-	Rules []string // those that After rests on, sorted
+	Rules []string    // those that After rests on, sorted
+	Graph *code.Graph // that After was extracted from, if it was
 }
 
 // An Engine looks for cheaper forms of a function's code. It serves one goroutine.

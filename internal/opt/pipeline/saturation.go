@@ -66,7 +66,7 @@ func (s *Saturation) propose(
 		MergeFlags:  task.Rules.Has(rules.MergeFlags),
 	}
 	task.Selector.Extract(task.Model, s.Graph, e, freedom, func(found cost.Extraction) bool {
-		proposal := Proposal{Extraction: found}
+		proposal := Proposal{Extraction: found, Graph: s.Graph}
 		if found.After != nil {
 			proposal.Rules = s.Saturator.RulesBehind(found.Before, found.After)
 		}

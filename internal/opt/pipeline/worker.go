@@ -85,6 +85,7 @@ func (w *worker) rewrite(ctx context.Context, pass pass, outcome *Outcome) ([]ir
 		}
 		if accepted {
 			w.lowerer.Apply(edit, &w.lifter)
+			w.lowerer.Describe(edit, p.Graph)
 		}
 		outcome.add(p, accepted)
 		return accepted

@@ -22,7 +22,7 @@ func (r *renderer) patchDebugUses() {
 func (r *renderer) patchRecord(uses []debugUse) {
 	var salvaged []Span
 	if slices.ContainsFunc(uses, r.isLost) {
-		for _, l := range r.f.locations(uses[0].record) {
+		for _, l := range r.locations(uses[0].record) {
 			if r.salvage(l, uses) {
 				salvaged = append(salvaged, l.values)
 			}
@@ -116,11 +116,14 @@ func (f *Function) recordParts(record Span) (kind string, arguments []Span) {
 	return kind, s.arguments()
 }
 
-func (f *Function) locations(record Span) []location {
-	switch kind, arguments := f.recordParts(record); {
+// assignedListsSince is the first LLVM whose assignment records may have a !DIArgList.
+const assignedListsSince = 17
+
+func (r *renderer) locations(record Span) []location {
+	switch kind, arguments := r.f.recordParts(record); {
 	case kind == "assign" && len(arguments) >= 6:
 		return []location{
-			{values: arguments[0], expression: arguments[2]},
+			{values: arguments[0], expression: arguments[2], allowsList: r.version >= assignedListsSince},
 			{values: arguments[4], expression: arguments[5], isAddress: true},
 		}
 	case kind == "value" && len(arguments) >= 3:

@@ -67,7 +67,7 @@ func TestRecordsKeepTheirMeaning(t *testing.T) {
 			"declare(ptr poison, !3, ()",
 		}, {
 			"an assignment", "", offset + "\n%s = mul i8 %x, %y", "assign(i8 %s, !3, !DIExpression(), !7, ptr %r, !DIExpression()",
-			"assign(i8 poison, !3, (), !7, ptr %p, (constu 8 plus)",
+			"assign(!DIArgList(i8 %x, i8 %y), !3, (LLVM_arg 0 LLVM_arg 1 mul stack_value), !7, ptr %p, (constu 8 plus)",
 		}, {
 			"a float", "aarch64", "%r = fneg float %z", "value(float %r, !3, !DIExpression()",
 			"value(float %z, !3, (constu 2147483648 xor stack_value)",
@@ -89,6 +89,40 @@ func TestRecordsKeepTheirMeaning(t *testing.T) {
 			assert.Empty(t, out)
 		})
 	}
+}
+
+func TestARecordFollowsItsValueDownTheBlock(t *testing.T) {
+	const (
+		sum    = "%r = fadd float %z, %z\n"
+		store  = "store i8 0, ptr %p\n"
+		last   = "%l = load i8, ptr %p\n"
+		named  = "#dbg_value(float %r, !3, !8, !4)\n"
+		lost   = "#dbg_value(float poison, !3, !8, !4)\n"
+		second = "#dbg_value(i8 7, !3, !8, !4)\n"
+	)
+	for body, want := range map[string]string{
+		sum + named + store + last:          lost + store + sum + named + last,
+		sum + named + store + second + last: lost + store + second + sum + last,
+	} {
+		text := fmt.Sprintf(debugModule, "", "\n"+body, "value(i8 0, !3, !8")
+		module, err := rewritten(source(text), func(e *Edit) { e.Move(script{e}.id("%r"), script{e}.id("%l")) })
+		require.NoError(t, err)
+		assert.Contains(t, string(module), want)
+	}
+}
+
+func TestARecordUsesTheFirstDescriptionThatFits(t *testing.T) {
+	const body = "%r = call i8 @llvm.ctpop.i8(i8 %x)\n%unseen = add i64 %a, 1"
+	text := fmt.Sprintf(debugModule, "", body, "value(i8 %r, !3, !DIExpression()")
+	module, err := rewritten(source(text), func(e *Edit) {
+		s := script{e}
+		of := func(op Op, name string) Def { return Def{Op: op, Type: IntType(8), Args: []Ref{s.ref(name)}} }
+		e.Remove(s.id("%r"), Ref{})
+		e.Remove(s.id("%unseen"), Ref{})
+		e.Describe(s.id("%r"), of(Trunc, "%unseen"), of(BitReverse, "%y"), of(Trunc, "%b"), of(Not, "%y"))
+	})
+	require.NoError(t, err)
+	assert.Contains(t, string(module), "(i64 %b, !3, !DIExpression(DW_OP_constu, 255, DW_OP_and, DW_OP_stack_value)")
 }
 
 func bit(condition bool) uint64 {

@@ -1,112 +1,141 @@
 //go:build unix
 
-// Launcher times the compiles of a project in several ways: by clang alone, by clang in two steps
-// with the text of IR between them, and through eqsat cc. The project must be configured for clang,
-// with no launcher, and have been built.
+// Launcher builds real packages by their own makefiles, with clang alone and through eqsat cc. It times
+// the builds, runs the packages' tests, and counts the instructions that their programs execute.
+// It needs Debian's clang-22, make, valgrind and zlib1g-dev, and fetches the sources by apt.
 //
-//	go run ./bench/launcher [-rounds N] BUILD/compile_commands.json
+//	go run ./bench/launcher [-rounds N] [-flags FLAGS]
 package main
 
 import (
-	"encoding/json"
-	"errors"
 	"flag"
 	"fmt"
 	"log"
 	"math"
 	"os"
-	"os/exec"
-	"slices"
+	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/eqsat-go/eqsat/bench/internal/process"
 )
 
-// A compile is an entry of a compilation database, as CMake writes it.
-type compile struct {
-	Directory, Command, File string
-}
-
-// A way turns a compile into a script, in which $EQSAT is the program and $SCRATCH a folder.
-type way struct {
-	name   string
-	script func(compile) string
-}
-
-var ways = []way{
-	{"clang", func(c compile) string { return c.Command }},
-	{"clang in two steps", func(c compile) string {
-		return c.Command + ` -Xclang -emit-llvm -o "$SCRATCH/m.ll" && ` +
-			strings.TrimSuffix(c.Command, c.File) + `-Xclang -disable-llvm-passes -Qunused-arguments "$SCRATCH/m.ll"`
-	}},
-	{"eqsat cc -disable=all", func(c compile) string { return `"$EQSAT" cc -disable=all ` + c.Command }},
-	{"eqsat cc", func(c compile) string { return `"$EQSAT" cc ` + c.Command }},
+// A build is one copy of a package, for one compiler.
+type build struct {
+	process.Shell
+	seconds float64 // the least of its rounds
 }
 
 func main() {
 	log.SetFlags(0)
-	rounds := flag.Int("rounds", 3, "run each compile `n` times in each way, and count the fastest")
-	if flag.Parse(); flag.NArg() != 1 || *rounds < 1 {
-		log.Fatal("usage: launcher [-rounds N] compile_commands.json")
+	rounds := flag.Int("rounds", 3, "build each package `n` times in each way, and count the fastest")
+	flags := flag.String("flags", "", "the `flags` of eqsat cc")
+	flag.Parse()
+	if flag.NArg() > 0 || *rounds < 1 {
+		flag.Usage()
+		os.Exit(2)
 	}
-	if err := process.WithBuild(func(eqsat, scratch string) error { return run(eqsat, scratch, flag.Arg(0), *rounds) }); err != nil {
+	err := process.WithBuild(func(eqsat, scratch string) error {
+		if err := fetch(scratch); err != nil {
+			return err
+		}
+		fmt.Println("| Package | Measure | clang | eqsat cc | Change |\n|---|---|--:|--:|--:|")
+		for _, p := range packages {
+			if err := p.compare(scratch, eqsat+" cc "+*flags, *rounds); err != nil {
+				return fmt.Errorf("%s: %w", p.name, err)
+			}
+		}
+		fmt.Println("\nEvery test passes, and each program prints the same in both builds.")
+		return nil
+	})
+	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(eqsat, scratch, database string, rounds int) error {
-	compiles, err := readCompiles(database)
-	if err != nil {
+// fetch unpacks the packages in a folder, and writes the inputs of their programs there.
+func fetch(scratch string) error {
+	script := `root=$(go list -m -f '{{.Dir}}'); cd "$SCRATCH"; "$root/bench/corpus/fetch"`
+	for _, p := range packages {
+		script += " " + p.name
+	}
+	shell := process.Shell{Variables: []string{"SCRATCH=" + scratch, "LC_ALL=C"}}
+	if _, err := shell.Run(script + "; " + writeText); err != nil {
 		return err
 	}
-	environment := append(os.Environ(), "EQSAT="+eqsat, "SCRATCH="+scratch)
-	totals := make([]float64, len(ways))
-	for _, c := range compiles {
-		if err := addTimes(totals, c, rounds, environment); err != nil {
+	return os.WriteFile(filepath.Join(scratch, "work.js"), javaScript, 0o666)
+}
+
+func (p *sourcePackage) compare(scratch, launcher string, rounds int) error {
+	// The folders' names are equally long, since a program's path changes how much it executes.
+	var builds [2]build
+	for i, compiler := range []string{"clang-22", launcher + " clang-22"} {
+		folder := filepath.Join(scratch, fmt.Sprint(p.name, i))
+		builds[i] = build{process.Shell{Folder: folder, Variables: []string{"CC=" + compiler}}, math.Inf(1)}
+	}
+	// They take turns, so that a change in the machine's load falls on both.
+	for turn := range 2 * rounds {
+		if err := builds[turn%2].make(p, filepath.Join(scratch, p.name)); err != nil {
 			return err
 		}
 	}
-	fmt.Printf("| %-21s | CPU s | Over clang | Over two steps |\n|---|--:|--:|--:|\n", fmt.Sprint(len(compiles), " files"))
-	for i, w := range ways {
-		fmt.Printf("| %-21s | %5.2f | %+9.1f%% | %+13.1f%% |\n", w.name, totals[i], 100*(totals[i]/totals[0]-1), 100*(totals[i]/totals[1]-1))
+	printRow(p.name, "CPU seconds to build", builds[0].seconds, builds[1].seconds)
+	if _, err := builds[1].Run(p.test); err != nil {
+		return err
+	}
+	for _, w := range p.workloads {
+		before, want, err := builds[0].count(w.command)
+		if err != nil {
+			return err
+		}
+		after, got, err := builds[1].count(w.command)
+		if err != nil {
+			return err
+		}
+		if got != want {
+			return fmt.Errorf("%s prints something else when it is built with eqsat", w.command)
+		}
+		printRow("", "Million instructions to "+w.name, before/1e6, after/1e6)
 	}
 	return nil
 }
 
-func readCompiles(database string) (compiles []compile, err error) {
-	text, err := os.ReadFile(database)
+// make builds a fresh copy of a package.
+func (b *build) make(p *sourcePackage, source string) error {
+	if err := os.RemoveAll(b.Folder); err != nil {
+		return err
+	}
+	if err := os.CopyFS(b.Folder, os.DirFS(source)); err != nil {
+		return err
+	}
+	if _, err := b.Run(p.configure); err != nil {
+		return err
+	}
+	out, err := b.Run(p.build)
+	if err == nil && strings.Contains(out.Stderr, "eqsat: warning") {
+		return fmt.Errorf("a file was compiled without eqsat:\n%s", out.Stderr)
+	}
+	b.seconds = min(b.seconds, out.Seconds)
+	return err
+}
+
+var executed = regexp.MustCompile(`I +refs: +([\d,]+)`)
+
+// count returns how many instructions a command executes, its libraries' too, and what it prints.
+func (b *build) count(command string) (instructions float64, output string, err error) {
+	out, err := b.Run("unset CC; valgrind --tool=cachegrind --cache-sim=no --cachegrind-out-file=counts " + command)
 	if err != nil {
-		return nil, err
+		return 0, "", err
 	}
-	if err := json.Unmarshal(text, &compiles); err != nil {
-		return nil, fmt.Errorf("%s: %w", database, err)
+	match := executed.FindStringSubmatch(out.Stderr)
+	if match == nil {
+		return 0, "", fmt.Errorf("valgrind gave no count:\n%s", out.Stderr)
 	}
-	if len(compiles) == 0 {
-		return nil, errors.New("the database has no compiles")
-	}
-	for _, c := range compiles {
-		if !strings.HasSuffix(c.Command, " "+c.File) {
-			return nil, fmt.Errorf("the command for %s does not end in its name", c.File)
-		}
-	}
-	return compiles, nil
+	instructions, err = strconv.ParseFloat(strings.ReplaceAll(match[1], ",", ""), 64)
+	return instructions, out.Stdout, err
 }
 
-// addTimes takes the ways in turn, so that a change in the machine's load falls on them all.
-func addTimes(totals []float64, c compile, rounds int, environment []string) error {
-	least := slices.Repeat([]float64{math.Inf(1)}, len(ways))
-	for range rounds {
-		for i, w := range ways {
-			cmd := exec.Command("sh", "-c", w.script(c))
-			cmd.Dir, cmd.Env = c.Directory, environment
-			if out, err := cmd.CombinedOutput(); err != nil {
-				return fmt.Errorf("%s, %s: %w\n%s", c.File, w.name, err, out)
-			}
-			least[i] = min(least[i], process.UsageOf(cmd.ProcessState).Seconds)
-		}
-	}
-	floats.Add(totals, least)
-	return nil
+func printRow(name, measure string, before, after float64) {
+	fmt.Printf("| %s | %s | %.2f | %.2f | %+.2f%% |\n", name, measure, before, after, 100*(after/before-1))
 }

@@ -56,8 +56,8 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%d functions, %.1f%% with addresses and loads, %.1f%% changed: %v; %d failures\n",
-		c.functions, c.percent(c.withAddresses), c.percent(c.changed()), c.tally, c.failures)
+	fmt.Printf("%d functions, %.1f%% with addresses and loads, %.1f%% changed: %v; %d undecided differences, %d failures\n",
+		c.functions, c.percent(c.withAddresses), c.percent(c.changed()), c.tally, c.suspects, c.failures)
 	if c.failures > 0 {
 		os.Exit(1)
 	}
@@ -85,8 +85,8 @@ func optimize(ctx context.Context, module []byte, setting fuzz.Setting) ([]byte,
 }
 
 type campaign struct {
-	tally                              verify.Tally
-	functions, withAddresses, failures uint64
+	tally                                        verify.Tally
+	functions, withAddresses, suspects, failures uint64
 }
 
 func (c *campaign) percent(count uint64) float64 { return 100 * float64(count) / float64(c.functions) }
@@ -142,6 +142,9 @@ func (c *campaign) record(batch fuzz.Batch, first uint64) error {
 		c.tally.Add(result)
 		if !result.Unchanged {
 			changed = append(changed, i)
+		}
+		if result.Suspect {
+			c.suspects++
 		}
 		if *verbose && result.Verdict == verify.Unsupported {
 			fmt.Println(result)

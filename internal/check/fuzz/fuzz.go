@@ -138,8 +138,23 @@ func (z *Fuzzer) judge(ctx context.Context, batch Batch, llvmVersion int) ([]ver
 	if err := z.validate(ctx, after); err != nil {
 		return nil, err
 	}
-	return verify.Modules(ctx, before, after, verify.Options{Strict: true, Trials: z.Trials, LLVMVersion: llvmVersion})
+	options := verify.Options{Strict: true, Trials: z.Trials, LLVMVersion: llvmVersion}
+	results, err := verify.Modules(ctx, before, after, options)
+	options.Trials *= suspectFactor
+	for i := 0; i < len(results) && err == nil; i++ {
+		if !results[i].Suspect {
+			continue
+		}
+		options.Only = []string{results[i].Function}
+		var again []verify.Result
+		again, err = verify.Modules(ctx, before, after, options)
+		copy(results[i:], again)
+	}
+	return results, err
 }
+
+// suspectFactor multiplies the trials, and with them the search for open choices, where a difference was left undecided.
+const suspectFactor = 32
 
 // validate reads each function afresh, so that the optimizer's own checks do not vouch for it.
 func (z *Fuzzer) validate(ctx context.Context, m *ir.Module) error {

@@ -27,18 +27,18 @@ func (r *run) freeze(v value) []lane {
 			lanes[i] = r.frozenBits(l.Bits.Width())
 			lanes[i].taint |= l.taint | arbitrary
 		}
-		r.freezes = append(r.freezes, lanes[i].Bits)
+		r.freezes[l.Bits.Width()] = append(r.freezes[l.Bits.Width()], lanes[i].Bits)
 	}
 	r.freezing = false
 	return lanes
 }
 
-// frozenBits is anyBits for a freeze. The source first tries what the target's freeze of the same rank gave.
+// frozenBits is anyBits for a freeze. The source first tries what the target's freeze of the same rank
+// gave, or else its last, into which it may have merged the others.
 func (r *run) frozenBits(width uint32) lane {
-	rank := len(r.freezes)
-	mayCopy := !r.isTarget && rank < len(r.other.freezes) && r.other.freezes[rank].Width() == width
-	if mayCopy && r.ask(2) == 0 {
-		return lane{Number: sem.Number{Bits: r.other.freezes[rank]}, taint: r.touched}
+	if models := r.other.freezes[width]; !r.isTarget && len(models) > 0 && r.ask(2) == 0 {
+		rank := min(len(r.freezes[width]), len(models)-1)
+		return lane{Number: sem.Number{Bits: models[rank]}, taint: r.touched}
 	}
 	return r.anyBits(width)
 }

@@ -110,7 +110,7 @@ func (c checker) compare(ctx context.Context, p *pair) (Result, error) {
 		result, err = t.prove(ctx, result)
 	}
 	if result.Verdict != Refuted && t.undefDoubt != "" { // proofs say nothing of undef
-		return unsupported(t.undefDoubt), err
+		return suspect(t.undefDoubt), err
 	}
 	return result, err
 }

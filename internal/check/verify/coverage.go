@@ -132,12 +132,12 @@ func (t *tester) noteUndefs(c comparison, s style) {
 
 func (t *tester) summary() Result {
 	if t.doubt != "" || t.undefDoubt != "" {
-		return unsupported(cmp.Or(t.doubt, t.undefDoubt))
+		return suspect(cmp.Or(t.doubt, t.undefDoubt))
 	}
 	for _, v := range t.changed {
 		switch covered := t.coverage[v]; {
 		case covered.doubted > covered.defined:
-			return unsupported(t.source.quote(v) + " mostly differs, but too many open choices might explain it")
+			return suspect(t.source.quote(v) + " mostly differs, but too many open choices might explain it")
 		case covered.matched == 0:
 			return unsupported("no input gets to " + t.source.quote(v) + " without undefined behaviour")
 		case covered.defined == 0 && covered.unforced == 0: // the poison may come from forcing the path

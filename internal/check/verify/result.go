@@ -23,6 +23,8 @@ type Result struct {
 	Detail string
 	// Input has, for a refuted function, a line for each argument and for each result of an effect.
 	Input []string
+	// Suspect is set if it is unsupported for a difference that more trials might refute it by, or explain.
+	Suspect bool
 	// Unchanged is set if the two definitions are the same.
 	Unchanged bool
 }
@@ -72,3 +74,7 @@ func (t Tally) String() string {
 }
 
 func unsupported(reason string) Result { return Result{Verdict: Unsupported, Detail: reason} }
+
+func suspect(difference string) Result {
+	return Result{Verdict: Unsupported, Detail: difference, Suspect: true}
+}

@@ -51,7 +51,7 @@ type run struct {
 	values, scratch []value
 	arena           []lane
 	numbers         []sem.Number          // scratch space
-	freezes         []sem.Bits            // each lane that a freeze gave
+	freezes         map[uint32][]sem.Bits // by width, each lane that a freeze gave
 	computed        map[uint32][]sem.Bits // by width; see numbersOf
 	extents         []extent
 	memory          memory
@@ -83,7 +83,7 @@ type event struct {
 
 func newRun(p *program) *run {
 	r := &run{program: p, values: make([]value, len(p.code)), memory: memory{cells: map[uint64]cell{}}}
-	r.computed = map[uint32][]sem.Bits{}
+	r.freezes, r.computed = map[uint32][]sem.Bits{}, map[uint32][]sem.Bits{}
 	r.m = sem.NewEvaluator(p.env, func(sem.Choice) bool { return r.ask(2) == 1 })
 	return r
 }
@@ -97,7 +97,7 @@ func (r *run) start(t *trial) {
 	r.events, r.reads, r.hazards = r.events[:0], r.reads[:0], r.hazards[:0]
 	r.path, r.drawn, r.questions = r.path[:0], r.drawn[:0], r.questions[:0]
 	r.risk, r.committed, r.trap, r.finished, r.m.UB = 0, 0, nil, false, false
-	r.freezes = r.freezes[:0]
+	clear(r.freezes)
 	clear(r.computed)
 	r.memory.forget()
 	r.memory.epoch = 0

@@ -17,6 +17,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -80,11 +81,7 @@ func Modules(ctx context.Context, before, after *ir.Module, opts Options) ([]Res
 			continue
 		}
 		group.Go(func() error {
-			var f, g ir.Function
-			faults[n] = cmp.Or(ctx.Err(), before.ParseFunction(i, &f), after.ParseFunction(j, &g))
-			if faults[n] == nil {
-				results[n], faults[n] = c.functions(ctx, &f, &g)
-			}
+			results[n], faults[n] = c.definitions(ctx, before, i, after, j)
 			return faults[n]
 		})
 	}
@@ -92,6 +89,23 @@ func Modules(ctx context.Context, before, after *ir.Module, opts Options) ([]Res
 		return nil, cmp.Or(faults...) // the first in the file, whichever was met first
 	}
 	return results, nil
+}
+
+// definitions checks two functions by their indices. It runs on a goroutine of its own, where no
+// caller could recover from a panic.
+func (c checker) definitions(
+	ctx context.Context, before *ir.Module, i int, after *ir.Module, j int,
+) (_ Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal fault in verifying @%s: %v\n%s", before.Definitions[i].Name, cause, debug.Stack())
+		}
+	}()
+	var f, g ir.Function
+	if err := cmp.Or(ctx.Err(), before.ParseFunction(i, &f), after.ParseFunction(j, &g)); err != nil {
+		return Result{}, err
+	}
+	return c.functions(ctx, &f, &g)
 }
 
 func choose(m *ir.Module, only []string) ([]int, error) {

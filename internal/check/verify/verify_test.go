@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"context"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -95,4 +96,15 @@ func TestMalformedFunctionIsAnErrorWithItsPlace(t *testing.T) {
 	_, err := Modules(t.Context(), parse(t, "before.ll", before), parse(t, "after.ll", after), Options{})
 	require.Error(t, err)
 	assert.True(t, strings.HasPrefix(err.Error(), "after.ll:2:15: error: %b is used where"), err)
+}
+
+type panickingContext struct{ context.Context }
+
+func (panickingContext) Err() error { panic("a bug") }
+
+func TestAPanicIsAnErrorAndNoVerdict(t *testing.T) {
+	m := parse(t, "a.ll", "define void @f() {\n  ret void\n}\n")
+	results, err := Modules(panickingContext{t.Context()}, m, m, Options{})
+	require.ErrorContains(t, err, "internal fault in verifying @f: a bug")
+	assert.Nil(t, results)
 }

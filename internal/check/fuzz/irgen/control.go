@@ -171,6 +171,11 @@ func (g *generator) repeat(duplicate *node) {
 // loop emits a loop that carries some values round at most a few times.
 func (g *generator) loop(depth int) {
 	counter := ir.IntType(32)
+	var twins []id
+	if g.hazards && g.Ops == nil && g.oneIn(4) {
+		counter = ir.IntType(2) // so that verify can try every value of both twins
+		twins = g.frozenTwins(counter)
+	}
 	phis, header := g.newPhis(), g.newBlock()
 	g.feed(phis, 1)
 	count := g.add(node{op: ir.Phi, typ: counter, operands: []id{g.integer(counter, 0)}, from: []int{g.block}})
@@ -179,6 +184,9 @@ func (g *generator) loop(depth int) {
 	carried := g.place(phis)
 	if g.idioms || g.addresses {
 		g.scope = append(g.scope, count)
+	}
+	if twins != nil {
+		g.offsetTwins(twins, count)
 	}
 	g.region(1+g.IntN(4), depth)
 	g.feed(phis, 1)

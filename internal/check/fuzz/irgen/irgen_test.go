@@ -62,6 +62,7 @@ func TestEveryShapeOfTextAppears(t *testing.T) {
 	for _, shape := range []string{
 		`= invoke `, `= callbr `, `<vscale x`, `#dbg_value\(!DIArgList`, `\n\d+:`, `%"`, `\ndead:`, `!range`, `!noundef`,
 		`call range\(`, `phi ptr`, `getelementptr inbounds \{`, `label %b1, label %b1\n`,
+		`= freeze i2 .*\n.* = freeze i2 `,
 	} {
 		assert.True(t, regexp.MustCompile(shape).MatchString(text), shape)
 	}

@@ -83,14 +83,17 @@ func parseRule(file diag.File, line *pattern.Line) (*Rule, error) {
 }
 
 func (r *Rule) parseSides(line *pattern.Line) (err error) {
-	if r.Left, err = line.Term(&r.Scope); err != nil {
+	r.Left, err = line.Term(&r.Scope)
+	if err != nil {
 		return err
 	}
 	arrow := line.Word()
-	if r.Equivalence = arrow == "<=>"; !r.Equivalence && arrow != "=>" {
+	r.Equivalence = arrow == "<=>"
+	if !r.Equivalence && arrow != "=>" {
 		return line.Errorf("expected => or <=>").WithHelp("put a space on each side of the arrow")
 	}
-	if r.Right, err = line.Term(&r.Scope); err != nil {
+	r.Right, err = line.Term(&r.Scope)
+	if err != nil {
 		return err
 	}
 	if !r.Scope.Unify(r.Left, r.Right) {

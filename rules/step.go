@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"slices"
-
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
@@ -50,7 +48,8 @@ func parseStep(line *pattern.Line) (*Step, error) {
 		step.Views = append(step.Views, op)
 	}
 	if step.Action.takesViews() && step.Views == nil {
-		return nil, line.Errorf("%s needs an operator", step.Action).WithHelp("for example: " + string(step.Action) + " zext")
+		return nil, line.Errorf("%s needs an operator", step.Action).
+			WithHelp("for example: " + string(step.Action) + " zext")
 	}
 	return step, nil
 }
@@ -58,16 +57,15 @@ func parseStep(line *pattern.Line) (*Step, error) {
 func parseView(line *pattern.Line, word string) (ir.Op, error) {
 	var names []string
 	for op := range ir.NumOps {
-		if op.Pure() && op.Info().Form != ir.ConstantOnly {
+		switch {
+		case !op.Pure() || op.Info().Form == ir.ConstantOnly:
+		case op.String() != word:
 			names = append(names, op.String())
-		}
-		if !op.Pure() || op.String() != word || !slices.Contains(names, word) {
-			continue
-		}
-		if op.Is(ir.Arithmetic | ir.MayTrap | ir.Nondeterministic) {
+		case op.Is(ir.Arithmetic | ir.MayTrap | ir.Nondeterministic):
 			return 0, line.Errorf("%v cannot be a view: a copy of it might trap, or give another result", op)
+		default:
+			return op, nil
 		}
-		return op, nil
 	}
 	return 0, line.Errorf("%v", diag.Unknown("operator", word, names))
 }

@@ -81,7 +81,8 @@ func parseRange(line *pattern.Line) (laneTest, error) {
 	numbers := [3]int64{2: 1}
 	for i := 0; i < 2 || i == 2 && line.Peek() != ""; i++ {
 		var err error
-		if numbers[i], err = strconv.ParseInt(line.Word(), 0, 64); err != nil || numbers[2] <= 0 {
+		numbers[i], err = strconv.ParseInt(line.Word(), 0, 64)
+		if err != nil || numbers[2] <= 0 {
 			return nil, line.Errorf("expected range LOW HIGH, and perhaps a STEP above zero")
 		}
 	}
@@ -142,5 +143,6 @@ func isBitmask(c ir.Constant, value int64) bool {
 func isMinifloat(c ir.Constant, _ int64) bool {
 	value, ok := c.Float64(0)
 	fraction, exponent := math.Frexp(math.Abs(value))
-	return ok && fraction > 0 && fraction < 1 && -2 <= exponent && exponent <= 5 && fraction*32 == math.Trunc(fraction*32)
+	hasFiveBits := fraction > 0 && fraction < 1 && fraction*32 == math.Trunc(fraction*32)
+	return ok && hasFiveBits && -2 <= exponent && exponent <= 5
 }

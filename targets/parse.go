@@ -53,7 +53,8 @@ func Parse(file diag.File) (*Target, error) {
 }
 
 var directives = []string{
-	"machine", "llc", "architectures", "implies", "cpus", "types", "legal", "form", "constants", "refolds", "counters", "without", "otherwise",
+	"machine", "llc", "architectures", "implies", "cpus", "types", "legal", "form", "constants",
+	"refolds", "counters", "without", "otherwise",
 }
 
 func (p *parser) directive() (err error) {
@@ -84,9 +85,7 @@ func (p *parser) directive() (err error) {
 		p.RewritesCounters = true
 		return nil
 	case "without":
-		for word := p.line.Word(); word != ""; word = p.line.Word() {
-			p.Without = append(p.Without, word)
-		}
+		p.Without = append(p.Without, rest(p.line)...)
 		return nil
 	case "otherwise":
 		p.Otherwise, err = p.amount(p.line.Word())
@@ -95,40 +94,9 @@ func (p *parser) directive() (err error) {
 		if name, ok := strings.CutSuffix(word, ":"); ok && name != "" {
 			return p.instruction(name)
 		}
-		return p.line.Errorf("expected a directive, or an instruction's name and a colon").WithHelp(diag.Suggest(word, directives))
+		return p.line.Errorf("expected a directive, or an instruction's name and a colon").
+			WithHelp(diag.Suggest(word, directives))
 	}
-}
-
-// read takes a line if it belongs to the header.
-func (h *Header) read(line *pattern.Line) (isHeader bool, err error) {
-	switch {
-	case line.Skip("machine"):
-		name, err := readName(line)
-		h.Machines = append(h.Machines, Machine{Name: name, Features: rest(line)})
-		return true, err
-	case line.Skip("llc"):
-		return true, h.readLLC(line)
-	case line.Skip("architectures"):
-		h.Architectures = append(h.Architectures, rest(line)...)
-		return true, nil
-	default:
-		return false, nil
-	}
-}
-
-// readLLC takes only the flags that name a machine: a file must not make llc load or write others.
-func (h *Header) readLLC(line *pattern.Line) error {
-	if len(h.Machines) == 0 {
-		return line.Errorf("an llc line follows the machine that it describes")
-	}
-	m := &h.Machines[len(h.Machines)-1]
-	for word := line.Word(); word != ""; word = line.Word() {
-		if name, _, ok := strings.Cut(word, "="); !ok || name != "-mtriple" && name != "-mcpu" && name != "-mattr" {
-			return line.Errorf("expected -mtriple=, -mcpu= or -mattr=")
-		}
-		m.LLC = append(m.LLC, word)
-	}
-	return nil
 }
 
 // implies returns the names before the features that they imply.
@@ -147,7 +115,8 @@ func (p *parser) implies() ([]string, error) {
 
 func (p *parser) legal() error {
 	types, err := p.types(p.line.Word())
-	if p.legalTypes += len(types); p.legalTypes > maxTypes {
+	p.legalTypes += len(types)
+	if p.legalTypes > maxTypes {
 		return p.line.Errorf("more than the limit of %d legal types", maxTypes)
 	}
 	p.Legal = append(p.Legal, LegalTypes{types, p.condition()})
@@ -236,7 +205,8 @@ func (p *parser) constants() error {
 	if err != nil {
 		return err
 	}
-	if p.constantWords += len(strings.Fields(p.line.Rest())); p.constantWords > maxConstants {
+	p.constantWords += len(strings.Fields(p.line.Rest()))
+	if p.constantWords > maxConstants {
 		return p.line.Errorf("more than the limit of %d words that define constants", maxConstants)
 	}
 	if p.Constants[name] == nil {

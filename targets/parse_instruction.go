@@ -11,12 +11,14 @@ import (
 func (p *parser) instruction(name string) (err error) {
 	in := &Instruction{Name: name, Offset: p.line.Offset()}
 	if ahead := *p.line; ahead.Word() != "(" && ahead.Peek() == "=" {
-		if in.Form = p.FormNamed(p.line.Word()); in.Form < 0 {
+		in.Form = p.FormNamed(p.line.Word())
+		if in.Form < 0 {
 			return p.line.Errorf("unknown form").WithHelp("declare it first, with: form NAME")
 		}
 		p.line.Word()
 	}
-	if in.Pattern, err = p.line.Term(&in.Scope); err != nil {
+	in.Pattern, err = p.line.Term(&in.Scope)
+	if err != nil {
 		return err
 	}
 	in.Scope.Close(in.Pattern)
@@ -32,7 +34,8 @@ func (p *parser) instruction(name string) (err error) {
 	}
 	for _, term := range patterns {
 		variant := *in
-		if variant.Pattern = term; name == in.Pattern.Op.String() {
+		variant.Pattern = term
+		if name == in.Pattern.Op.String() {
 			variant.Name = term.Op.String()
 		}
 		p.Instructions = append(p.Instructions, &variant)
@@ -50,7 +53,8 @@ func (p *parser) pricing(in *Instruction) error {
 		if err != nil {
 			return err
 		}
-		if in.Prices = append(in.Prices, price); len(in.Prices) > maxPrices {
+		in.Prices = append(in.Prices, price)
+		if len(in.Prices) > maxPrices {
 			return p.line.Errorf("more than the limit of %d prices", maxPrices)
 		}
 	}
@@ -62,7 +66,8 @@ func (p *parser) pricing(in *Instruction) error {
 }
 
 var marks = map[string]Marks{
-	"shared": Shared, "unshared": Unshared, "sole": Sole, "forced": Forced, "recombined": Recombined, "crosses": Crosses,
+	"shared": Shared, "unshared": Unshared, "sole": Sole, "forced": Forced,
+	"recombined": Recombined, "crosses": Crosses,
 }
 
 func (p *parser) atPrice() bool {
@@ -73,7 +78,8 @@ func (p *parser) atPrice() bool {
 // price reads TYPES=AMOUNT, or an amount alone for any type.
 func (p *parser) price(word string) (price Price, err error) {
 	if list, amount, typed := strings.Cut(word, "="); typed {
-		if price.Types, err = p.types(list); err != nil {
+		price.Types, err = p.types(list)
+		if err != nil {
 			return price, err
 		}
 		word = amount
@@ -115,6 +121,7 @@ func (p *parser) checkTerm(in *Instruction, t *pattern.Term) error {
 		return nil
 	default:
 		return p.line.ErrorAt(t, "a target cannot price this").
-			WithHelp("besides pure operators there are (load), and as a whole pattern (store x), (br x), (ret x) and, for an address, (load x)")
+			WithHelp("besides pure operators there are (load), and as a whole pattern " +
+				"(store x), (br x), (ret x) and, for an address, (load x)")
 	}
 }

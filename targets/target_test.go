@@ -91,15 +91,3 @@ func TestTriplesFindTheirTarget(t *testing.T) {
 	require.NoError(t, err)
 	assert.Nil(t, target)
 }
-
-func BenchmarkParse(b *testing.B) {
-	for _, name := range targets.Names() {
-		target, _, err := targets.Named(name)
-		require.NoError(b, err)
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				_, _ = targets.Parse(target.File)
-			}
-		})
-	}
-}

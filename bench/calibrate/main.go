@@ -40,10 +40,12 @@ func main() {
 	flag.IntVar(&s.worst, "worst", 5, "how many disagreements of each kind to list")
 	printOnly := flag.Bool("print", false, "only print the functions of the seed")
 	flag.Parse()
-	if log.SetFlags(0); s.size < 1 {
+	log.SetFlags(0)
+	if s.size < 1 {
 		log.Fatal("calibrate: -size takes a number above zero")
 	}
-	if s.files = flag.Args(); *printOnly {
+	s.files = flag.Args()
+	if *printOnly {
 		fmt.Print(string(generate(s.seed, s.functions, s.size)))
 		return
 	}

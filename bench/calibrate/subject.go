@@ -63,7 +63,8 @@ func newSubject(target *targets.Target, m targets.Machine, cpu string) (s *subje
 			s.address = t
 		}
 	}
-	if s.compiler, err = machine.For(m); err != nil {
+	s.compiler, err = machine.For(m)
+	if err != nil {
 		return nil, err
 	}
 	s.opt, err = llvmtool.Find("opt")

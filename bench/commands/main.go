@@ -1,15 +1,14 @@
 //go:build unix
 
 // Commands prints the processor time and the peak memory of each eqsat command, and of the library
-// call, on a small and a large input. Each flag takes the two paths, joined by a comma.
+// call, on a small and a large input. Run it from the repository's root, with a large module of IR.
+// bench/launcher measures eqsat cc.
 //
-//	go run ./bench/commands -ir a.ll,b.ll -c a.c,b.c -rules a.rules,b.rules -eqs a.eqs,b.eqs -json a.json,b.json
+//	go run ./bench/commands LARGE.ll
 package main
 
 import (
 	"context"
-	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"log"
@@ -23,29 +22,37 @@ import (
 	"github.com/eqsat-go/eqsat/bench/internal/process"
 )
 
-// A row is a command line, in which IN stands for the input of its kind and OUT for a scratch file.
-type row struct{ kind, line string }
+// A suite is some command lines, in which IN stands for each of two inputs and OUT for a scratch file.
+type suite struct {
+	small, large string
+	lines        []string
+}
 
-var rows = []row{
-	{"ir", "optimize IN -o OUT.ll"},
-	{"ir", library + " IN"},
-	{"ir", "optimize -verify IN"},
-	{"ir", "optimize -engine greedy IN"},
-	{"ir", "verify -no-solver IN OUT.ll"},
-	{"ir", "explain IN"},
-	{"ir", "explain -html OUT.html IN"},
-	{"ir", "compare -no-llvm IN"},
-	{"ir", "scan -no-llvm IN"},
-	{"ir", "rules ablate IN"},
-	{"c", "cc clang-22 -O2 -w -c IN -o OUT.o"},
-	{"rules", "rules list IN"},
-	{"rules", "rules graph IN"},
-	{"rules", "rules loops IN"},
-	{"rules", "rules prove -no-z3 IN"},
-	{"rules", "rules discover -rules IN"},
-	{"eqs", "saturate IN"},
-	{"json", "extract IN"},
-	{"", "targets"},
+func suites(largeModule string) []suite {
+	return []suite{
+		{"examples/negate.ll", largeModule, []string{
+			"optimize IN -o OUT.ll",
+			library + " IN",
+			"optimize -engine greedy IN",
+			"verify -no-solver IN OUT.ll",
+			"explain IN",
+			"explain -html OUT.html IN",
+			"compare -no-llvm IN",
+			"scan -no-llvm IN",
+			"rules matches -no-llvm -watch bits IN",
+			"rules ablate IN",
+		}},
+		{"examples/tutorial/shift.rules", "rules/builtin/select.rules", []string{
+			"rules prove -no-z3 IN",
+			"rules graph IN",
+			"rules loops IN",
+			"rules discover -rules IN",
+		}},
+		{"examples/sums.eqs", "bench/engine/workloads/matrix.eqs", []string{
+			"saturate -json OUT.json IN",
+			"extract OUT.json",
+		}},
+	}
 }
 
 // library makes this program call eqsat.Optimize, so that the call is measured as a process too.
@@ -53,17 +60,22 @@ const library = "eqsat.Optimize"
 
 func main() {
 	log.SetFlags(0)
-	run := measureAll
-	if len(os.Args) == 3 && os.Args[1] == library {
-		run = callLibrary
+	var err error
+	switch args := os.Args[1:]; {
+	case len(args) == 2 && args[0] == library:
+		err = callLibrary(args[1])
+	case len(args) == 1 && !strings.HasPrefix(args[0], "-"):
+		err = process.WithBuild(func(program, scratch string) error { return measureAll(program, scratch, args[0]) })
+	default:
+		log.Fatal("usage: commands LARGE.ll")
 	}
-	if err := run(); err != nil {
+	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func callLibrary() error {
-	text, err := os.ReadFile(os.Args[2])
+func callLibrary(path string) error {
+	text, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
@@ -74,23 +86,14 @@ func callLibrary() error {
 	return result.Print(io.Discard)
 }
 
-func measureAll() error {
-	inputs := map[string]*string{"": new(",")}
-	for _, kind := range []string{"ir", "c", "rules", "eqs", "json"} {
-		inputs[kind] = flag.String(kind, "", "a small and a large input of this kind")
-	}
-	flag.Parse()
-	return process.WithBuild(func(program, scratch string) error {
-		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-		fmt.Fprintln(table, "command\tsmall s\tMB\tlarge s\tMB")
-		for _, r := range rows {
-			small, large, given := strings.Cut(*inputs[r.kind], ",")
-			if !given {
-				continue
-			}
-			fmt.Fprint(table, r.line)
-			for i, input := range []string{small, large} {
-				usage, err := measure(program, r.line, input, filepath.Join(scratch, fmt.Sprint("out", i)))
+func measureAll(program, scratch, largeModule string) error {
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "command\tsmall s\tMB\tlarge s\tMB")
+	for _, s := range suites(largeModule) {
+		for _, line := range s.lines {
+			fmt.Fprint(table, line)
+			for i, input := range []string{s.small, s.large} {
+				usage, err := measure(program, line, input, filepath.Join(scratch, fmt.Sprint("out", i)))
 				if err != nil {
 					return err
 				}
@@ -98,8 +101,8 @@ func measureAll() error {
 			}
 			fmt.Fprintln(table)
 		}
-		return table.Flush()
-	})
+	}
+	return table.Flush()
 }
 
 func measure(program, line, input, output string) (process.Usage, error) {
@@ -112,9 +115,9 @@ func measure(program, line, input, output string) (process.Usage, error) {
 	}
 	var messages strings.Builder
 	command := exec.Command(program, args...)
-	command.Stderr = &messages
+	command.Stderr, command.Env = &messages, append(os.Environ(), "EQSAT_CACHE=off")
 	if err := command.Run(); err != nil {
-		return process.Usage{}, errors.Join(fmt.Errorf("%v: %w", command, err), errors.New(messages.String()))
+		return process.Usage{}, fmt.Errorf("%v: %w\n%s", command, err, &messages)
 	}
 	return process.UsageOf(command.ProcessState), nil
 }

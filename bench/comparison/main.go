@@ -83,7 +83,8 @@ func (s suite) size(form compare.Form) float64 {
 
 // saved is how much smaller a form is than the input, if it was measured.
 func (s suite) saved(form compare.Form) (amount float64, measured bool) {
-	if _, measured = s.Measures[form]; measured {
+	_, measured = s.Measures[form]
+	if measured {
 		amount = s.size(compare.Input) - s.size(form)
 	}
 	return amount, measured

@@ -19,8 +19,8 @@ import (
 )
 
 // fake is an engine that prints the given figures.
-func fake(nodes, seconds, wall string) []string {
-	return []string{"sh", "-c", "echo classes 1 nodes " + nodes + " seconds " + seconds + "; echo wall " + wall + " >&2"}
+func fake(nodes, seconds string) []string {
+	return []string{"sh", "-c", "echo classes 1 nodes " + nodes + " seconds " + seconds}
 }
 
 func TestRatiosAreAgainstTheFasterPeer(t *testing.T) {
@@ -30,15 +30,13 @@ func TestRatiosAreAgainstTheFasterPeer(t *testing.T) {
 		egglog, egg []string
 		want        string
 	}{
-		{"egg is faster", fake("7", "10", "0"), fake("7", "3", "0"), `\| 6.0 \|\n.*mean( \|){9} 6.0 \|`},
-		{"egglog is faster", fake("7", "10", "0"), fake("7", "30", "0"), `\| 30.000 \| \d+ \| 1.50 \| 20.0 \|`},
-		{"one peer", nil, fake("7", "3", "0"), `\| 0.500 \| \d+ \| 3.000 \| \d+ \| 1.50 \| 6.0 \|`},
-		{"no peer", nil, nil, `\| 0.500 \| \d+ \| 1.50 \|\n$`},
+		{"egg is faster", fake("7", "10"), fake("7", "3"), `\| 6.0 \|\n.*mean( \|){8} 6.0 \|`},
+		{"egglog is faster", fake("7", "10"), fake("7", "30"), `\| 30.000 \| \d+ \| 20.0 \|`},
+		{"one peer", nil, fake("7", "3"), `\| 0.500 \| \d+ \| 3.000 \| \d+ \| 6.0 \|`},
+		{"no peer", nil, nil, `\| 0.500 \| \d+ \|\n$`},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			commands := [numEngines][]string{
-				fake("7", "0.5", "0"), tc.egglog, tc.egg, fake("7", "1", "0.6"), fake("7", "1", "0.4"),
-			}
+			commands := [numEngines][]string{fake("7", "0.5"), tc.egglog, tc.egg}
 			r, err := measure("sums", commands, "w.eqs", 2)
 			require.NoError(t, err)
 			assert.Regexp(t, tc.want, table("workload", []result{r}))
@@ -54,7 +52,7 @@ func TestRatiosAreAgainstTheFasterPeer(t *testing.T) {
 
 func TestEnginesMustAgreeOnTheCounts(t *testing.T) {
 	tooltest.Need(t, "sh")
-	_, err := measure("w", [numEngines][]string{ours: fake("7", "1", "1"), egglog: fake("8", "1", "1")}, "w.eqs", 1)
+	_, err := measure("w", [numEngines][]string{ours: fake("7", "1"), egglog: fake("8", "1")}, "w.eqs", 1)
 	assert.ErrorContains(t, err, "8 nodes, but eqsat with 1 and 7")
 }
 

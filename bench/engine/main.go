@@ -18,7 +18,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/eqsat-go/eqsat/bench/internal/process"
@@ -26,7 +25,6 @@ import (
 
 var (
 	runs      = flag.Int("runs", 5, "run each program `N` times")
-	threads   = flag.Int("j", 1, "also compare the wall time on `N` threads with that on one")
 	python    = flag.String("python", "", "measure egglog, with the `interpreter` that has its package")
 	eggDriver = flag.String("egg", "", "measure egg, with the `driver` that runs workloads and clients on it")
 	plotTo    = flag.String("plot", "", "draw the results in `FILE`, such as docs/engine.svg")
@@ -65,10 +63,6 @@ func run(eqsat, scratch string) error {
 
 func measureWorkloads(eqsat string, paths []string) error {
 	commands := [numEngines][]string{ours: {eqsat, "saturate"}}
-	if *threads > 1 {
-		commands[timed] = []string{eqsat, "saturate", "-stats"}
-		commands[threaded] = []string{eqsat, "saturate", "-stats", "-j", strconv.Itoa(*threads)}
-	}
 	if *python != "" {
 		commands[egglog] = []string{*python, home + "egglog-run"}
 	}

@@ -18,8 +18,6 @@ const (
 	ours engine = iota
 	egglog
 	egg
-	timed // ours, with the statistics that give its wall time
-	threaded
 	numEngines
 )
 
@@ -28,7 +26,7 @@ var engineNames = [...]string{ours: "eqsat", egglog: "egglog", egg: "egg"}
 // A sample is what an engine did on one input. It is zero if the engine was not run.
 type sample struct {
 	classes, nodes int
-	cpu, wall      float64 // seconds of saturation
+	cpu            float64 // seconds of saturation
 	megabytes      float64 // the peak of the whole process
 }
 
@@ -67,7 +65,7 @@ func (r *result) add(e engine, s sample) {
 		r.best[e] = s
 	}
 	best := &r.best[e]
-	best.cpu, best.wall, best.megabytes = min(best.cpu, s.cpu), min(best.wall, s.wall), min(best.megabytes, s.megabytes)
+	best.cpu, best.megabytes = min(best.cpu, s.cpu), min(best.megabytes, s.megabytes)
 }
 
 func sampleOnce(command []string, path string) (sample, error) {
@@ -82,7 +80,6 @@ func sampleOnce(command []string, path string) (sample, error) {
 	if err != nil {
 		return sample{}, fmt.Errorf("reading %q: %w", &stdout, err)
 	}
-	_, _ = fmt.Sscanf(stderr.String(), "wall %g", &s.wall) // only -stats prints it
 	s.megabytes = process.UsageOf(cmd.ProcessState).Megabytes
 	return s, nil
 }

@@ -36,11 +36,6 @@ func (r *result) columns() []column {
 				column{"MB", func(r *result) string { return fmt.Sprintf("%.0f", r.best[e].megabytes) }})
 		}
 	}
-	if r.ran(threaded) {
-		columns = append(columns, column{"× on threads", func(r *result) string {
-			return fmt.Sprintf("%.2f", r.best[timed].wall/r.best[threaded].wall)
-		}})
-	}
 	if r.lead() > 0 {
 		columns = append(columns, column{"× the faster peer", func(r *result) string {
 			return fmt.Sprintf("%.1f", r.lead())

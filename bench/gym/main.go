@@ -63,7 +63,8 @@ func run(eqsat, dir, effort, pattern string) error {
 		if above(got.bound, min(ref.best, got.cost)) {
 			return fmt.Errorf("%s: the bound %v is above the cost of a valid choice", ref.file, got.bound)
 		}
-		fmt.Printf("%12.7g %12.7g %12.7g %12.7g %8.4f  %-6s %s\n", got.cost, got.bound, ref.best, ref.greedy, got.seconds, sum.add(ref, got), ref.file)
+		fmt.Printf("%12.7g %12.7g %12.7g %12.7g %8.4f  %-6s %s\n",
+			got.cost, got.bound, ref.best, ref.greedy, got.seconds, sum.add(ref, got), ref.file)
 	}
 	sum.print()
 	return nil
@@ -150,8 +151,8 @@ func (s *summary) add(ref reference, got outcome) string {
 }
 
 func (s *summary) print() {
-	fmt.Printf("\n%d files, all valid: %d at or below the best known (%d below), %d proved optimal, %d above greedy; slowest %.2f s\n",
-		s.files, s.matched, s.better, s.optimal, s.aboveGreedy, s.slowest)
+	fmt.Printf("\n%d files, all valid: %d at or below the best known (%d below), ", s.files, s.matched, s.better)
+	fmt.Printf("%d proved optimal, %d above greedy; slowest %.2f s\n", s.optimal, s.aboveGreedy, s.slowest)
 	fmt.Printf("where greedy finished: total cost %.0f against its %.0f, in %.3f s against its %.3f s\n",
 		s.cost, s.greedy, s.seconds, s.greedySeconds)
 }

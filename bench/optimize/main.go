@@ -34,7 +34,8 @@ func main() {
 	log.SetFlags(0)
 	rounds := flag.Int("rounds", 5, "run each program on each file `n` times, in turn, and count the fastest")
 	options := flag.String("flags", "-j=1", "eqsat's `flags`")
-	if flag.Parse(); flag.NArg() == 0 || *rounds < 1 {
+	flag.Parse()
+	if flag.NArg() == 0 || *rounds < 1 {
 		log.Fatal("usage: optimize [-rounds N] [-flags FLAGS] FILE-OR-FOLDER...")
 	}
 	measureAll := func(eqsat, _ string) error { return run(eqsat, flag.Args(), strings.Fields(*options), *rounds) }
@@ -48,7 +49,10 @@ func run(eqsat string, inputs, options []string, rounds int) error {
 	if err != nil {
 		return err
 	}
-	programs := [2][]string{append([]string{eqsat, "optimize"}, options...), {string(opt), "-S", "-passes=instcombine<no-verify-fixpoint>"}}
+	programs := [2][]string{
+		append([]string{eqsat, "optimize"}, options...),
+		{string(opt), "-S", "-passes=instcombine<no-verify-fixpoint>"},
+	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "input\tfiles\teqsat CPU s\twall s\tMB\topt CPU s\twall s\tMB\tCPU ratio")
 	for _, input := range inputs {
@@ -89,7 +93,8 @@ func measure(programs [2][]string, files []string, rounds int) (totals [2]total,
 				if err := command.Run(); err != nil {
 					return totals, fmt.Errorf("%v: %w", command, err)
 				}
-				best[i] = total{best[i].Least(process.UsageOf(command.ProcessState)), min(best[i].wall, time.Since(start).Seconds())}
+				best[i].wall = min(best[i].wall, time.Since(start).Seconds())
+				best[i].Usage = best[i].Least(process.UsageOf(command.ProcessState))
 			}
 		}
 		for i, b := range best {

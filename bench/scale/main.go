@@ -134,12 +134,13 @@ func optimize(eqsat, path string) (sample, error) {
 	cmd := exec.Command("sh", "-c", capped, "sh", eqsat, "optimize", "-j=1", "-stats", "-target", *target, path)
 	cmd.Stderr = &stderr
 	err := cmd.Run()
+	usage := process.UsageOf(cmd.ProcessState)
 	if costs := costLine.FindSubmatch(stderr.Bytes()); err == nil && costs != nil {
 		changed := !bytes.Equal(costs[1], costs[2])
-		return sample{process.UsageOf(cmd.ProcessState), changed, fmt.Sprintf("cost %s to %s", costs[1], costs[2])}, nil
+		return sample{usage, changed, fmt.Sprintf("cost %s to %s", costs[1], costs[2])}, nil
 	}
 	if refusal := refusalLine.FindSubmatch(stderr.Bytes()); refusal != nil {
-		return sample{process.UsageOf(cmd.ProcessState), false, fmt.Sprintf("refused: %s", refusal[1])}, nil
+		return sample{usage, false, fmt.Sprintf("refused: %s", refusal[1])}, nil
 	}
-	return sample{}, fmt.Errorf("%s: %w after %.0f s\n%.300s", filepath.Base(path), err, process.UsageOf(cmd.ProcessState).Seconds, &stderr)
+	return sample{}, fmt.Errorf("%s: %w after %.0f s\n%.300s", filepath.Base(path), err, usage.Seconds, &stderr)
 }

@@ -24,12 +24,18 @@ var shapes = []shape{
 	{name: "fneg-chain", size: 100_000, write: chain("float", "fneg float %s")},
 	{name: "neg-chain", size: 100_000, write: chain("i32", "sub i32 0, %s")},
 	{name: "not-chain", size: 100_000, write: chain("i32", "xor i32 %s, -1")},
-	{name: "fneg-mixed", size: 100_000, write: chain("float", "fneg float %s", "fmul float %s, %%y", "fneg float %s", "fadd nsz float %s, %%z")},
-	{name: "neg-mixed", size: 100_000, write: chain("i32", "sub i32 0, %s", "mul i32 %s, %%y", "sub i32 0, %s", "add i32 %s, %%z")},
-	{name: "not-mixed", size: 100_000, write: chain("i32", "xor i32 %s, -1", "and i32 %s, %%y", "xor i32 %s, -1", "add i32 %s, %%z")},
-	{name: "not-and-neg", size: 100_000, write: chain("i32", "xor i32 %s, -1", "sub i32 %%y, %s", "sub i32 0, %s", "add i32 %s, 1", "xor i32 %s, %%z")},
-	{name: "float-tangle", size: 100_000, write: tangle("float", []string{"fneg float %s"}, "fadd fast", "fsub fast", "fmul fast")},
-	{name: "integer-tangle", size: 100_000, write: tangle("i32", []string{"xor i32 %s, -1", "sub i32 0, %s"}, "add", "sub", "mul", "and", "or", "xor")},
+	{name: "fneg-mixed", size: 100_000, write: chain("float",
+		"fneg float %s", "fmul float %s, %%y", "fneg float %s", "fadd nsz float %s, %%z")},
+	{name: "neg-mixed", size: 100_000, write: chain("i32",
+		"sub i32 0, %s", "mul i32 %s, %%y", "sub i32 0, %s", "add i32 %s, %%z")},
+	{name: "not-mixed", size: 100_000, write: chain("i32",
+		"xor i32 %s, -1", "and i32 %s, %%y", "xor i32 %s, -1", "add i32 %s, %%z")},
+	{name: "not-and-neg", size: 100_000, write: chain("i32",
+		"xor i32 %s, -1", "sub i32 %%y, %s", "sub i32 0, %s", "add i32 %s, 1", "xor i32 %s, %%z")},
+	{name: "float-tangle", size: 100_000, write: tangle("float",
+		[]string{"fneg float %s"}, "fadd fast", "fsub fast", "fmul fast")},
+	{name: "integer-tangle", size: 100_000, write: tangle("i32",
+		[]string{"xor i32 %s, -1", "sub i32 0, %s"}, "add", "sub", "mul", "and", "or", "xor")},
 	{name: "pieces", size: 20_000, write: pieces},
 	{name: "blocks", size: 20_000, write: blocks},
 	{name: "loops", size: 20_000, write: loops},
@@ -94,7 +100,8 @@ func tangle(typ string, signs []string, operators ...string) func(text, int) {
 			if random.IntN(3) == 0 {
 				w.line("  %%v%d = "+signs[random.IntN(len(signs))], i+1, fmt.Sprintf("%%v%d", i))
 			} else {
-				w.line("  %%v%d = %s %s %%v%d, %%v%d", i+1, operators[random.IntN(len(operators))], typ, i, max(0, i-1-random.IntN(window)))
+				operator := operators[random.IntN(len(operators))]
+				w.line("  %%v%d = %s %s %%v%d, %%v%d", i+1, operator, typ, i, max(0, i-1-random.IntN(window)))
 			}
 		}
 		w.line("  ret %s %%v%d\n}", typ, length+1)
@@ -115,7 +122,8 @@ func pieces(w text, count int) {
 
 // siblings writes cases that each compute the same value, and invert it a block later.
 func siblings(w text, count int) {
-	w.line("define void @f(i32 %%x, i32 %%y, ptr %%p) {\n  %%not = xor i32 %%x, -1\n  switch i32 %%y, label %%end [")
+	w.line("define void @f(i32 %%x, i32 %%y, ptr %%p) {")
+	w.line("  %%not = xor i32 %%x, -1\n  switch i32 %%y, label %%end [")
 	for i := range count {
 		w.line("    i32 %d, label %%case%[1]d", i)
 	}
@@ -162,14 +170,16 @@ func loops(w text, count int) {
 
 // switchCases writes a switch whose cases all feed one phi with a negation.
 func switchCases(w text, count int) {
-	w.line("define float @f(i32 %%i, float %%x, ptr %%p) {\nentry:\n  %%nx = fneg float %%x\n  switch i32 %%i, label %%end [")
+	w.line("define float @f(i32 %%i, float %%x, ptr %%p) {\nentry:")
+	w.line("  %%nx = fneg float %%x\n  switch i32 %%i, label %%end [")
 	for i := range count {
 		w.line("    i32 %d, label %%case%[1]d", i)
 	}
 	w.line("  ]")
 	var inputs strings.Builder
 	for i := range count {
-		w.line("case%d:\n  %%x%[1]d = load volatile float, ptr %%p\n  %%n%[1]d = fneg float %%x%[1]d\n  br label %%end", i)
+		w.line("case%d:\n  %%x%[1]d = load volatile float, ptr %%p", i)
+		w.line("  %%n%d = fneg float %%x%[1]d\n  br label %%end", i)
 		fmt.Fprintf(&inputs, ", [ %%n%d, %%case%[1]d ]", i)
 	}
 	w.line("end:\n  %%phi = phi float [ %%nx, %%entry ]%s\n  %%r = fneg float %%phi\n  ret float %%r\n}", &inputs)

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/term"
-
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/tool/launcher"
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
@@ -104,5 +102,3 @@ func asPrefixCommand(args []string) []string {
 	}
 	return slices.Concat([]string{"cc"}, args)
 }
-
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

@@ -114,3 +114,15 @@ func (f flagSet) isSet(name string) (set bool) {
 	f.Visit(func(given *flag.Flag) { set = set || given.Name == name })
 	return set
 }
+
+// atMostOne refuses a command line that gives two of some flags.
+func (f flagSet) atMostOne(names ...string) error {
+	given := slices.DeleteFunc(names, func(name string) bool { return !f.isSet(name) })
+	if len(given) > 1 {
+		return usagef("-%s and -%s do not go together", given[0], given[1])
+	}
+	return nil
+}
+
+// splitNames reads a list that is joined by commas or spaces.
+func splitNames(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }

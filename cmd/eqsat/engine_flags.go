@@ -31,7 +31,7 @@ func addGreedyFlags(flags flagSet) *greedyFlags {
 func (g *greedyFlags) settings() (greedy.Settings, error) {
 	settings := greedy.Settings{
 		Style: greedy.Style(g.style), Depth: g.depth, Accept: greedy.Accept(g.accept),
-		Order: strings.Fields(strings.ReplaceAll(g.order, ",", " ")),
+		Order: splitNames(g.order),
 	}
 	if g.depth == 0 {
 		return settings, usagef("-greedy-depth starts at 1; for no recursion, give -greedy-style worklist")

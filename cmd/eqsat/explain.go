@@ -50,9 +50,7 @@ func runExplain(ctx context.Context, args []string) error {
 		return explainWhyNot(ctx, module, *whyNot, settings, options.Function, *asJSON)
 	}
 	functions, notice, err := explain.Module(ctx, module, settings, options)
-	if notice != "" {
-		printNote(notice)
-	}
+	printNotes(notice)
 	switch {
 	case err != nil:
 		return err
@@ -80,18 +78,16 @@ func explainUnchanged(ctx context.Context, module *ir.Module, settings pipeline.
 	return report.Unchanged(os.Stdout, census.Result())
 }
 
-func explainWhyNot(ctx context.Context, module *ir.Module, path string, settings pipeline.Settings, function string, asJSON bool) error {
+func explainWhyNot(
+	ctx context.Context, module *ir.Module, path string, settings pipeline.Settings, function string, asJSON bool,
+) error {
 	other, err := parseModule(ctx, path)
 	if err != nil {
 		return err
 	}
 	answers, err := explain.WhyNot(ctx, module, other, settings, function)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case asJSON:
-		return printJSON(answers)
-	default:
-		return report.WhyNot(os.Stdout, answers)
 	}
+	return printResult(answers, asJSON, report.WhyNot)
 }

@@ -12,13 +12,13 @@ import (
 	"github.com/eqsat-go/eqsat/internal/engine/gym"
 )
 
-const extractAbout = `Extract chooses the cheapest acyclic term of an e-graph in extraction-gym's JSON
+const aboutExtract = `Extract chooses the cheapest acyclic term of an e-graph in extraction-gym's JSON
 format, paying once for each shared node. It prints "cost C bound B seconds S":
 the cost, a proved lower bound, which equals it if the choice is proved optimal,
 and the CPU time of extraction alone. FILE may be gzipped, or - for standard input.`
 
 func runExtract(_ context.Context, args []string) error {
-	flags := newFlags("extract [flags] FILE.json[.gz]", extractAbout)
+	flags := newFlags("extract [flags] FILE.json[.gz]", aboutExtract)
 	output := flags.String("o", "", "write the choice to `FILE`, as a JSON object from class ID to node ID")
 	effortName := flags.String("effort", "exact", "`LEVEL`: exact searches within the budget, fast makes a few passes")
 	steps := flags.Int("steps", extract.DefaultSteps, "the budget of exact search, in `N` steps")

@@ -2,15 +2,12 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"os"
 
 	"github.com/eqsat-go/eqsat/diag"
-	"github.com/eqsat-go/eqsat/internal/tool/bitcode"
 	"github.com/eqsat-go/eqsat/internal/tool/infile"
 	"github.com/eqsat-go/eqsat/internal/tool/outfile"
-	"github.com/eqsat-go/eqsat/ir"
 )
 
 // readInput reads a file, or standard input for "-", and refuses one of more than limit bytes.
@@ -31,25 +28,6 @@ func readInput(path string, limit int64) (diag.File, error) {
 	usedFiles.add(info, anInput)
 	text, err := infile.Read(in, name, limit)
 	return diag.File{Name: name, Text: text}, err
-}
-
-// A moduleFile is the text of a module of IR, and where that came from.
-type moduleFile struct {
-	diag.File
-	bitcode []byte // nil if the file was text
-}
-
-// readModule reads IR, as text or as bitcode, from a file or from standard input for "-".
-func readModule(ctx context.Context, path string) (moduleFile, error) {
-	file, err := readInput(path, ir.MaxSize)
-	if err != nil || !ir.IsBitcode(file.Text) {
-		return moduleFile{File: file}, err
-	}
-	text, err := bitcode.Disassemble(ctx, file.Text)
-	if err != nil {
-		return moduleFile{}, fmt.Errorf("%s: %w", file.Name, err)
-	}
-	return moduleFile{diag.File{Name: file.Name, Text: text}, file.Text}, nil
 }
 
 // writeOutput writes a report: a whole file or none of it, or standard output for "-".
@@ -91,13 +69,4 @@ func streamOutput(ctx context.Context, path string, fill func(io.Writer) error) 
 		usedFiles.add(info, anOutput)
 	}
 	return nil
-}
-
-// parseModule reads a module's top level.
-func parseModule(ctx context.Context, path string) (*ir.Module, error) {
-	module, err := readModule(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	return ir.Parse(module.File)
 }

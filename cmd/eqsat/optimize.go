@@ -87,7 +87,7 @@ func (o *moduleOutput) write(ctx context.Context, in moduleFile, result *eqsat.R
 	}
 	written := bitcode.Release(code)
 	if release.Major != 0 && written > release.Major {
-		printNote(fmt.Sprintf("the bitcode needs LLVM %d: llvm-as-%d is not installed, or cannot read the text",
+		printNotes(fmt.Sprintf("the bitcode needs LLVM %d: llvm-as-%d is not installed, or cannot read the text",
 			written, release.Major))
 	}
 	return streamOutput(ctx, o.path, printer(code))

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 
 	"github.com/eqsat-go/eqsat"
@@ -53,7 +52,8 @@ func (o *optimizer) load() (err error) {
 		return err
 	}
 	delayCollection()
-	if o.optionFlags.Greedy, err = o.engine.load(); err != nil {
+	o.optionFlags.Greedy, err = o.engine.load()
+	if err != nil {
 		return err
 	}
 	o.options, err = o.optionFlags.load()
@@ -87,9 +87,7 @@ func (o *optimizer) run(ctx context.Context, module source) (outcome, error) {
 	if o.stats || !o.quiet {
 		notices = done.Notices
 	}
-	for _, notice := range notices {
-		printNote(notice)
-	}
+	printNotes(notices...)
 	if o.stats {
 		err = printStats(os.Stderr, module.label, done)
 	}
@@ -121,5 +119,3 @@ func (o *optimizer) release(module source, writer int) llvmtool.Release {
 	major := cmp.Or(chosen, bitcode.Release(module.bitcode), writer)
 	return llvmtool.Release{Major: major, Binding: chosen != 0}
 }
-
-func printNote(text string) { fmt.Fprintln(os.Stderr, "eqsat: note:", text) }

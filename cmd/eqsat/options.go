@@ -12,7 +12,6 @@ import (
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/internal/opt/saturate"
-	"github.com/eqsat-go/eqsat/rules"
 	"github.com/eqsat-go/eqsat/targets"
 )
 
@@ -31,9 +30,12 @@ func addOptionFlags(flags flagSet) *optionFlags {
 	flags.StringVar(&o.CPU, "mcpu", "", "the `cpu` of functions that name none, as in llc")
 	flags.StringVar(&o.Features, "mattr", "", "add or remove `features`, as in llc: +fma,-bmi")
 	flags.StringVar(&o.Effort, "effort", "", "`how` hard to try: default, or max, which skips no work for speed")
-	flags.BoolVar(&o.IgnoreFastMath, "ignore-fast-math", false, "make no use of fast-math flags, and keep them in the output")
-	flags.IntVar(&o.LLVMVersion, "llvm-version", 0, "the major `version` of the LLVM that will read the output (default: the one that wrote the input)")
-	flags.IntVar(&o.Threads, "j", 0, "use at most `n` threads (default: one for each processor, or fewer for a small module)")
+	flags.BoolVar(&o.IgnoreFastMath, "ignore-fast-math", false,
+		"make no use of fast-math flags, and keep them in the output")
+	flags.IntVar(&o.LLVMVersion, "llvm-version", 0,
+		"the major `version` of the LLVM that will read the output (default: the one that wrote the input)")
+	flags.IntVar(&o.Threads, "j", 0,
+		"use at most `n` threads (default: one for each processor, or fewer for a small module)")
 	return o
 }
 
@@ -44,7 +46,8 @@ func addRuleFlags(flags flagSet) *optionFlags {
 		o.ruleFiles = append(o.ruleFiles, path)
 		return nil
 	})
-	flags.BoolVar(&o.AssumeRules, "assume-rules", false, "apply added rules also where they were only tested, not proved")
+	flags.BoolVar(&o.AssumeRules, "assume-rules", false,
+		"apply added rules also where they were only tested, not proved")
 	return o
 }
 
@@ -52,13 +55,14 @@ func addRuleFlags(flags flagSet) *optionFlags {
 func addChoiceFlags(flags flagSet) *optionFlags {
 	o := new(optionFlags)
 	flags.Func("only", "use only these `names` of families and rules, joined by commas", appendNames(&o.Only))
-	flags.Func("disable", "leave out these `names` of families and rules, joined by commas, or all", appendNames(&o.Disable))
+	flags.Func("disable", "leave out these `names` of families and rules, joined by commas, or all",
+		appendNames(&o.Disable))
 	return o
 }
 
 func appendNames(names *[]string) func(string) error {
 	return func(list string) error {
-		*names = append(*names, strings.Fields(strings.ReplaceAll(list, ",", " "))...)
+		*names = append(*names, splitNames(list)...)
 		return nil
 	}
 }
@@ -71,11 +75,7 @@ func (o *optionFlags) load() (eqsat.Options, error) {
 		return options, usagef("-j and -llvm-version take a number above zero")
 	}
 	for _, path := range o.ruleFiles {
-		file, err := readInput(path, pattern.MaxFileSize)
-		if err != nil {
-			return options, err
-		}
-		added, err := rules.Parse(file)
+		added, err := readRules(path)
 		if err != nil {
 			return options, err
 		}
@@ -99,37 +99,54 @@ func namesTargetFile(target string) bool {
 
 // settings is like load, for the commands that look inside the pipeline. It checks the added rules.
 func (o *optionFlags) settings(ctx context.Context) (pipeline.Settings, error) {
+	chosen, err := effort.Named(o.Effort)
+	if err != nil {
+		return pipeline.Settings{}, usageError{err}
+	}
 	loaded, err := o.load()
-	chosen, unknown := effort.Named(o.Effort)
-	if unknown != nil {
-		return pipeline.Settings{}, usagef("%v", unknown)
+	if err != nil {
+		return pipeline.Settings{}, err
 	}
-	var gate rules.Gate
-	config := saturate.Config{Only: o.Only, Disabled: o.Disable, IgnoreFastMath: o.IgnoreFastMath, LLVMVersion: o.LLVMVersion}
-	if err == nil && len(loaded.Rules) > 0 {
-		if o.gate == nil {
-			prover := prove.New()
-			prover.OnProof = noteSlowProof
-			o.gate = prover.NewGate(ctx, o.AssumeRules)
-		}
-		gate, err = o.gate, o.gate.Admit(loaded.Rules, o.Threads)
+	settings := pipeline.Settings{
+		Machine: pipeline.Machine{
+			Name: o.Target, Custom: loaded.CustomTarget, Triple: o.Triple, CPU: o.CPU, Attributes: o.Features,
+		},
+		Config: saturate.Config{
+			Only: o.Only, Disabled: o.Disable, IgnoreFastMath: o.IgnoreFastMath, LLVMVersion: o.LLVMVersion,
+		},
+		Added: loaded.Rules, Effort: chosen, Threads: o.Threads, Sets: new(pipeline.Sets),
 	}
-	return pipeline.Settings{
-		Machine: pipeline.Machine{Name: o.Target, Custom: loaded.CustomTarget, Triple: o.Triple, CPU: o.CPU, Attributes: o.Features},
-		Added:   loaded.Rules,
-		Gate:    gate,
-		Config:  config,
-		Effort:  chosen,
-		Threads: o.Threads,
-	}, err
+	if len(loaded.Rules) == 0 {
+		return settings, nil
+	}
+	prover := prove.New()
+	prover.OnProof = noteSlowProof
+	o.gate = prover.NewGate(ctx, o.AssumeRules)
+	settings.Gate = o.gate
+	return settings, o.gate.Admit(loaded.Rules, o.Threads)
+}
+
+const everyTarget = "all"
+
+// settingsByTarget is like settings, but takes -target all for every real machine.
+func (o *optionFlags) settingsByTarget(ctx context.Context) ([]pipeline.Settings, error) {
+	if o.Target != everyTarget {
+		settings, err := o.settings(ctx)
+		return []pipeline.Settings{settings}, err
+	}
+	o.Target = ""
+	settings, err := o.settings(ctx)
+	var all []pipeline.Settings
+	for _, name := range targets.RealNames() {
+		settings.Machine.Name = name
+		all = append(all, settings)
+	}
+	return all, err
 }
 
 // noteSkippedRules says where the added rules were not applied under the settings.
 func (o *optionFlags) noteSkippedRules() {
-	if o.gate == nil {
-		return
-	}
-	for _, notice := range o.gate.Notices() {
-		printNote(notice)
+	if o.gate != nil {
+		printNotes(o.gate.Notices()...)
 	}
 }

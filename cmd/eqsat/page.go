@@ -1,8 +1,6 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/eqsat-go/eqsat/internal/lab/report"
 )
 
@@ -32,16 +30,6 @@ func (p pageFlag) write(page report.Page, err error) error {
 	if err != nil {
 		return err
 	}
-	if page.Notice != "" {
-		printNote(page.Notice)
-	}
+	printNotes(page.Notice)
 	return writeOutput(*p.path, page.HTML)
-}
-
-// atMostOne refuses a command line that gives two of some flags.
-func (f flagSet) atMostOne(names ...string) error {
-	if given := slices.DeleteFunc(names, func(name string) bool { return !f.isSet(name) }); len(given) > 1 {
-		return usagef("-%s and -%s do not go together", given[0], given[1])
-	}
-	return nil
 }

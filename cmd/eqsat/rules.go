@@ -29,7 +29,11 @@ func rulesOrBuiltin(operands []string) ([]*rules.Rule, error) {
 	if len(operands) == 0 {
 		return rules.Builtin(), nil
 	}
-	file, err := readInput(operands[0], pattern.MaxFileSize)
+	return readRules(operands[0])
+}
+
+func readRules(path string) ([]*rules.Rule, error) {
+	file, err := readInput(path, pattern.MaxFileSize)
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"math"
 	"runtime"
 	"strings"
 
@@ -19,7 +18,7 @@ The exit status is 1 if some pair is wrong or cannot be stated; the rules for th
 func runImport(ctx context.Context, args []string) error {
 	flags := newFlags("rules import [flags] PAIR.ll...", aboutImport)
 	threads := flags.Int("j", runtime.GOMAXPROCS(0), "use `N` threads; the result is the same for any N")
-	paths, err := flags.parse(args, 1, math.MaxInt)
+	paths, err := flags.parse(args, 1, unlimited)
 	if err != nil {
 		return err
 	}

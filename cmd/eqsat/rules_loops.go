@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/lab/loops"
@@ -35,7 +34,7 @@ func runLoops(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	found, err := findLoops(ctx, search, strings.Fields(strings.ReplaceAll(*with, ",", " ")))
+	found, err := findLoops(ctx, search, splitNames(*with))
 	switch {
 	case err != nil:
 		return err

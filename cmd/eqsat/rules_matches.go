@@ -85,15 +85,13 @@ func takeCensus(
 	err = eachModule(ctx, "matching", operands, func(module *ir.Module) error {
 		for _, s := range settings {
 			if err := census.Add(ctx, module, s); err != nil {
-				return withWayRoundLLVM(err)
+				return suggestNoLLVM(err)
 			}
 		}
 		return nil
 	})
 	result := census.Result()
-	for _, notice := range result.Notices {
-		printNote(notice)
-	}
+	printNotes(result.Notices...)
 	return result, err
 }
 

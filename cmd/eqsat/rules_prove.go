@@ -39,7 +39,7 @@ func runProve(ctx context.Context, args []string) error {
 	all, err := rulesOrBuiltin(operands)
 	all = rules.WithoutSteps(all)
 	if err == nil && *only != "" {
-		all, err = rulesNamed(all, strings.Split(*only, ","))
+		all, err = rulesNamed(all, splitNames(*only))
 	}
 	if err == nil && *exportDir != "" {
 		err = exportRules(*exportDir, all)
@@ -73,7 +73,7 @@ func noteSlowProof(what string) (done func()) {
 	if isTerminal(os.Stderr) {
 		patience = 2 * time.Second
 	}
-	timer := time.AfterFunc(patience, func() { printNote("still proving " + what) })
+	timer := time.AfterFunc(patience, func() { printNotes("still proving " + what) })
 	return func() { timer.Stop() }
 }
 

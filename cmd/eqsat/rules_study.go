@@ -23,14 +23,10 @@ func runList(_ context.Context, args []string) error {
 		return err
 	}
 	listed, err := rulesOrBuiltin(operands)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case *asJSON:
-		return printJSON(study.Catalog(listed))
-	default:
-		return report.Catalog(os.Stdout, study.Catalog(listed))
 	}
+	return printResult(study.Catalog(listed), *asJSON, report.Catalog)
 }
 
 const aboutGraph = `Says which rule feeds, undoes or overlaps which, and lists the groups in which each rule feeds all
@@ -60,12 +56,10 @@ func runGraph(ctx context.Context, args []string) error {
 	case page.wanted():
 		subject := cmp.Or(append(operands, "the built-in rules")...)
 		return page.write(report.InteractionsPage(ctx, subject, graph, study.Catalog(all)))
-	case *asJSON:
-		return printJSON(graph)
 	case *asDOT:
 		return report.InteractionsDOT(os.Stdout, graph)
 	default:
-		return report.Interactions(os.Stdout, graph)
+		return printResult(graph, *asJSON, report.Interactions)
 	}
 }
 
@@ -94,14 +88,10 @@ func runAblate(ctx context.Context, args []string) error {
 	err = eachModule(ctx, "ablating", operands, func(module *ir.Module) error {
 		return ablation.Add(ctx, module, settings)
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case *asJSON:
-		return printJSON(ablation.Findings())
-	default:
-		return report.Ablation(os.Stdout, ablation.Findings())
 	}
+	return printResult(ablation.Findings(), *asJSON, report.Ablation)
 }
 
 const aboutDiscover = `Enumerates small expressions with signs over the operator table, proves the identities

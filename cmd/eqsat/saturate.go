@@ -26,7 +26,8 @@ func runSaturate(ctx context.Context, args []string) error {
 	flags.IntVar(&opts.Limits.Nodes, "max-nodes", 0, "stop at `N` nodes (default no limit)")
 	flags.IntVar(&opts.Limits.Matches, "max-matches", 0, "stop after `N` matches (default no limit)")
 	mebibytes := flags.Int("max-memory", 1024, "stop when the process takes about `N` MiB; 0 for no limit")
-	flags.BoolVar(&opts.RuleStats, "stats", false, "print the wall time, why the run stopped and each rule's matches to standard error")
+	flags.BoolVar(&opts.RuleStats, "stats", false,
+		"print the wall time, why the run stopped and each rule's matches to standard error")
 	dotPath := flags.String("dot", "", "draw the e-graph for Graphviz in `FILE`")
 	jsonPath := flags.String("json", "", "write the e-graph to `FILE`, for eqsat extract")
 	operands, err := flags.parse(args, 1, 1)
@@ -96,7 +97,8 @@ func timeSaturation(ctx context.Context, w *workload.Workload, opts workload.Opt
 	cpu, wall := cpuTime()-cpuBefore, time.Since(start)
 	_, err := fmt.Printf("classes %d nodes %d seconds %.3f\n", result.Classes, result.Nodes, cpu.Seconds())
 	if opts.RuleStats {
-		fmt.Fprintf(os.Stderr, "wall %.3f iterations %d matches %d stop %v\n", wall.Seconds(), result.Iterations, result.Matches, result.Stop)
+		fmt.Fprintf(os.Stderr, "wall %.3f iterations %d matches %d stop %v\n",
+			wall.Seconds(), result.Iterations, result.Matches, result.Stop)
 		table := tabwriter.NewWriter(os.Stderr, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, "rule\tmatches\tchanges")
 		for i, stats := range result.Rules {

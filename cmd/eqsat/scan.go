@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"os"
 
 	"github.com/eqsat-go/eqsat/internal/lab/report"
 	"github.com/eqsat-go/eqsat/internal/lab/scan"
@@ -34,7 +33,7 @@ func runScan(ctx context.Context, args []string) error {
 		tools, err = scan.FindLLVM(ctx, settings.Machine)
 	}
 	if errors.Is(err, llvmtool.ErrMissing) {
-		printNote("nothing is confirmed: " + err.Error())
+		printNotes("nothing is confirmed: " + err.Error())
 	} else if err != nil {
 		return err
 	}
@@ -49,26 +48,6 @@ func runScan(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	for _, notice := range result.Notices {
-		printNote(notice)
-	}
-	if *asJSON {
-		return printJSON(result)
-	}
-	return report.Misses(os.Stdout, result)
-}
-
-// eachModule visits the modules that some files and directories hold, and shows progress.
-func eachModule(ctx context.Context, doing string, operands []string, visit func(*ir.Module) error) error {
-	paths, err := modulePaths(operands)
-	if err != nil {
-		return err
-	}
-	return withProgress(doing, len(paths), func(i int) error {
-		module, err := parseModule(ctx, paths[i])
-		if err != nil {
-			return err
-		}
-		return visit(module)
-	})
+	printNotes(result.Notices...)
+	return printResult(result, *asJSON, report.Misses)
 }

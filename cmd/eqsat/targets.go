@@ -10,9 +10,11 @@ import (
 	"github.com/eqsat-go/eqsat/targets"
 )
 
+const aboutTargets = `Lists the built-in machines, each with the flags that make llc compile for it.
+With a name, prints that machine's description, which -target FILE loads: see docs/targets.md.`
+
 func runTargets(_ context.Context, args []string) error {
-	flags := newFlags("targets [NAME]", "Lists the built-in machines, each with the flags that make llc compile for it.\n"+
-		"With a name, prints that machine's description, which -target FILE loads: see docs/targets.md.")
+	flags := newFlags("targets [NAME]", aboutTargets)
 	names, err := flags.parse(args, 0, 1)
 	if err != nil {
 		return err

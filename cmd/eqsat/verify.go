@@ -50,7 +50,7 @@ func runVerify(ctx context.Context, args []string) error {
 	if !*noSolver {
 		options.Solver, err = llvmtool.Find("z3")
 		if err != nil {
-			printNote("z3 is not installed, so more functions are tested and fewer proved")
+			printNotes("z3 is not installed, so more functions are tested and fewer proved")
 		}
 	}
 	results, err := verify.Modules(ctx, modules[0], modules[1], options)

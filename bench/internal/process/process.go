@@ -20,7 +20,8 @@ func WithBuild(use func(eqsat, scratch string) error) error {
 	}
 	defer os.RemoveAll(scratch)
 	path := filepath.Join(scratch, "eqsat")
-	if out, err := exec.Command("go", "build", "-o", path, "github.com/eqsat-go/eqsat/cmd/eqsat").CombinedOutput(); err != nil {
+	out, err := exec.Command("go", "build", "-o", path, "github.com/eqsat-go/eqsat/cmd/eqsat").CombinedOutput()
+	if err != nil {
 		return fmt.Errorf("building eqsat: %w\n%s", err, out)
 	}
 	return use(path, scratch)

@@ -87,7 +87,8 @@ func (f *format) wideFloat(op ir.Op, x, y, z Bits) Bits {
 	// Whether the result is a NaN does not depend on the size of a finite operand, so float64 can tell.
 	var signs [3]Bits
 	for i, operand := range []Bits{x, y, z}[:op.Arity()] {
-		if in[i] = f.toBig(operand); in[i] == nil {
+		in[i] = f.toBig(operand)
+		if in[i] == nil {
 			return f.preferredNaN
 		}
 		sign := float64(in[i].Sign())

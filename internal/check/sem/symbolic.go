@@ -215,7 +215,8 @@ func (s *Symbolic) And(c, d Term) Term { return s.connect("and", falseTerm, c, d
 func (s *Symbolic) Or(c, d Term) Term  { return s.connect("or", trueTerm, c, d) }
 
 func (s *Symbolic) Xor(c, d Term) Term {
-	if c, d = min(c, d), max(c, d); c <= trueTerm {
+	c, d = min(c, d), max(c, d)
+	if c <= trueTerm {
 		return s.If(c, s.Not(d), d)
 	}
 	return s.apply("xor", 0, c, d)
@@ -260,7 +261,8 @@ func (s *Symbolic) withoutOperation(x Term, mask Bits) Term {
 
 // connect builds an and or an or, given the constant that decides it.
 func (s *Symbolic) connect(head string, decisive, c, d Term) Term {
-	switch c, d = min(c, d), max(c, d); {
+	c, d = min(c, d), max(c, d)
+	switch {
 	case c == decisive || d == decisive || s.nodes[d] == node{head: "not", args: [3]Term{c}}:
 		return decisive
 	case c <= trueTerm || c == d:

@@ -138,7 +138,8 @@ func (d *decoder) node(id name) error {
 	}
 	if n.Cost != nil {
 		var err error
-		if n.cost, err = strconv.ParseFloat(string(n.Cost), 64); err != nil || math.Abs(n.cost) > MaxCost {
+		n.cost, err = strconv.ParseFloat(string(n.Cost), 64)
+		if err != nil || math.Abs(n.cost) > MaxCost {
 			return d.file.Errorf(id.offset, "the cost of node %q is not a finite number between %g and %g", id.text, -MaxCost, MaxCost)
 		}
 	}

@@ -38,7 +38,8 @@ type Graph struct {
 func Parse(file diag.File) (*Graph, error) {
 	if bytes.HasPrefix(file.Text, []byte("\x1f\x8b")) {
 		var err error
-		if file.Text, err = gunzip(file.Text, MaxSize); err != nil {
+		file.Text, err = gunzip(file.Text, MaxSize)
+		if err != nil {
 			return nil, fmt.Errorf("cannot decompress %s: %w", file.Name, err)
 		}
 	}

@@ -72,7 +72,8 @@ func (l *loader) visit(g *egraph.Graph) {
 		c := l.dag.cells[v]
 		l.operands = l.operands[:0]
 		for _, operand := range l.dag.operands[c.lo:c.hi] {
-			if l.operands = append(l.operands, l.classes[operand]); l.classes[operand] == 0 {
+			l.operands = append(l.operands, l.classes[operand])
+			if l.classes[operand] == 0 {
 				l.stack = append(l.stack, operand)
 			}
 		}

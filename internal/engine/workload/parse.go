@@ -160,7 +160,8 @@ func (p *parser) noteAtoms(t egraph.Term) (usesLet bool) {
 		usesLet = p.noteAtoms(operand) || usesLet
 	}
 	if _, isVariable := t.Variable(); !isVariable && len(t.Operands) == 0 {
-		if _, usesLet = p.lets[t.Op]; !usesLet {
+		_, usesLet = p.lets[t.Op]
+		if !usesLet {
 			p.atoms[t.Op] = true
 		}
 	}
@@ -223,7 +224,8 @@ func (p *parser) setting(name string) (err error) {
 		}
 	case "expect":
 		p.Expect = new(Counts)
-		if p.Expect.Classes, err = p.count("classes"); err == nil {
+		p.Expect.Classes, err = p.count("classes")
+		if err == nil {
 			p.Expect.Nodes, err = p.count("nodes")
 		}
 	}

@@ -42,30 +42,29 @@ type strategies struct {
 	asked, deep, reordered, daring []*greedy.Strategy
 }
 
-func compileStrategies(set *saturate.Set, settings greedy.Settings) (all strategies, err error) {
-	extended := func(known []*greedy.Strategy, variants ...greedy.Settings) []*greedy.Strategy {
-		known = slices.Clone(known)
-		for i := 0; i < len(variants) && err == nil; i++ {
-			var strategy *greedy.Strategy
-			strategy, err = greedy.Compile(set, variants[i])
-			known = append(known, strategy)
-		}
-		return known
-	}
-	all.asked = extended(nil, settings)
-	settings.Style, settings.Depth = greedy.Recursive, greedy.MaxDepth
-	all.deep = extended(all.asked, settings)
+func compileStrategies(set *saturate.Set, asked greedy.Settings) (strategies, error) {
+	deep := asked
+	deep.Style, deep.Depth = greedy.Recursive, greedy.MaxDepth
 	var reordered, daring []greedy.Settings
 	for _, order := range []string{greedy.Rest, greedy.Reverse, greedy.Shuffle + "1", greedy.Shuffle + "2"} {
-		settings.Order = []string{order}
-		neutral := settings
-		neutral.Accept = greedy.Neutral
-		reordered, daring = append(reordered, settings), append(daring, neutral)
+		variant := deep
+		variant.Order = []string{order}
+		reordered = append(reordered, variant)
+		variant.Accept = greedy.Neutral
+		daring = append(daring, variant)
 	}
-	settings.Order, settings.Accept = nil, greedy.Uphill
-	all.reordered = extended(all.deep, reordered...)
-	all.daring = extended(all.reordered, append(daring, settings)...)
-	return all, err
+	uphill := deep
+	uphill.Order, uphill.Accept = nil, greedy.Uphill
+
+	var all []*greedy.Strategy
+	for _, settings := range slices.Concat([]greedy.Settings{asked, deep}, reordered, append(daring, uphill)) {
+		strategy, err := greedy.Compile(set, settings)
+		if err != nil {
+			return strategies{}, err
+		}
+		all = append(all, strategy)
+	}
+	return strategies{asked: all[:1], deep: all[:2], reordered: all[:2+len(reordered)], daring: all}, nil
 }
 
 // An examiner is an engine that changes nothing. It takes away greedy's handicaps one after another,
@@ -80,7 +79,7 @@ type examiner struct {
 // Propose implements [pipeline.Engine].
 func (e *examiner) Propose(ctx context.Context, task *pipeline.Task, _ func(pipeline.Proposal) bool) saturate.Limit {
 	f := e.losers[task.Program.Function.Definition.Name]
-	// Greedy cannot be given a way across a phi or a shared value, but extraction can be denied one.
+	// Greedy cannot be made to see through a phi or a shared value, so these trials hide them from both engines.
 	whole, noPhis, trees := e.newTrial(task), e.newTrial(cut(task, isPhi)), e.newTrial(cut(task, isPhiOrShared))
 	last := whole.gap(ctx, e.strategies.asked)
 	left := f.gap()

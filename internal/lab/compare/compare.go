@@ -19,7 +19,7 @@ import (
 type Comparison struct {
 	Result Result
 
-	llvm *llvm // nil to do without
+	withLLVM bool
 }
 
 // New starts a comparison. If withLLVM is set it uses opt and llc, or notes that they are missing.
@@ -31,13 +31,11 @@ func New(settings greedy.Settings, withLLVM bool) *Comparison {
 	if !withLLVM {
 		return c
 	}
-	var err error
-	c.llvm, err = findLLVM()
-	if err != nil {
+	if _, err := findLLVM(context.Background(), 0); err != nil {
 		c.Result.note(fmt.Sprintf("comparing without LLVM: %v", err))
-	} else {
-		c.Result.Forms = append(c.Result.Forms, InstCombine, O2)
+		return c
 	}
+	c.withLLVM, c.Result.Forms = true, append(c.Result.Forms, InstCombine, O2)
 	return c
 }
 
@@ -68,8 +66,9 @@ func (c *Comparison) Add(ctx context.Context, file diag.File, settings pipeline.
 	if err := s.findCauses(ctx, c.Result.Greedy); err != nil {
 		return err
 	}
-	if c.llvm != nil {
-		notice, err := c.llvm.ofRelease(ctx, settings.Config.LLVMVersion).measure(ctx, s, settings.Machine)
+	if c.withLLVM {
+		tools, _ := findLLVM(ctx, settings.Config.LLVMVersion) // New has found some release
+		notice, err := tools.measure(ctx, s, settings.Machine)
 		if err != nil {
 			return fmt.Errorf("%s: %w", file.Name, err)
 		}

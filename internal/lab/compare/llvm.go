@@ -2,8 +2,10 @@ package compare
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 
+	"github.com/eqsat-go/eqsat/internal/lab/llc"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 	"github.com/eqsat-go/eqsat/internal/tool/machine"
@@ -12,27 +14,12 @@ import (
 // llvm is the installed programs.
 type llvm struct{ opt, llc llvmtool.Tool }
 
-func findLLVM() (*llvm, error) {
-	opt, err := llvmtool.Find("opt")
-	if err != nil {
-		return nil, err
-	}
-	llc, err := llvmtool.Find("llc")
-	if err != nil {
-		return nil, err
-	}
-	return &llvm{opt, llc}, nil
-}
-
-// ofRelease returns the programs of a major release, where that is not 0 and they are installed.
-func (l *llvm) ofRelease(ctx context.Context, major int) *llvm {
+// findLLVM prefers the programs of a major release, if that is not 0.
+func findLLVM(ctx context.Context, major int) (*llvm, error) {
 	release := llvmtool.Release{Major: major}
-	opt, optErr := release.Find(ctx, "opt")
-	llc, llcErr := release.Find(ctx, "llc")
-	if optErr != nil || llcErr != nil {
-		return l
-	}
-	return &llvm{opt, llc}
+	optTool, optErr := release.Find(ctx, "opt")
+	llcTool, llcErr := release.Find(ctx, "llc")
+	return &llvm{optTool, llcTool}, cmp.Or(optErr, llcErr)
 }
 
 // Alone on opt's command line, InstCombine fails unless one pass reaches a fixed point.
@@ -40,7 +27,7 @@ var pipelines = map[Form]string{InstCombine: "-passes=instcombine<no-verify-fixp
 
 // measure adds LLVM's own forms, and llc's counts of all. The notice says why llc counted nothing.
 func (l *llvm) measure(ctx context.Context, s *subject, m pipeline.Machine) (notice string, err error) {
-	flags, err := machine.Flags(m.Name, m.Custom, m.Triple, m.CPU, m.Attributes)
+	flags, err := llc.Flags(m)
 	if err != nil {
 		return "", err
 	}
@@ -51,7 +38,7 @@ func (l *llvm) measure(ctx context.Context, s *subject, m pipeline.Machine) (not
 	}
 	compiler := machine.Compiler{LLC: l.llc, Flags: flags}
 	if !m.IsReal(s.job.Module, compiler.Flag("-mtriple")) {
-		return "llc counts nothing where no real machine is named; give -target NAME or -target all", nil
+		return llc.NoMachine, nil
 	}
 	return "", s.count(ctx, compiler)
 }

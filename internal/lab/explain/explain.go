@@ -85,7 +85,9 @@ type Options struct {
 }
 
 // Module optimizes a module and explains each function that changed. The notice is the job's.
-func Module(ctx context.Context, module *ir.Module, settings pipeline.Settings, options Options) (functions []Function, notice string, err error) {
+func Module(
+	ctx context.Context, module *ir.Module, settings pipeline.Settings, options Options,
+) (functions []Function, notice string, err error) {
 	job, err := newJob(module, settings, options.Function)
 	if err != nil {
 		return nil, "", err

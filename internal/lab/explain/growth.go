@@ -2,7 +2,6 @@ package explain
 
 import (
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -91,26 +90,37 @@ func (c *chain) growth(history []frame, before, chosen *code.Program) (snapshots
 	for i, f := range history {
 		s := c.snapshot(f, part, newest)
 		s.Iteration = i
-		if !reflect.DeepEqual(s.Classes, previous) {
+		if !slices.EqualFunc(s.Classes, previous, hasNotGrown) {
 			snapshots = append(snapshots, s)
 		}
-		newest = f[len(f)-1].id
-		previous = c.snapshot(f, part, newest).Classes
+		previous, newest = s.Classes, f[len(f)-1].id
 	}
 	return snapshots
+}
+
+func hasNotGrown(now, before Class) bool {
+	isOld := func(n, old Node) bool {
+		return n.Rule == "" && n.Label == old.Label && slices.Equal(n.Operands, old.Operands)
+	}
+	return now.ID == before.ID && now.Omitted == before.Omitted && slices.EqualFunc(now.Nodes, before.Nodes, isOld)
 }
 
 // snapshot names the rule behind each node that came after the newest.
 func (c *chain) snapshot(f frame, part focus, newest egraph.NodeID) Snapshot {
 	g, classes := c.graph, map[egraph.ID]Class{}
-	cut, unrelated := map[egraph.ID]bool{}, map[egraph.ID]bool{}
+	var s Snapshot
+	leftOut := make([]bool, g.IDLimit())
 	for _, n := range f {
+		if leftOut[n.class] || g.ConstantOf(g.Find(n.class)) != 0 { // a constant's users spell it out
+			continue
+		}
 		switch rank, isRelated := part.ranks[g.Find(n.class)]; {
-		case g.ConstantOf(g.Find(n.class)) != 0: // its users spell it out
 		case !isRelated:
-			unrelated[n.class] = true
+			leftOut[n.class] = true
+			s.Unrelated++
 		case rank >= maxClasses:
-			cut[n.class] = true
+			leftOut[n.class] = true
+			s.Cut++
 		default:
 			class := classes[n.class]
 			c.addNode(&class, n, part, n.id > newest)
@@ -118,7 +128,8 @@ func (c *chain) snapshot(f frame, part focus, newest egraph.NodeID) Snapshot {
 		}
 	}
 	byID := func(a, b Class) int { return int(a.ID) - int(b.ID) }
-	return Snapshot{Classes: slices.SortedFunc(maps.Values(classes), byID), Cut: len(cut), Unrelated: len(unrelated)}
+	s.Classes = slices.SortedFunc(maps.Values(classes), byID)
+	return s
 }
 
 func (c *chain) addNode(class *Class, n frameNode, part focus, isNew bool) {
@@ -131,7 +142,7 @@ func (c *chain) addNode(class *Class, n frameNode, part focus, isNew bool) {
 	isInProgram := node.Chosen || part.original[id]
 	switch {
 	case !isInProgram && g.Views.IsInvolution(g.Label(n.id)) && c.own[g.Find(n.class)] != "":
-		// That a value is the sign of its own sign goes without saying.
+		// Every value is (not (not x)) or the like, which would only clutter the drawing.
 	case isInProgram || len(class.Nodes) < maxClassNodes:
 		class.Nodes = append(class.Nodes, node)
 	default:
@@ -156,7 +167,7 @@ func (c *chain) label(n frameNode) string {
 	}
 }
 
-// A focus is the nodes of the two programs, and the classes of the change by their claim to be drawn.
+// A focus is the nodes of the two programs, and the classes of the change in the order in which to draw them.
 type focus struct {
 	picked, original map[egraph.NodeID]bool
 	ranks            map[egraph.ID]int

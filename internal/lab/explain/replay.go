@@ -83,17 +83,15 @@ func (r *replay) image(n egraph.NodeID) egraph.NodeID {
 	return r.nodes[n]
 }
 
-// live returns the node that a node of the optimizer's graph has become.
-func (r *replay) live(n egraph.NodeID) egraph.NodeID { return r.full.NodeOf(&code.Value{Node: n}) }
-
 // reaches reports whether some applications alone lead to the new form.
 func (r *replay) reaches(ctx context.Context, chain []saturate.Application) bool {
+	inFull := func(n egraph.NodeID) egraph.NodeID { return settled(r.full, n) }
 	r.allowed = map[*rules.Rule]map[occurrence]bool{}
 	for _, a := range chain {
 		if r.allowed[a.Rule] == nil {
 			r.allowed[a.Rule] = map[occurrence]bool{}
 		}
-		r.allowed[a.Rule][occurrenceOf(r.full, a.Rewrite, a.Matched, r.live)] = true
+		r.allowed[a.Rule][occurrenceOf(r.full, a.Rewrite, a.Matched, inFull)] = true
 	}
 	r.Saturate(ctx, r.graph, r.region, r.set, effort.Max, nil)
 	r.findImages(0)
@@ -163,6 +161,6 @@ func (r *replay) holdsNewForm() bool {
 	}
 	return !slices.ContainsFunc(r.after.Values, func(v code.Value) bool {
 		class := r.full.Find(v.Class)
-		return parts[class] != 1 || v.Op.Pure() && !present[r.live(v.Node)] || v.Derived && !crossed[class]
+		return parts[class] != 1 || v.Op.Pure() && !present[r.full.NodeOf(&v)] || v.Derived && !crossed[class]
 	})
 }

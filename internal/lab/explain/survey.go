@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/ir"
 )
@@ -55,7 +54,7 @@ func (s *Survey) Add(ctx context.Context, settings pipeline.Settings) (notice st
 		return "", err
 	}
 	run.functions, run.outcomes = changedFunctions(s.module, trace), trace.Outcomes
-	run.output, err = ir.Parse(diag.File{Name: "<output>", Text: pipeline.Print(s.module, trace.Outcomes)})
+	run.output, err = pipeline.Reparse(s.module, trace.Outcomes)
 	s.runs = append(s.runs, run)
 	return run.job.Models.Notice, err
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/eqsat-go/eqsat/diag"
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/internal/check/verify"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
@@ -60,7 +59,7 @@ func WhyNot(
 	if err != nil {
 		return nil, err
 	}
-	q.chosen, err = ir.Parse(diag.File{Name: "<output>", Text: pipeline.Print(module, q.outcomes)})
+	q.chosen, err = pipeline.Reparse(module, q.outcomes)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package greedy_test
 
 import (
 	"bytes"
-	"fmt"
 	"os"
 	"regexp"
 	"slices"
@@ -259,28 +258,6 @@ func TestRemovesAsManyNegationsAsInstCombine(t *testing.T) {
 }
 
 // Each shape at two sizes, whose times should differ about tenfold.
-func BenchmarkCombine(b *testing.B) {
-	for _, shape := range []struct{ name, line string }{
-		{"chain", "%%n%[1]d = fneg float %%v%[1]d\n%%v%[2]d = fmul float %%n%[1]d, %%y\n"},
-		{"fan", "%%v%[2]d = fadd float %%v%[1]d, %%minus\n"},
-		{"ladder", "%%n%[1]d = fneg float %%v%[1]d\n%%m%[1]d = fmul float %%n%[1]d, %%y\n%%v%[2]d = fadd nsz float %%m%[1]d, %%v%[1]d\n"},
-	} {
-		for _, size := range []int{1000, 10_000} {
-			var text strings.Builder
-			text.WriteString("define float @f(float %v0, float %y) {\n%minus = fneg float %y\n")
-			for i := range size {
-				fmt.Fprintf(&text, shape.line, i, i+1)
-			}
-			fmt.Fprintf(&text, "ret float %%v%d\n}\n", size)
-			b.Run(fmt.Sprintf("%s/%d", shape.name, size), func(b *testing.B) {
-				for b.Loop() {
-					run{target: "x86-64"}.combine(b, text.String())
-				}
-			})
-		}
-	}
-}
-
 func TestOnlyTheFocusIsVisited(t *testing.T) {
 	module := parse(t, `define void @f(i8 %a, i8 %b, i8 %c, ptr %p) {
   %d = sub i8 %a, %b

@@ -25,43 +25,6 @@ import (
 // Target is the machine that the search prices steps for: every instruction costs the same.
 const Target = targets.Generic
 
-// A Loop is a set of rules, and a function on which they loop.
-type Loop struct {
-	greedy.Loop
-	// Rules are all that it takes, in the order to give the combiner.
-	Rules []string `json:"rules"`
-	// Accept is the worst step in it: neutral, or uphill if some step adds an instruction.
-	Accept   greedy.Accept `json:"accept"`
-	Added    bool          `json:"added"` // one of the rules is the user's
-	Term     string        `json:"term"`  // the function as a pattern
-	Function string        `json:"function"`
-}
-
-// Drivers returns the rules whose steps make up the loop, sorted. The others only carry signs.
-func (l *Loop) Drivers() []string {
-	var names []string
-	for _, step := range l.Steps {
-		names = append(names, step.Rule)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-// Carriers returns the rules that the steps go through, sorted.
-func (l *Loop) Carriers() []string {
-	var names []string
-	for _, step := range l.Steps {
-		names = append(names, step.Through...)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-// Has reports whether the loop takes a rule, in either direction.
-func (l *Loop) Has(rule string) bool {
-	return slices.Contains(l.Rules, rule) || slices.Contains(l.Rules, rule+greedy.Reversed)
-}
-
 // A Search looks for loops among the built-in rules and some added ones.
 type Search struct {
 	// Folds are what [Search.From] may be called with.
@@ -122,7 +85,7 @@ func prominence(drivers []string) int {
 // From looks for the loops that a fold takes part in.
 func (s *Search) From(ctx context.Context, fold *saturate.Rewrite) error {
 	for _, function := range s.writer.instances(fold) {
-		for _, others := range s.company(fold) {
+		for _, others := range s.partners(fold) {
 			loop, err := s.loopOf(ctx, fold.Name, function, others)
 			if err != nil {
 				return err
@@ -137,10 +100,10 @@ func (s *Search) From(ctx context.Context, fold *saturate.Rewrite) error {
 	return nil
 }
 
-// company returns the sets of rules to run a fold with. A built-in one gets all the other folds. Among so
+// partners returns the sets of rules to run a fold with. A built-in one gets all the other folds. Among so
 // many, one often takes the code elsewhere before a loop begins. So an added fold is also run alone, with
 // the other added ones, and with each single rule, in either direction, that could match what it builds.
-func (s *Search) company(fold *saturate.Rewrite) [][]string {
+func (s *Search) partners(fold *saturate.Rewrite) [][]string {
 	var all, added []string
 	var singles [][]string
 	builds := map[ir.Op]bool{}

@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/eqsat-go/eqsat/diag"
+	"github.com/eqsat-go/eqsat/internal/lab/llc"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
-	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 	"github.com/eqsat-go/eqsat/internal/tool/machine"
 	"github.com/eqsat-go/eqsat/ir"
 )
@@ -109,7 +108,7 @@ func (c *Census) effectOf(rule, target string) *Effect {
 
 func (c *Census) count(ctx context.Context, t trial, others []pipeline.Outcome, differing []int, effect *Effect) error {
 	m := t.settings.Machine
-	flags, err := machine.Flags(m.Name, m.Custom, m.Triple, m.CPU, m.Attributes)
+	flags, err := llc.Flags(m)
 	if err != nil {
 		return err
 	}
@@ -119,7 +118,7 @@ func (c *Census) count(ctx context.Context, t trial, others []pipeline.Outcome, 
 		return nil
 	}
 	if !m.IsReal(t.module, compiler.Flag("-mtriple")) {
-		c.note("llc counts nothing where no real machine is named; give -target NAME or -target all")
+		c.note(llc.NoMachine)
 		return nil
 	}
 	with, err := compile(ctx, compiler, t.module, t.outcomes, differing)
@@ -152,17 +151,11 @@ func (e *Effect) addCounts(before, after int) {
 func compile(
 	ctx context.Context, compiler machine.Compiler, module *ir.Module, outcomes []pipeline.Outcome, chosen []int,
 ) (map[string]int, error) {
-	output, err := ir.Parse(diag.File{Name: module.File.Name, Text: pipeline.Print(module, outcomes)})
+	output, err := pipeline.Reparse(module, outcomes)
 	if err != nil {
 		return nil, err
 	}
-	text, err := output.Extract(chosen...)
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := llvmtool.WithPatience(ctx, len(text))
-	defer cancel()
-	counts, err := compiler.Count(ctx, text)
+	counts, err := llc.Count(ctx, compiler, output, chosen)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", module.File.Name, err)
 	}

@@ -12,7 +12,7 @@ import (
 // Where a proof computes a constant, real code has the result, so the rule matches a new constant
 // there and tests it.
 func (f *fold) matchable() *fold {
-	f = f.rewrite(func(*term) *term { return nil })
+	f = f.clone()
 	for range pattern.MaxTerms {
 		computed := f.firstComputed()
 		if computed == nil {

@@ -38,7 +38,7 @@ const (
 
 // newDraft lists the limits with the most confining first, since they are given up in that order.
 func newDraft(f *fold, tight tightness) *draft {
-	d := &draft{fold: f.rewrite(func(*term) *term { return nil })} // a note belongs to one place in the text
+	d := &draft{fold: f.clone()} // a note belongs to one place in the text
 	places := d.typePlaces()
 	switch tight {
 	case sameTypes:

@@ -57,6 +57,9 @@ func (f *fold) rewrite(replace func(*term) *term) *fold {
 	return &copied
 }
 
+// clone returns a copy of f in which no term has two parents.
+func (f *fold) clone() *fold { return f.rewrite(func(*term) *term { return nil }) }
+
 // substitute returns a copy of f with a term in place of a variable.
 func (f *fold) substitute(name string, by *term) *fold {
 	return f.rewrite(func(t *term) *term {

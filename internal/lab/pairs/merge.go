@@ -58,7 +58,7 @@ func (f *fold) identity() string {
 func variants(folds []*fold) (groups [][]*fold) {
 	byShape := map[string]int{}
 	for _, f := range folds {
-		bare := f.rewrite(func(*term) *term { return nil })
+		bare := f.clone()
 		for _, t := range bare.terms() {
 			t.flags, t.predicate = 0, ""
 		}
@@ -75,7 +75,7 @@ func variants(folds []*fold) (groups [][]*fold) {
 // merge returns one fold, with optional flags and predicate variables, of which each variant is a
 // case. It returns nil if there is none.
 func merge(variants []*fold) *fold {
-	merged := variants[0].rewrite(func(*term) *term { return nil })
+	merged := variants[0].clone()
 	var rows [][]*term
 	for _, f := range variants {
 		rows = append(rows, f.terms())

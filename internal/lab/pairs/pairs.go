@@ -1,7 +1,7 @@
 // Package pairs turns Alive2's pairs of functions, @src and @tgt, into rules.
 //
 // A pair shows a fold at one type. The importer guesses at how it generalises, and the prover judges
-// each guess, so a rule that comes out has passed whatever the pair said or the guess lost.
+// each guess. So every rule that comes out has passed the prover, even if the pair or a guess was wrong.
 package pairs
 
 import (

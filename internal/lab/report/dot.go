@@ -14,7 +14,8 @@ func dotString(text string) string {
 }
 
 const rulesStyle = `  rankdir=LR; nodesep=0.08; ranksep=0.7; color="#b4bcc6";
-  node [shape=box, style="rounded,filled", fillcolor=white, color="#8792a0", height=0.28, fontname="sans-serif", fontsize=10];
+  node [shape=box, style="rounded,filled", fillcolor=white, color="#8792a0", height=0.28,
+    fontname="sans-serif", fontsize=10];
   edge [arrowsize=0.6];
 `
 

@@ -62,7 +62,8 @@ func LoopFunctions(w io.Writer, all []loops.Loop, extraFlags string) error {
 	var text strings.Builder
 	for _, l := range all {
 		fmt.Fprintf(&text, "; %s\n; eqsat optimize -engine greedy -target %s%s", l.Loop, loops.Target, extraFlags)
-		fmt.Fprintf(&text, " -greedy-accept %s -greedy-order %s\n%s\n", l.Accept, strings.Join(l.Rules, ","), l.Function)
+		fmt.Fprintf(&text, " -greedy-accept %s -greedy-order %s\n", l.Accept, strings.Join(l.Rules, ","))
+		fmt.Fprintln(&text, l.Function)
 	}
 	_, err := io.WriteString(w, text.String())
 	return err

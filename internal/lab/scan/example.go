@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
@@ -28,7 +29,7 @@ type Example struct {
 }
 
 func newExample(r rewritten, origin Origin) (e Example, err error) {
-	after, err := r.parsed()
+	after, err := pipeline.Reparse(r.module, r.outcomes)
 	if err != nil {
 		return e, err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eqsat-go/eqsat/internal/lab/llc"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
 	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 	"github.com/eqsat-go/eqsat/internal/tool/machine"
@@ -37,19 +38,19 @@ type LLVM struct {
 
 // FindLLVM looks for opt and llc. If one is not installed, the error is [llvmtool.ErrMissing].
 func FindLLVM(ctx context.Context, m pipeline.Machine) (*LLVM, error) {
-	flags, err := machine.Flags(m.Name, m.Custom, m.Triple, m.CPU, m.Attributes)
+	flags, err := llc.Flags(m)
 	if err != nil {
 		return nil, err
 	}
 	opt, optErr := llvmtool.Find("opt")
-	llc, llcErr := machine.New(flags...)
+	compiler, llcErr := machine.New(flags...)
 	if err := cmp.Or(optErr, llcErr); err != nil {
 		return nil, err
 	}
-	tools := &LLVM{opt: opt, llc: llc, version: "LLVM"}
+	tools := &LLVM{opt: opt, llc: compiler, version: "LLVM"}
 	ctx, cancel := llvmtool.WithPatience(ctx, 0)
 	defer cancel()
-	banner, err := llc.LLC.Run(ctx, nil, "--version")
+	banner, err := compiler.LLC.Run(ctx, nil, "--version")
 	for line := range strings.Lines(string(banner)) {
 		line = strings.TrimSpace(line)
 		if strings.Contains(line, "LLVM version") {
@@ -123,8 +124,8 @@ func leavesMiss(ctx context.Context, o optimizer, optimized []byte, rules []stri
 	return err == nil && result.changed, err
 }
 
-func list(ctx context.Context, llc machine.Compiler, module []byte, function string) (Listing, error) {
-	assembly, err := llc.Assemble(ctx, module)
+func list(ctx context.Context, compiler machine.Compiler, module []byte, function string) (Listing, error) {
+	assembly, err := compiler.Assemble(ctx, module)
 	code := machine.Parse(assembly)[function]
 	return Listing{Assembly: string(assembly[code.Start:code.End]), Instructions: len(code.Instructions)}, err
 }

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/eqsat-go/eqsat/internal/lab/llc"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
-	"github.com/eqsat-go/eqsat/internal/tool/llvmtool"
 	"github.com/eqsat-go/eqsat/internal/tool/machine"
 	"github.com/eqsat-go/eqsat/ir"
 )
@@ -58,7 +58,7 @@ func (s *Scan) withEvidence(f function) (causes []*cause) {
 // savings rewrites one cause in each of some functions. Both forms are compiled beside the same
 // other functions, since a call's code may depend on whether its module defines the callee.
 func (s *Scan) savings(
-	ctx context.Context, o optimizer, module *ir.Module, wanted map[string]*cause, llc machine.Compiler,
+	ctx context.Context, o optimizer, module *ir.Module, wanted map[string]*cause, compiler machine.Compiler,
 ) (map[string]int, error) {
 	o.job.Selects = func(d *ir.Definition) bool { return wanted[d.Name] != nil }
 	result, err := o.rewrite(ctx, module, func(p pipeline.Proposal) bool {
@@ -67,7 +67,7 @@ func (s *Scan) savings(
 	if err != nil || !result.changed {
 		return nil, err
 	}
-	better, err := result.parsed()
+	better, err := pipeline.Reparse(result.module, result.outcomes)
 	if err != nil {
 		return nil, err
 	}
@@ -77,8 +77,8 @@ func (s *Scan) savings(
 			changed = append(changed, i)
 		}
 	}
-	before, beforeErr := count(ctx, llc, module, changed)
-	after, afterErr := count(ctx, llc, better, changed)
+	before, beforeErr := llc.Count(ctx, compiler, module, changed)
+	after, afterErr := llc.Count(ctx, compiler, better, changed)
 	savings := map[string]int{}
 	for name := range wanted {
 		old, _ := machine.CountOf(before, name)
@@ -86,14 +86,4 @@ func (s *Scan) savings(
 		savings[name] = old - now
 	}
 	return savings, cmp.Or(beforeErr, afterErr)
-}
-
-func count(ctx context.Context, llc machine.Compiler, module *ir.Module, functions []int) (map[string]int, error) {
-	text, err := module.Extract(functions...)
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := llvmtool.WithPatience(ctx, len(text))
-	defer cancel()
-	return llc.Count(ctx, text)
 }

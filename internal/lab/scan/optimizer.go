@@ -85,9 +85,6 @@ func (o optimizer) rewrite(ctx context.Context, module *ir.Module, wants choice)
 	return r, err
 }
 
-// parsed returns the module as it was rewritten.
-func (r rewritten) parsed() (*ir.Module, error) { return parse(pipeline.Print(r.module, r.outcomes)) }
-
 // within wants the regions that need no rule but these.
 func within(rules []string) choice {
 	return func(p pipeline.Proposal) bool { return isSubset(p.Rules, rules) }

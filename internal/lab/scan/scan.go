@@ -103,7 +103,6 @@ type scanned struct {
 
 // New starts a scan.
 func New(settings pipeline.Settings) *Scan {
-	settings.Sets = cmp.Or(settings.Sets, new(pipeline.Sets))
 	return &Scan{
 		settings: settings, functions: map[string]bool{},
 		kinds: map[kind]*cause{}, byRules: map[string]*cause{}, byChange: map[change]*cause{},

@@ -130,3 +130,8 @@ func Print(module *ir.Module, outcomes []Outcome) []byte {
 	_ = module.Print(&text, Texts(outcomes)) // a buffer takes every write
 	return text.Bytes()
 }
+
+// Reparse returns the module that [Print] writes.
+func Reparse(module *ir.Module, outcomes []Outcome) (*ir.Module, error) {
+	return ir.Parse(diag.File{Name: module.File.Name + " after eqsat", Text: Print(module, outcomes)})
+}

@@ -78,7 +78,8 @@ func parseJobs(text string) (jobs []job, others []string) {
 			j = append(j, word)
 		}
 		var line string
-		if line, text, _ = strings.Cut(text, "\n"); j != nil {
+		line, text, _ = strings.Cut(text, "\n")
+		if j != nil {
 			jobs = append(jobs, j)
 		} else {
 			others = append(others, line)

@@ -69,7 +69,8 @@ func follow(path string) (target string, isDescriptor bool) {
 		if err != nil {
 			break
 		}
-		if path = link; !filepath.IsAbs(link) {
+		path = link
+		if !filepath.IsAbs(link) {
 			path = folder + string(filepath.Separator) + link // Join would cancel a ".." against a link
 		}
 	}

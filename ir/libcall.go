@@ -107,7 +107,8 @@ func (set *opSet) add(ops []Op) {
 // addCallersOf adds the operators that llc may lower to a call of a symbol. It does not tell types
 // apart, since a target may widen a half to call ceilf, or a float to call ceil.
 func (set *opSet) addCallersOf(symbol []byte) {
-	symbol = bytes.TrimPrefix(symbol, []byte("\x01")) // this only turns off mangling
+	symbol = bytes.TrimLeft(symbol, "\x01#")      // one turns off mangling, and the other marks Arm64EC code
+	symbol, _, _ = bytes.Cut(symbol, []byte("@")) // a version follows
 	if isHelper(symbol) {
 		for op := range NumOps {
 			set[op] = set[op] || mayCallHelper(op)
@@ -117,7 +118,7 @@ func (set *opSet) addCallersOf(symbol []byte) {
 		symbol = symbol[bytes.LastIndexByte(symbol, '_'):]
 	}
 	name := bytes.TrimSuffix(bytes.TrimLeft(symbol, "_"), []byte("_stret"))
-	if len(name) > len("fminimum_numf128") {
+	if len(name) > len("fminimum_numieee128") {
 		return
 	}
 	for _, routine := range libm {
@@ -129,7 +130,8 @@ func (set *opSet) addCallersOf(symbol []byte) {
 
 // isVariant reports whether a name is that of a libm routine, for any type.
 func isVariant(name []byte, stem string) bool {
-	return hasPrefix(name, stem) && slices.Contains([]string{"", "f", "l", "f128"}, string(name[len(stem):]))
+	suffixes := []string{"", "f", "l", "f16", "f128", "ieee128"}
+	return hasPrefix(name, stem) && slices.Contains(suffixes, string(name[len(stem):]))
 }
 
 // isHelper reports whether a symbol is named like the arithmetic of compiler-rt, libgcc or a vendor's

@@ -33,6 +33,16 @@ func (m *Module) nodeText(mention Span) Span {
 	return mention
 }
 
+// NamedNodes returns the text of each numbered node that some named metadata lists.
+func (m *Module) NamedNodes(name string) (nodes []Span) {
+	for list := m.scan(m.named[name]); list.tok != tEOF; list.next() {
+		if list.tok == tNode {
+			nodes = append(nodes, m.nodeText(list.span()))
+		}
+	}
+	return nodes
+}
+
 // An attachment is one ", !kind !node" of an instruction.
 type attachment struct {
 	kind  string

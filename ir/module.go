@@ -13,7 +13,8 @@ type Module struct {
 	File        diag.File
 	Triple      string
 	DataLayout  string
-	Version     int // the major version of the LLVM that wrote it, or 0 if nothing tells
+	Assembly    []string // its module asm
+	Version     int      // the major version of the LLVM that wrote it, or 0 if nothing tells
 	Definitions []Definition
 
 	globals      interner

@@ -125,7 +125,9 @@ func (r *reader) moduleAssembly() {
 		r.expected("a string")
 	}
 	for ; r.tok == tString; r.next() {
-		r.m.definesCallee.addCallersOfAssembly(unquote(r.bytes(), &r.buffer))
+		line := unquote(r.bytes(), &r.buffer)
+		r.m.definesCallee.addCallersOfAssembly(line)
+		r.m.Assembly = append(r.m.Assembly, string(line))
 	}
 }
 

@@ -34,11 +34,8 @@ func (m *Module) ForVersion(version int) *Module {
 }
 
 func (m *Module) idents() (idents []string) {
-	for list := m.scan(m.named["llvm.ident"]); list.tok != tEOF; list.next() {
-		if list.tok != tNode {
-			continue
-		}
-		for s := m.scan(m.nodeText(list.span())); s.tok != tEOF; s.next() {
+	for _, node := range m.NamedNodes("llvm.ident") {
+		for s := m.scan(node); s.tok != tEOF; s.next() {
 			if s.tok == tString {
 				idents = append(idents, s.unquoted())
 			}

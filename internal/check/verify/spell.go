@@ -127,3 +127,23 @@ func spellEntity(m *ir.Module, span ir.Span) string {
 	}
 	return newSpeller(m).spell(append(kept, metadata...))
 }
+
+// hintFlags are the module flags that cannot change what a program means.
+var hintFlags = []string{
+	`"Debug Info Version"`, `"Dwarf Version"`, `"CodeView"`, `"debug-info-assignment-tracking"`,
+	`"CG Profile"`, `"ProfileSummary"`,
+}
+
+// spellFlags spells the name and the value of each module flag, sorted. It leaves out how the linker
+// merges them, which LLVM brings up to date as it reads.
+func spellFlags(m *ir.Module) (flags []string) {
+	for _, node := range m.NamedNodes("llvm.module.flags") {
+		tokens := m.Tokens(node)
+		name := slices.IndexFunc(tokens, func(token string) bool { return token[0] == '"' })
+		if name >= 0 && !slices.Contains(hintFlags, tokens[name]) {
+			flags = append(flags, newSpeller(m).spell(tokens[name:]))
+		}
+	}
+	slices.Sort(flags)
+	return flags
+}

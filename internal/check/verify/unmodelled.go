@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -13,6 +14,7 @@ import (
 // It may be used in parallel.
 type surroundings struct {
 	before, after *ir.Module
+	whole         string // a difference that bears on every function, or ""
 
 	mutex sync.Mutex
 	// By the name of a global or a type:
@@ -21,15 +23,32 @@ type surroundings struct {
 }
 
 func newSurroundings(before, after *ir.Module) *surroundings {
-	return &surroundings{before: before, after: after, alike: map[string]bool{}, same: map[string]bool{}}
+	return &surroundings{
+		before: before, after: after, whole: moduleDifference(before, after),
+		alike: map[string]bool{}, same: map[string]bool{},
+	}
+}
+
+func moduleDifference(before, after *ir.Module) string {
+	// A module that names a target and no layout has the target's, which LLVM's tools then write out.
+	isImplied := before.Triple != "" && before.DataLayout == ""
+	assembly := func(m *ir.Module) string { return strings.TrimSpace(strings.Join(m.Assembly, "\n")) }
+	switch {
+	case before.Triple != after.Triple || before.DataLayout != after.DataLayout && !isImplied:
+		return "the modules have different targets or data layouts"
+	case assembly(before) != assembly(after):
+		return "the modules have different assembly"
+	case !slices.Equal(spellFlags(before), spellFlags(after)):
+		return "the modules have different flags"
+	default:
+		return ""
+	}
 }
 
 // difference names something that differs, or returns "".
 func (s *surroundings) difference(before, after *ir.Function) string {
-	// A module that names a target and no layout has the target's, which LLVM's tools then write out.
-	isImplied := s.before.Triple != "" && s.before.DataLayout == ""
-	if s.before.Triple != s.after.Triple || s.before.DataLayout != s.after.DataLayout && !isImplied {
-		return "the modules have different targets or data layouts"
+	if s.whole != "" {
+		return s.whole
 	}
 	if spellEntity(s.before, before.Header()) != spellEntity(s.after, after.Header()) {
 		return "the two have different attributes, linkage or metadata"
@@ -92,6 +111,9 @@ func (s *surroundings) isAlike(name string) bool {
 
 // unmodelledDifference names a site whose text has no counterpart in the other function, or returns "".
 func (p *pair) unmodelledDifference() string {
+	if in := p.contractFromNowhere(); in != nil {
+		return p.target.quote(in.id) + " has contract, and nothing that it replaces does"
+	}
 	if p.aligned {
 		for in := range p.target.reachable {
 			if in.isSite() && in.metadata != p.source.code[p.twin[in.id]].metadata {
@@ -107,6 +129,23 @@ func (p *pair) unmodelledDifference() string {
 		return p.source.quote(in.id) + " is gone"
 	}
 	return ""
+}
+
+// contractFromNowhere returns new arithmetic that has gained contract. Runs show only sums that fuse with
+// products, but the flag allows more, and lets a caller's sum fuse too.
+func (p *pair) contractFromNowhere() *instr {
+	kept := p.kept()
+	for in := range p.source.reachable {
+		if !kept[in.id] && in.Flags.Has(ir.Contract) {
+			return nil
+		}
+	}
+	for in := range p.target.reachable {
+		if p.twin[in.id] == ir.NoValue && in.Op.Is(ir.Arithmetic) && in.Flags.Has(ir.Contract) {
+			return in
+		}
+	}
+	return nil
 }
 
 // siteMissingFrom passes over plain branches, whose meaning a run shows in full.

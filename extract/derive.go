@@ -15,27 +15,36 @@ type deriver struct {
 	price   []float64 // by node
 	value   []float64 // by class: the price of its tree
 	waiting []int32   // by node: its operands that have no final value yet
-	queue   queue
+	unseen  []int32   // by class: its nodes that are yet to be priced; negative once its value has been passed on
+
+	// A class whose nodes have all been priced is final. Only a cycle needs the queue, which is slow.
+	final     []int32
+	tentative []int32 // their values have fallen since the queue was last used
+	queue     queue
 }
 
 // derive fills d.choice, and returns the steps it took. No price may be negative; +Inf bars a node.
 func (d *deriver) derive(g *graph, price func(n int) float64) (steps int) {
 	g.indexUsers()
-	d.value = filled(d.value, g.classes(), infinity)
+	d.value, d.unseen = filled(d.value, g.classes(), infinity), scratch.Zeroed(d.unseen, g.classes())
 	d.waiting = scratch.Zeroed(d.waiting, len(g.nodes))
 	d.choice, d.price = filled(d.choice, g.classes(), absent), scratch.Zeroed(d.price, len(g.nodes))
 	for n := range g.nodes {
-		d.price[n] = price(n)
-		if d.waiting[n] = g.nodes[n].mid - g.nodes[n].lo; d.waiting[n] == 0 {
+		d.price[n], d.waiting[n] = price(n), g.nodes[n].mid-g.nodes[n].lo
+		if d.price[n] == infinity {
+			d.waiting[n] = -1
+		} else {
+			d.unseen[g.nodes[n].class]++
+		}
+	}
+	for n := range g.nodes {
+		if d.waiting[n] == 0 {
 			d.propose(g, int32(n))
 		}
 	}
-	for len(d.queue) > 0 {
-		next := d.queue.pop()
-		if next.value > d.value[next.index] {
-			continue
-		}
-		for _, n := range g.usersOf(next.index) {
+	for c := d.next(); c != absent; c = d.next() {
+		d.unseen[c] = -1
+		for _, n := range g.usersOf(c) {
 			if n < 0 {
 				continue
 			}
@@ -47,20 +56,39 @@ func (d *deriver) derive(g *graph, price func(n int) float64) (steps int) {
 	return 2 * g.size()
 }
 
+// next returns a class whose value can fall no further, or absent.
+func (d *deriver) next() int32 {
+	if len(d.final) > 0 {
+		return scratch.Pop(&d.final)
+	}
+	for _, c := range d.tentative {
+		if d.unseen[c] > 0 {
+			d.queue.push(entry{d.value[c], c})
+		}
+	}
+	d.tentative = d.tentative[:0]
+	for len(d.queue) > 0 {
+		if c := d.queue.pop().index; d.unseen[c] > 0 {
+			return c
+		}
+	}
+	return absent
+}
+
 func (d *deriver) propose(g *graph, n int32) {
-	value := d.price[n]
-	if value == infinity {
+	c, value := g.nodes[n].class, d.price[n]
+	if d.unseen[c] < 0 {
 		return
 	}
-	for _, c := range g.operands(n) {
-		value += d.value[c]
+	for _, operand := range g.operands(n) {
+		value += d.value[operand]
 	}
-	if value > math.MaxFloat64 { // a deep, shared graph has an astronomical tree
-		value = math.MaxFloat64
+	value = min(value, math.MaxFloat64) // a deep, shared graph has an astronomical tree
+	if value < d.value[c] {
+		d.value[c], d.choice[c], d.tentative = value, n, append(d.tentative, c)
 	}
-	if c := g.nodes[n].class; value < d.value[c] {
-		d.value[c], d.choice[c] = value, n
-		d.queue.push(entry{value, c})
+	if d.unseen[c]--; d.unseen[c] == 0 {
+		d.final = append(d.final, c)
 	}
 }
 

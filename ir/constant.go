@@ -44,6 +44,9 @@ func NewConstant(t Type, lanes ...Lane) Constant {
 
 // Splat returns the constant with bits, taken modulo 2^width, in every lane.
 func Splat(t Type, bits *big.Int) Constant {
+	if bits.Sign() >= 0 && bits.BitLen() <= int(t.Bits) {
+		return NewConstant(t, Lane{Bits: new(big.Int).Set(bits)})
+	}
 	modulus := new(big.Int).Lsh(big.NewInt(1), uint(t.Bits))
 	return NewConstant(t, Lane{Bits: new(big.Int).Mod(bits, modulus)})
 }

@@ -123,6 +123,12 @@ func convertFloat(bits *big.Int, from, to Kind) *big.Int {
 	if from == to {
 		return bits
 	}
+	if from == Double && to == Float { // nearly every literal, and the hardware is far quicker
+		double := math.Float64frombits(bits.Uint64())
+		if single := float32(double); float64(single) == double {
+			return big.NewInt(int64(math.Float32bits(single)))
+		}
+	}
 	x, ok := decodeFloat(bits, from)
 	if !ok {
 		return nil

@@ -87,7 +87,7 @@ func (f *Finder) match(at int) {
 
 func (f *Finder) descend(at int, class egraph.ID, refinement egraph.NodeID) {
 	g, op := f.graph, egraph.Op(f.shape.steps[at].op)
-	for n := range g.Nodes(class) {
+	for _, n := range g.Forms(class) {
 		switch {
 		// LLVM folds an operation on constants before it selects anything.
 		case g.Op(n) == op && g.ConstantNode(class) == 0:

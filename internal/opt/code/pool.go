@@ -79,10 +79,25 @@ func (p *Pool) Fact(id ConstantID) facts.Fact {
 
 // Intern numbers a constant.
 func (p *Pool) Intern(c ir.Constant) ConstantID {
-	return remember(&p.byValue, c.Type.String()+" "+c.String(), func() ConstantID {
+	p.key = appendType(p.key[:0], c.Type)
+	for _, lane := range c.Lanes {
+		p.key = append(p.key, byte(lane.State))
+		if lane.State == ir.Defined {
+			p.key = append(lane.Bits.Append(p.key, 16), ',')
+		}
+	}
+	return remember(&p.byValue, string(p.key), func() ConstantID {
 		p.constants = append(p.constants, c)
 		return ConstantID(len(p.constants))
 	})
+}
+
+func appendType(key []byte, t ir.Type) []byte {
+	kind := byte(t.Kind)
+	if t.Scalable {
+		kind = ^kind
+	}
+	return binary.LittleEndian.AppendUint64(append(key, kind), uint64(t.Bits)<<32|uint64(t.Lanes))
 }
 
 // Operand returns the constant that an operand is, or 0.
@@ -93,12 +108,7 @@ func (p *Pool) Operand(f *ir.Function, operand ir.Operand) ConstantID {
 	if operand.Size != 0 { // its text is a type, whose size depends on the module
 		return p.internIf(f.Constant(operand))
 	}
-	t := operand.Type
-	p.key = binary.LittleEndian.AppendUint64(append(p.key[:0], byte(t.Kind)), uint64(t.Bits)<<32|uint64(t.Lanes))
-	if t.Scalable {
-		p.key[0] = ^p.key[0]
-	}
-	p.key = append(p.key, f.Module.File.Text[operand.Span.Start:operand.Span.End]...)
+	p.key = append(appendType(p.key[:0], operand.Type), f.Module.File.Text[operand.Span.Start:operand.Span.End]...)
 	if id, ok := p.bySource[string(p.key)]; ok { // unlike remember, this does not copy the key
 		return id
 	}

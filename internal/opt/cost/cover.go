@@ -150,8 +150,8 @@ func (c *cover) plain(class egraph.ID, block ir.BlockID) handle {
 // fusesItsInvolution reports whether some tile might cover a class's involution together with its operand.
 func (c *cover) fusesItsInvolution(class egraph.ID) bool {
 	g := c.graph
-	for involution := range g.Nodes(class) {
-		for n := range g.Nodes(g.Operands(involution)[0]) {
+	for _, involution := range g.Forms(class) {
+		for _, n := range g.Forms(g.Operands(involution)[0]) {
 			if op := g.Label(n).Op; op.Pure() && c.model.Fuses(g.Label(involution).Op, op) {
 				return true
 			}
@@ -183,7 +183,7 @@ func (c *cover) slot(index int32, form uint8, first bool) *handle {
 func (c *cover) expandFinal(h handle) {
 	d := c.demands[h-1]
 	c.addCopy(h, c.plain(d.class, d.block), 0)
-	for n := range c.graph.Nodes(d.class) {
+	for _, n := range c.graph.Forms(d.class) {
 		if c.graph.Views.IsInvolution(c.graph.Label(n)) && c.graph.Operands(n)[0] != d.class && c.mayInvolve(n, d.block) {
 			c.addTiles(&goal{demand: d, handle: h, involutionOnly: true}, n)
 		}
@@ -203,7 +203,7 @@ func (c *cover) underInvolution(n egraph.NodeID, block ir.BlockID) handle {
 	if c.classes[operand].hasWork {
 		return c.plain(operand, block)
 	}
-	for inner := range g.Nodes(operand) {
+	for _, inner := range g.Forms(operand) {
 		if g.Views.IsInvolution(g.Label(inner)) && g.Operands(inner)[0] != g.ClassOf(n) {
 			return c.value(operand, block, targets.Register)
 		}
@@ -221,7 +221,7 @@ func (c *cover) expandFirst(h handle) {
 	if site != 0 {
 		c.addChains(&g)
 	}
-	for n := range c.graph.Nodes(d.class) {
+	for _, n := range c.graph.Forms(d.class) {
 		switch op := c.graph.Label(n).Op; {
 		case op == ir.Phi:
 			c.addPhi(h, n)

@@ -14,7 +14,7 @@ import (
 type Filter struct {
 	model  *Model
 	prices map[probeKey]float64
-	loads  map[constantOn]bool
+	loads  []loading // by constant
 	pricer Pricer
 	sample code.Program
 }
@@ -49,9 +49,10 @@ func (p *probe) key(model *Model, pool *code.Pool) probeKey {
 	return key
 }
 
-type constantOn struct {
-	model    *Model
-	constant code.ConstantID
+// A loading says whether a constant takes a register, on the model that was last asked about.
+type loading struct {
+	model  *Model
+	loaded bool
 }
 
 // probeOf describes a node, with its constants if asked.
@@ -98,26 +99,27 @@ func (f *Filter) price(context *code.Context, p probe) float64 {
 
 // takesRegister reports whether a constant is likely to be loaded, rather than taken as an immediate.
 func (f *Filter) takesRegister(context *code.Context, id code.ConstantID) bool {
+	for len(f.loads) <= int(id) {
+		f.loads = append(f.loads, loading{})
+	}
+	if f.loads[id].model != f.model {
+		f.loads[id] = loading{f.model, !f.isImmediate(context, id)}
+	}
+	return f.loads[id].loaded
+}
+
+func (f *Filter) isImmediate(context *code.Context, id code.ConstantID) bool {
 	t := context.Pool.Constant(id).Type
 	if t.IsFloat() || t.IsVector() {
-		return true
+		return false
 	}
-	loaded, known := f.loads[constantOn{f.model, id}]
-	if known {
-		return loaded
-	}
-	loaded, typ := true, context.Pool.TypeID(t)
-	for _, op := range [...]ir.Op{ir.Add, ir.And} {
+	typ := context.Pool.TypeID(t)
+	return slices.ContainsFunc([]ir.Op{ir.Add, ir.And}, func(op ir.Op) bool {
 		plain := probe{label: code.Bare(op, typ), types: [code.MaxOperands]code.TypeID{typ, typ}}
 		immediate := plain
 		immediate.constants[1] = id
-		loaded = loaded && f.price(context, immediate) > f.price(context, plain)
-	}
-	if f.loads == nil {
-		f.loads = map[constantOn]bool{}
-	}
-	f.loads[constantOn{f.model, id}] = loaded
-	return loaded
+		return f.price(context, immediate) <= f.price(context, plain)
+	})
 }
 
 // Seeds reports where involutions seem worth offering: at one that costs something, at a constant

@@ -86,7 +86,7 @@ func (c *cover) expandDirect(g *goal) handle {
 			return c.directly(g.class, home, g.form)
 		}
 	}
-	for n := range c.graph.Nodes(g.class) {
+	for _, n := range c.graph.Forms(g.class) {
 		switch {
 		case c.graph.IsRefinement(n):
 			if c.workSite(g.class, g.block) != 0 && c.mayRefine(n, g.block) {

@@ -86,11 +86,13 @@ func (s *Selector) cheapest(m *Model, r *Region, e *effort.Effort) Extraction {
 	if price == 0 || math.IsInf(price, 1) || !c.build(m, r) {
 		return found
 	}
+	steps := e.Steps.For(c.problem.NumNodes()) // for all the searches together
 	for repair := 0; repair <= maxRepairs; repair++ {
 		result := s.solver.Solve(&c.problem, extract.Options{
-			Steps: e.Steps.For(c.problem.NumNodes()), Start: c.start,
+			Steps: max(steps, 1), Start: c.start,
 			Cutoff: found.NewPrice * c.unit, HasCutoff: true, Grain: c.unit / quarters,
 		})
+		steps -= result.Steps
 		if repair == 0 {
 			found.Bound = min(price, math.Floor(result.Bound/c.unit*quarters)/quarters)
 		}
@@ -101,7 +103,7 @@ func (s *Selector) cheapest(m *Model, r *Region, e *effort.Effort) Extraction {
 		if wrong == nil {
 			s.consider(m, &found)
 		}
-		if wrong == nil && (unselected == nil || found.NewPrice*c.unit <= result.Cost) {
+		if wrong == nil && (unselected == nil || steps <= 0 || found.NewPrice*c.unit <= result.Cost) {
 			break
 		}
 		for _, option := range append(wrong, unselected...) {

@@ -1,7 +1,6 @@
 package cost
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/opt/code"
@@ -16,12 +15,19 @@ type Region struct {
 
 // A slicer is the memory that stating regions as programs reuses.
 type slicer struct {
-	entries  []link // each region's first member, with each of its members and inputs
-	unread   []link
+	entries  []entry
+	unread   []entry
 	homeless []home     // those of the regions that are still to come
 	local    []code.Ref // by value of the function
 	region   Region
 }
+
+// An entry is a region's first member, and one of its members or inputs, as a number that sorts by both.
+type entry uint64
+
+func newEntry(first, value code.Ref) entry { return entry(first)<<32 | entry(value) }
+func (e entry) first() code.Ref            { return code.Ref(e >> 32) }
+func (e entry) value() code.Ref            { return code.Ref(e) }
 
 func (r *regions) root(v code.Ref) code.Ref {
 	for r.values[v].parent != v {
@@ -43,18 +49,18 @@ func (r *regions) group() (count int) {
 	r.entries = r.entries[:0]
 	for _, l := range r.links {
 		if !r.values[l.used].joined {
-			r.entries = append(r.entries, link{r.root(l.member), l.used})
+			r.entries = append(r.entries, newEntry(r.root(l.member), l.used))
 		}
 	}
 	for v := range code.Ref(len(r.values)) {
 		if r.values[v].joined {
-			r.entries = append(r.entries, link{r.root(v), v})
+			r.entries = append(r.entries, newEntry(r.root(v), v))
 		}
 		if r.values[v].joined && r.root(v) == v {
 			count++
 		}
 	}
-	slices.SortFunc(r.entries, func(a, b link) int { return cmp.Or(int(a.member-b.member), int(a.used-b.used)) })
+	slices.Sort(r.entries)
 	for i := range r.homes {
 		r.homes[i].member = r.root(r.homes[i].member)
 	}
@@ -65,8 +71,8 @@ func (r *regions) group() (count int) {
 
 // next states the next region as a program, which is valid until the next call.
 func (r *regions) next() *Region {
-	first, values, homes := r.unread[0].member, 0, 0
-	for values < len(r.unread) && r.unread[values].member == first {
+	first, values, homes := r.unread[0].first(), 0, 0
+	for values < len(r.unread) && r.unread[values].first() == first {
 		values++
 	}
 	for homes < len(r.homeless) && r.homeless[homes].member == first {
@@ -76,12 +82,12 @@ func (r *regions) next() *Region {
 	out.Reset(r.graph.Program.Context)
 	out.homes, r.homeless, r.unread = r.homeless[:homes], r.homeless[homes:], r.unread[values:]
 	for _, entry := range entries {
-		r.local[entry.used] = out.Add(r.copyOf(entry.used))
+		r.local[entry.value()] = out.Add(r.copyOf(entry.value()))
 	}
 	for _, entry := range entries {
-		if r.values[entry.used].joined {
-			r.addEdges(entry.used)
-			r.addUses(entry.used)
+		if r.values[entry.value()].joined {
+			r.addEdges(entry.value())
+			r.addUses(entry.value())
 		}
 	}
 	return out

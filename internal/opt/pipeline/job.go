@@ -50,7 +50,7 @@ func (f *Fault) Error() string {
 func (f *Fault) Unwrap() error { return f.Cause }
 
 // bytesPerThread is how much text it takes to pay for starting another goroutine and its memory.
-const bytesPerThread = 1 << 20
+const bytesPerThread = 128 << 10
 
 // Run optimizes the module's functions and returns an outcome for each. The outcomes, or the error,
 // are the same on any number of threads.

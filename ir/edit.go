@@ -150,6 +150,9 @@ func (e *Edit) hasNewOperand(v ValueID) bool {
 	return e.changes[v].rewired || slices.ContainsFunc(e.f.Operands(v), isRemoved)
 }
 
+// IsIntact reports whether an instruction stays, with the operands that it had.
+func (e *Edit) IsIntact(v ValueID) bool { return !e.changes[v].removed && !e.hasNewOperand(v) }
+
 // SetFlags replaces the flags of a pure operator or a phi.
 func (e *Edit) SetFlags(v ValueID, flags Flags) {
 	e.changes[v].reflagged, e.changes[v].flags = true, flags

@@ -42,6 +42,7 @@ type Instr struct {
 	Predicate Predicate
 	Flags     Flags
 	Annotated bool // a pure call with noundef, nofpclass, range or the like, on its result or an operand
+	Hint      bool // a call that only informs optimizers, such as llvm.assume, and becomes no code
 	Type      Type // of the result; Opaque where an Unknown instruction's is not worked out
 	Block     BlockID
 	Accuracy  int32 // equal for equal !fpmath nodes, and 0 without one

@@ -25,9 +25,12 @@ const (
 	SwapTargets Action = "swap-targets" // a branch may take the inverse of its condition
 	MergeFlags  Action = "merge-flags"  // operations that differ only in flags may be one, with the common flags
 	Hoist       Action = "hoist"        // an operation that several blocks have may move to their dominator
+
+	CopyOffsets    Action = "copy-offsets"    // an access may add a constant to a base in its own block
+	ShareConstants Action = "share-constants" // one load of a constant may serve the blocks that it dominates
 )
 
-var actions = []Action{Offer, Cross, Place, SwapTargets, MergeFlags, Hoist}
+var actions = []Action{Offer, Cross, Place, SwapTargets, MergeFlags, Hoist, CopyOffsets, ShareConstants}
 
 func (a Action) takesViews() bool { return a == Offer || a == Cross || a == Place }
 

@@ -1,8 +1,6 @@
 package cost
 
 import (
-	"slices"
-
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/extract"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
@@ -124,73 +122,4 @@ func (s *survey) homeOf(class egraph.ID, block ir.BlockID) ir.BlockID {
 		return s.sites.values[above].block
 	}
 	return block
-}
-
-// addHoistingSites lets a kin that several blocks compute be computed in their dominator instead.
-func (s *survey) addHoistingSites() {
-	flow := s.program.Flow
-	for _, kin := range s.touched {
-		if !s.local[kin].hasWorkSite || s.graph.MayTrap(kin) {
-			continue
-		}
-		var blocks []ir.BlockID
-		for index := s.local[kin].firstSite; index != 0 && len(blocks) < nearSites; index = s.sites.values[index].next {
-			if s.sites.values[index].work {
-				blocks = append(blocks, s.sites.values[index].block)
-			}
-		}
-		for i := 1; i < len(blocks); i++ {
-			above := commonDominator(flow, blocks[i-1], blocks[i])
-			if above != ir.NoBlock && s.mayHoistTo(kin, above) {
-				s.addSite(kin, above)
-			}
-		}
-	}
-}
-
-// maxHoist is the most blocks that an operation is hoisted across. Further up it would hold a register too long.
-const maxHoist = 8
-
-func commonDominator(flow *ir.Flow, a, b ir.BlockID) ir.BlockID {
-	for range maxHoist {
-		if flow.Dominates(a, b) {
-			return a
-		}
-		a = flow.Idom(a)
-	}
-	return ir.NoBlock
-}
-
-// mayHoistTo keeps work off a path that does without it, and its value out of a call's way. Even
-// under optsize, the longer life costs more bytes in copies and spills than the duplicate does.
-func (s *survey) mayHoistTo(kin egraph.ID, above ir.BlockID) bool {
-	f := s.program.Function
-	if !f.CanInsertBefore(f.Blocks[above].End - 1) {
-		return false
-	}
-	steps := nearSites * maxHoist
-	var leadsThere func(b ir.BlockID) bool
-	leadsThere = func(b ir.BlockID) bool {
-		steps--
-		if here := s.sites.values[s.sites.find(uint32(kin), b)]; here.work {
-			return !s.hasCall(f.Blocks[b].First, s.program.Values[here.near-1].Source)
-		}
-		next := f.Blocks[b].Successors
-		if steps < 0 || len(next) == 0 || b != above && s.hasCall(f.Blocks[b].First, f.Blocks[b].End) {
-			return false
-		}
-		return !slices.ContainsFunc(next, func(b ir.BlockID) bool { return !leadsThere(b) })
-	}
-	return leadsThere(above)
-}
-
-// hasCall reports whether a value that is live across some instructions might have to be saved.
-// A long stretch is taken to need its register anyway.
-func (s *survey) hasCall(first, end ir.ValueID) bool {
-	const longStretch = 64
-	if s.bias.PastCalls {
-		return false
-	}
-	isCall := func(in ir.Instr) bool { return in.Op == ir.Call }
-	return end-first > longStretch || slices.ContainsFunc(s.program.Function.Instrs[first:end], isCall)
 }

@@ -23,7 +23,8 @@ type survey struct {
 	original blockTable[egraph.ID] // by node that the region has in a block: its first operand there
 	held     blockTable[struct{}]  // by class that the region has in a block
 	origins  []int32               // by value of the region: the site that it derives from
-	repeats  float64               // what it costs that operations repeat earlier ones in their blocks, commuted
+	walk     walk
+	repeats  float64 // what it costs that operations repeat earlier ones in their blocks, commuted
 }
 
 // repeatPrice is less than any instruction: llc merges repeats itself, so sharing them only breaks a tie.

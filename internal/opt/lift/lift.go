@@ -43,7 +43,7 @@ type value struct {
 	ref    code.Ref // plus one
 	uses   int32
 	lifted bool
-	barred bool // unreachable code uses it
+	barred bool // unreachable code uses it, or a hint, which llc drops together with it
 }
 
 // Lift returns a function's program, which is valid until the next call.
@@ -97,7 +97,7 @@ func (l *Lifter) countUses() {
 			}
 			used := &l.values[operand.Value]
 			used.uses++
-			if !allReachable && !l.flow.Reachable(l.blockOfUse(user, operand)) {
+			if l.f.Instrs[user].Hint || !allReachable && !l.flow.Reachable(l.blockOfUse(user, operand)) {
 				used.barred = true
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/eqsat-go/eqsat/internal/opt/lower"
 	"github.com/eqsat-go/eqsat/internal/opt/saturate"
 	"github.com/eqsat-go/eqsat/ir"
+	"github.com/eqsat-go/eqsat/rules"
 )
 
 // An Outcome is what became of one function.
@@ -36,6 +37,7 @@ type worker struct {
 	function ir.Function
 	lifter   lift.Lifter
 	selector cost.Selector
+	carrier  cost.Carrier
 	lowerer  lower.Lowerer
 }
 
@@ -78,7 +80,7 @@ func (w *worker) rewrite(ctx context.Context, pass pass, outcome *Outcome) ([]ir
 	var edit *ir.Edit
 	model := w.Models.For(f.Attributes)
 	task := Task{Program: program, Rules: w.Rules, Model: model, Effort: w.Effort, Selector: &w.selector}
-	outcome.Limit = pass.engine.Propose(ctx, &task, func(p Proposal) bool {
+	decide := func(p Proposal) bool {
 		accepted := len(outcome.Changes) < pass.limit && w.accepts(p)
 		if accepted && edit == nil {
 			edit = ir.NewEdit(f)
@@ -89,13 +91,27 @@ func (w *worker) rewrite(ctx context.Context, pass pass, outcome *Outcome) ([]ir
 		}
 		outcome.add(p, accepted)
 		return accepted
-	})
+	}
+	outcome.Limit = pass.engine.Propose(ctx, &task, decide)
+	w.proposeCarrying(&task, func(v ir.ValueID) bool { return edit == nil || edit.IsIntact(v) }, decide)
 	if edit == nil {
 		return nil, nil
 	}
 	lostFastMath := w.lowerer.Finish(edit, program)
 	outcome.Text, err = edit.Render()
 	return lostFastMath, err
+}
+
+// proposeCarrying takes the steps that follow any engine; see [cost.Carrier].
+func (w *worker) proposeCarrying(task *Task, isIntact func(ir.ValueID) bool, decide func(Proposal) bool) {
+	take := func(action rules.Action, propose func(offer func(cost.Extraction))) {
+		if step := task.Rules.Step(action, ir.Unknown); step != nil {
+			propose(func(found cost.Extraction) { decide(Proposal{Extraction: found, Rules: []string{step.Name}}) })
+		}
+	}
+	w.carrier.Start(w.selector.Filter(task.Model), task.Program, isIntact)
+	take(rules.CopyOffsets, w.carrier.CopyOffsets)
+	take(rules.ShareConstants, w.carrier.ShareConstants)
 }
 
 // accepts reports whether a proposal has a new form that suits every witness, and plans its lowering.

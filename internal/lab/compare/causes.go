@@ -2,7 +2,6 @@ package compare
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/lab/greedy"
@@ -49,7 +48,9 @@ func compileStrategies(set *saturate.Set, asked greedy.Settings) (strategies, er
 	for _, order := range []string{greedy.Rest, greedy.Reverse, greedy.Shuffle + "1", greedy.Shuffle + "2"} {
 		variant := deep
 		variant.Order = []string{order}
-		reordered = append(reordered, variant)
+		if !slices.Equal(variant.Order, deep.Order) {
+			reordered = append(reordered, variant)
+		}
 		variant.Accept = greedy.Neutral
 		daring = append(daring, variant)
 	}
@@ -80,7 +81,11 @@ type examiner struct {
 func (e *examiner) Propose(ctx context.Context, task *pipeline.Task, _ func(pipeline.Proposal) bool) saturate.Limit {
 	f := e.losers[task.Program.Function.Definition.Name]
 	// Greedy cannot be made to see through a phi or a shared value, so these trials hide them from both engines.
-	whole, noPhis, trees := e.newTrial(task), e.newTrial(cut(task, isPhi)), e.newTrial(cut(task, isPhiOrShared))
+	whole, trees := e.newTrial(ctx, task), e.newTrial(ctx, cut(task, isPhiOrShared))
+	noPhis := whole
+	if len(task.Program.Edges) > 0 {
+		noPhis = e.newTrial(ctx, cut(task, isPhi))
+	}
 	last := whole.gap(ctx, e.strategies.asked)
 	left := f.gap()
 	for _, experiment := range []struct {
@@ -117,31 +122,15 @@ type trial struct {
 	*examiner
 	task              *pipeline.Task
 	improved          map[ir.ValueID]bool // the instructions of the regions where extraction saves
-	tried             int                 // strategies
-	greedy, extracted float64             // the best savings
+	memo              greedy.Memo
+	tried             int     // strategies
+	greedy, extracted float64 // the best savings
 }
 
-func (e *examiner) newTrial(task *pipeline.Task) *trial {
-	return &trial{examiner: e, task: task, greedy: math.Inf(-1)}
-}
-
-// gap returns how much more extraction saves than the best of some strategies, which must start
-// with those of the last call. Greedy can lose only where extraction saves, so it looks nowhere else.
-func (t *trial) gap(ctx context.Context, among []*greedy.Strategy) float64 {
-	if t.tried == 0 {
-		t.extract(ctx)
-	}
-	t.combiner.Focus = t.improved
-	for ; t.tried < len(among) && t.greedy < t.extracted; t.tried++ {
-		t.combiner.Strategy = among[t.tried]
-		t.greedy = max(t.greedy, pipeline.Saving(ctx, t.combiner, t.task))
-	}
-	return t.extracted - t.greedy
-}
-
-func (t *trial) extract(ctx context.Context) {
-	t.improved = map[ir.ValueID]bool{}
-	t.saturation.Propose(ctx, t.task, func(p pipeline.Proposal) bool {
+// newTrial runs extraction. Greedy can lose only where that saves, so it will look nowhere else.
+func (e *examiner) newTrial(ctx context.Context, task *pipeline.Task) *trial {
+	t := &trial{examiner: e, task: task, improved: map[ir.ValueID]bool{}, memo: greedy.Memo{}}
+	e.saturation.Propose(ctx, task, func(p pipeline.Proposal) bool {
 		if p.After == nil {
 			return false
 		}
@@ -153,6 +142,18 @@ func (t *trial) extract(ctx context.Context) {
 		}
 		return true
 	})
+	return t
+}
+
+// gap returns how much more extraction saves than the best of some strategies, which must start
+// with those of the last call.
+func (t *trial) gap(ctx context.Context, among []*greedy.Strategy) float64 {
+	t.combiner.Focus, t.combiner.Memo = t.improved, t.memo
+	for ; t.tried < len(among) && t.greedy < t.extracted; t.tried++ {
+		t.combiner.Strategy = among[t.tried]
+		t.greedy = max(t.greedy, pipeline.Saving(ctx, t.combiner, t.task))
+	}
+	return t.extracted - t.greedy
 }
 
 func isPhi(v *code.Value, _ int) bool { return v.Op == ir.Phi }

@@ -25,6 +25,8 @@ type Combiner struct {
 	OnLoop func(*pipeline.Task, Loop)
 	// Focus, if set, holds the only instructions of the input to visit.
 	Focus map[ir.ValueID]bool
+	// Memo, if set, must be new or have served only this task.
+	Memo Memo
 
 	*Strategy
 	task     *pipeline.Task

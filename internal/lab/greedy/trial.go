@@ -79,9 +79,9 @@ func (c *Combiner) prices() (before, after float64) {
 	c.surround()
 	c.dag.undo()
 	c.surround()
-	before = c.task.Selector.Price(c.task.Model, c.window.state())
+	before = c.Memo.price(c.task, c.window.state())
 	c.dag.redo()
-	return before, c.task.Selector.Price(c.task.Model, c.window.state())
+	return before, c.Memo.price(c.task, c.window.state())
 }
 
 // surround admits what the step changed, and whatever one machine instruction could cover with that.

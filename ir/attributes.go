@@ -87,6 +87,8 @@ func (a *Attributes) read(s *scanner) {
 		a.OptNone = true
 	case "presplitcoroutine":
 		a.Presplit = true
+	case "gc":
+		a.Collected = true
 	case "strictfp":
 		a.StrictFP = true
 	case "denormal_fpenv":

@@ -55,6 +55,7 @@ type Attributes struct {
 	OptSize, MinSize bool
 	OptNone          bool
 	Presplit         bool // it is a coroutine that has not yet been split at its suspends
+	Collected        bool // it names a garbage collector, which may move objects during a call
 	StrictFP         bool
 	// UnevenDenormals is set if some denormal mode is positive-zero or dynamic, so that
 	// arithmetic may treat the two signs differently.

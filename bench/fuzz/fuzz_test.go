@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"os"
 	"regexp"
 	"testing"
@@ -41,6 +42,16 @@ func TestOptimizerOnRandomFunctions(t *testing.T) {
 func TestLLVMAcceptsTheOutput(t *testing.T) {
 	z := fuzz.Fuzzer{Trials: 1, Optimize: optimize, Opt: tooltest.Need(t, "opt")}
 	result, err := z.Run(t.Context(), 1000*fuzz.BatchSize, fuzz.BatchSize)
+	require.NoError(t, err)
+	assert.Empty(t, result.Failures)
+}
+
+func TestVariationsOnRandomFunctions(t *testing.T) {
+	z := fuzz.Fuzzer{Trials: *trials}
+	z.Optimize = func(ctx context.Context, module []byte, setting fuzz.Setting) ([]byte, error) {
+		return search(ctx, module, setting, 8)
+	}
+	result, err := z.Run(t.Context(), 0, 60)
 	require.NoError(t, err)
 	assert.Empty(t, result.Failures)
 }

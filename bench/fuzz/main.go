@@ -29,12 +29,13 @@ import (
 )
 
 var (
-	count   = flag.Uint64("n", 100_000, "how many functions to try; with -write, how many changed ones to write")
-	seed    = flag.Uint64("seed", 0, "the first seed")
-	size    = flag.Int("size", 12, "the most operations in a function")
-	trials  = flag.Int("trials", 32, "how many inputs each changed function is tested on")
-	folder  = flag.String("write", "", "make runnable functions, and write changed ones to `dir`/N-{before,after}.ll")
-	verbose = flag.Bool("v", false, "list the changed functions that are unsupported")
+	count    = flag.Uint64("n", 100_000, "how many functions to try; with -write, how many changed ones to write")
+	seed     = flag.Uint64("seed", 0, "the first seed")
+	size     = flag.Int("size", 12, "the most operations in a function")
+	trials   = flag.Int("trials", 32, "how many inputs each changed function is tested on")
+	versions = flag.Int("versions", 1, "how many of -search-llc's versions to make of each function, keeping them all")
+	folder   = flag.String("write", "", "make runnable functions, and write changed ones to `dir`/N-{before,after}.ll")
+	verbose  = flag.Bool("v", false, "list the changed functions that are unsupported")
 )
 
 func main() {
@@ -74,10 +75,19 @@ func builtinPatterns() (patterns []irgen.Pattern) {
 }
 
 func optimize(ctx context.Context, module []byte, setting fuzz.Setting) ([]byte, error) {
-	result, err := eqsat.Optimize(ctx, module, eqsat.Options{
+	return search(ctx, module, setting, *versions)
+}
+
+// search keeps every one of some versions, each a variation of the last. The first is the optimizer's own.
+func search(ctx context.Context, module []byte, setting fuzz.Setting, versions int) ([]byte, error) {
+	optimizer, err := eqsat.NewOptimizer(ctx, eqsat.Options{
 		Target: setting.Target, CustomTarget: setting.MadeUpTarget, Effort: setting.Effort,
 		LLVMVersion: setting.LLVMVersion, IgnoreFastMath: setting.IgnoreFastMath, Threads: 1,
 	})
+	if err != nil {
+		return nil, err
+	}
+	result, err := optimizer.Search(ctx, diag.File{Text: module}, versions, func(*eqsat.Candidate) error { return nil })
 	if err != nil {
 		return nil, err
 	}

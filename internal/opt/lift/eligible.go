@@ -21,6 +21,10 @@ func (l *Lifter) canLift(v ir.ValueID) bool {
 	touchesFloats := in.Type.IsFloat()
 	for _, operand := range l.f.Operands(v) {
 		touchesFloats = touchesFloats || operand.Type.IsFloat()
+		// After a statepoint, only the relocated pointer may be used, so a pointer's users must stay put.
+		if attributes.Collected && operand.Type.Kind == ir.Pointer {
+			return false
+		}
 		if isUnproved(in, operand) || l.pool.TypeID(operand.Type) == 0 || in.Op == ir.Phi && !l.canChangeEdge(operand) {
 			return false
 		}

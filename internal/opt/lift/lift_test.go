@@ -34,6 +34,10 @@ func TestOnlyWhatRulesMayTouchIsLifted(t *testing.T) {
 		{"all pure code", "", both, []string{"%n", "%s", "%j"}},
 		{"no floats under strictfp", "strictfp", both, []string{"%j"}},
 		{"no arithmetic where denormals are uneven", `"denormal-fp-math"="positive-zero"`, both, []string{"%n", "%j"}},
+		{
+			"no user of a pointer that a collector may move", `gc "statepoint-example"`,
+			"%n = icmp eq ptr %p, null\n%j = zext i1 %n to i32\nret void", []string{"%j"},
+		},
 		{"no effects", "", "%v = load i32, ptr %p\n%j = add i32 %v, 1\nret void", []string{"%j"}},
 		{"nothing that dead code uses", "", "%j = add i32 %i, 1\nret void\ndead:\n%k = add i32 %j, 1\nret void", nil},
 	} {

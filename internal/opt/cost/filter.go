@@ -19,82 +19,10 @@ type Filter struct {
 	sample code.Program
 }
 
-// A probe is one operation on its own.
-type probe struct {
-	label     code.Label
-	branches  bool                    // a branch takes its result
-	views     [code.MaxOperands]ir.Op // over each operand, or ir.Unknown
-	types     [code.MaxOperands]code.TypeID
-	constants [code.MaxOperands]code.ConstantID
-}
-
-// A probeKey names a probe in any function. It has no padding, which makes it quick to hash.
-type probeKey struct {
-	model     *Model
-	operators [4]ir.Op
-	details   uint32
-	types     [1 + code.MaxOperands]uint32
-	constants [1 + code.MaxOperands]code.ConstantID
-}
-
-func (p *probe) key(model *Model, pool *code.Pool) probeKey {
-	key := probeKey{model: model, operators: [...]ir.Op{p.label.Op, p.views[0], p.views[1], p.views[2]}}
-	key.details, key.types[0] = uint32(p.label.Flags())|uint32(p.label.Predicate())<<16, pool.Serial(p.label.Type())
-	if p.branches {
-		key.constants[0] = 1
-	}
-	for i := range p.label.Op.Arity() {
-		key.types[1+i], key.constants[1+i] = pool.Serial(p.types[i]), p.constants[i]
-	}
-	return key
-}
-
 // A loading says whether a constant takes a register, on the model that was last asked about.
 type loading struct {
 	model  *Model
 	loaded bool
-}
-
-// probeOf describes a node, with its constants if asked.
-func (f *Filter) probeOf(g *code.Graph, n egraph.NodeID, withConstants bool) probe {
-	p := probe{label: g.Label(n)}
-	for i, operand := range g.Operands(n) {
-		p.types[i] = g.TypeOf(operand)
-		if withConstants {
-			p.constants[i] = g.ConstantOf(operand)
-		}
-	}
-	return p
-}
-
-func (f *Filter) price(context *code.Context, p probe) float64 {
-	key := p.key(f.model, context.Pool)
-	if price, known := f.prices[key]; known {
-		return price
-	}
-	s, pool := &f.sample, context.Pool
-	s.Reset(&code.Context{Pool: pool, Flow: context.Flow, Weights: []float64{1}})
-	result := code.Value{Label: p.label, Type: p.label.Type()}
-	for i := range p.label.Op.Arity() {
-		operand := code.Value{Label: code.Label{Op: code.Input}, Type: p.types[i]}
-		if p.constants[i] != 0 {
-			operand.Label = code.Label{Op: code.Constant, Data: uint32(p.constants[i])}
-		}
-		result.Args[i] = s.Add(operand)
-		if p.views[i] != ir.Unknown {
-			operand.Label, operand.Args[0] = code.Bare(p.views[i], operand.Type), result.Args[i]
-			result.Args[i] = s.Add(operand)
-		}
-	}
-	s.Uses = append(s.Uses, code.Use{Value: s.Add(result)})
-	if p.branches {
-		s.Uses[0].Consumer = ir.Br
-	}
-	if f.prices == nil {
-		f.prices = map[probeKey]float64{}
-	}
-	f.prices[key] = f.pricer.Price(f.model, s)
-	return f.prices[key]
 }
 
 // takesRegister reports whether a constant is likely to be loaded, rather than taken as an immediate.
@@ -123,7 +51,8 @@ func (f *Filter) isImmediate(context *code.Context, id code.ConstantID) bool {
 }
 
 // Seeds reports where involutions seem worth offering: at one that costs something, at a constant
-// whose opposite is easier to come by, and at a comparison whose inverse is cheaper.
+// whose opposite is easier to come by, at a truth value that is counted, and at a comparison whose inverse
+// is cheaper.
 func (f *Filter) Seeds(g *code.Graph, seed func(v code.Ref, port int, involution ir.Op)) {
 	p := g.Program
 	for i := range p.Values {
@@ -133,6 +62,8 @@ func (f *Filter) Seeds(g *code.Graph, seed func(v code.Ref, port int, involution
 			f.seedConstant(g, ref, seed)
 		case g.Views.Inverse[v.Op] == v.Op && !f.isFree(g, ref):
 			seed(ref, 0, v.Op)
+		case isCounted(g, ref):
+			seed(ref, 0, ir.Neg)
 		case (v.Op == ir.ICmp || v.Op == ir.FCmp) && f.hasCheaperInverse(g, ref):
 			seed(ref, 0, ir.Not)
 		}
@@ -210,6 +141,19 @@ func (f *Filter) seedConstant(g *code.Graph, ref code.Ref, seed func(v code.Ref,
 			seed(u.Value, 1+int(u.Index), ir.FNeg)
 		}
 	}
+}
+
+// isCounted reports whether a value extends a truth value for a sum. One extension is the other's negation,
+// and most machines have one of them for less.
+func isCounted(g *code.Graph, ref code.Ref) bool {
+	values := g.Program.Values
+	v := &values[ref]
+	if v.Op != ir.ZExt && v.Op != ir.SExt || g.Pool.Type(values[v.Args[0]].Type).Element() != ir.Bool {
+		return false
+	}
+	return slices.ContainsFunc(g.Users.Of(ref), func(u code.User) bool {
+		return u.Value != code.None && (values[u.Value].Op == ir.Add || values[u.Value].Op == ir.Sub)
+	})
 }
 
 // hasCheaperInverse reports whether a comparison costs more than its inverse, where logic separates it

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"context"
+	"sync"
 
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/internal/opt/pipeline"
@@ -42,26 +43,33 @@ func Run(ctx context.Context, job *pipeline.Job, graphs bool) (trace *Trace, err
 func (w *watcher) Propose(
 	ctx context.Context, task *pipeline.Task, decide func(pipeline.Proposal) bool,
 ) saturate.Limit {
+	// The graph is final by the first proposal, and naming its classes takes a pass over the function.
+	classNames := sync.OnceValue(func() *names { return newNames(task.Program.Function, w.Graph) })
 	return w.Saturation.Propose(ctx, task, func(proposal pipeline.Proposal) bool {
 		accepted := decide(proposal)
 		if accepted {
-			w.note(ctx, task, proposal)
+			w.note(ctx, task, proposal, classNames())
 		}
 		return accepted
 	})
 }
 
-func (w *watcher) note(ctx context.Context, task *pipeline.Task, p pipeline.Proposal) {
-	f := task.Program.Function
-	chain := chain{newNames(f, w.Graph), &w.Saturator}
+// MaxDrawnChanges is how many of a function's changes get their [Change.Growth].
+const MaxDrawnChanges = 20
+
+func (w *watcher) note(ctx context.Context, task *pipeline.Task, p pipeline.Proposal, names *names) {
+	function, chain := task.Program.Function.Definition.Name, chain{names, &w.Saturator}
 	derivation := Chain(ctx, w.Saturation, task.Rules, p.Before, p.After)
 	unlogged := unloggedRules(ctx, w.Saturation, task.Rules, p.Before, p.After, derivation)
-	w.Changes[f.Definition.Name] = append(w.Changes[f.Definition.Name], Change{
-		Growth: chain.growth(w.history, p.Before, p.After),
+	change := Change{
 		Steps:  chain.explain(p.After, derivation, unlogged),
-		Before: itemize(task, p.Before, chain.names),
-		After:  itemize(task, p.After, chain.names),
-	})
+		Before: itemize(task, p.Before, names),
+		After:  itemize(task, p.After, names),
+	}
+	if len(w.Changes[function]) < MaxDrawnChanges {
+		change.Growth = chain.growth(w.history, p.Before, p.After)
+	}
+	w.Changes[function] = append(w.Changes[function], change)
 }
 
 // roundingError is below any price.

@@ -14,7 +14,6 @@ import (
 const (
 	maxListed    = 2000 // functions with their prices
 	maxFunctions = 100  // with their changes too
-	maxChanges   = 20   // of one function
 	maxSnapshots = 240  // in all
 )
 
@@ -179,7 +178,7 @@ func (v *explanationView) newForm(f *explain.Function) *formView {
 		return new(formView)
 	}
 	form := &formView{function: f, Rows: sideBySide(f.Before, f.Diff)}
-	form.OmittedChanges = max(len(f.Changes)-maxChanges, 0)
+	form.OmittedChanges = max(len(f.Changes)-explain.MaxDrawnChanges, 0)
 	for i, change := range f.Changes[:len(f.Changes)-form.OmittedChanges] {
 		view := changeView{Number: i + 1, Steps: change.Steps, Snapshots: v.draw(change.Growth)}
 		form.Changes = append(form.Changes, view)

@@ -80,9 +80,14 @@ func (j *Judge) Try(ctx context.Context, c Candidate) error {
 		return err
 	}
 	for _, i := range j.changedBy(c) {
-		j.Verdicts[i] = j.compare(i, j.input, code)
 		j.Verdicts[i].Outcome = Kept
 		j.best.Take(j.module.Definitions[i].Name, code)
+	}
+	for i, v := range j.Verdicts {
+		if v.Outcome == Kept { // the outliner may have changed those of earlier candidates too
+			j.Verdicts[i] = j.compare(i, j.input, j.best)
+			j.Verdicts[i].Outcome = Kept
+		}
 	}
 	return context.Cause(ctx)
 }

@@ -50,7 +50,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%d programs compared, and %d passed over that did not finish without eqsat; eqsat changed %d functions in %d\n",
+	fmt.Printf("%d programs compared, and %d passed over as unfinished; eqsat changed %d functions in %d\n",
 		t.compared, t.unfinished, t.functions, t.changed)
 	if t.wrong > 0 {
 		log.Fatalf("%d went wrong", t.wrong)

@@ -11,7 +11,7 @@ import (
 // A Bias tilts extraction towards forms that the model would pass over. It is for a caller that compiles
 // the result, and keeps it only if the code is better. The zero value is no bias.
 type Bias struct {
-	// Restless breaks ties away from the input.
+	// Restless breaks ties away from the input. The search then proves no bound.
 	Restless bool
 	// Surcharge, with Restless, is added to the price of each operation that the input has, in quarters
 	// of an instruction. So a form may win that is a little dearer.
@@ -44,10 +44,11 @@ func (s *Selector) biased(m *Model, r *Region, e *effort.Effort) Extraction {
 	if math.IsInf(price, 1) || !c.build(m, r) {
 		return found
 	}
+	steps := e.Steps.For(c.problem.NumNodes())
 	for range maxRepairs + 1 {
-		result := s.solver.Solve(&c.problem, extract.Options{
-			Steps: e.Steps.For(c.problem.NumNodes()), Start: c.start, Grain: c.unit / quarters,
-		})
+		options := extract.Options{Steps: max(steps, 1), Start: c.start, Grain: c.unit / quarters}
+		result := s.solver.Solve(&c.problem, options)
+		steps -= result.Steps
 		changes := func(class extract.Class) bool { return c.options[result.Choice[class]].changes }
 		if !result.Found || !slices.ContainsFunc(result.Order, changes) {
 			break

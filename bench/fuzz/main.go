@@ -57,8 +57,9 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%d functions, %.1f%% with addresses and loads, %.1f%% changed: %v; %d undecided differences, %d failures\n",
-		c.functions, c.percent(c.withAddresses), c.percent(c.changed()), c.tally, c.suspects, c.failures)
+	fmt.Printf("%d functions, %.1f%% with addresses and loads, %.1f%% changed: %v\n",
+		c.functions, c.percent(c.withAddresses), c.percent(c.changed()), c.tally)
+	fmt.Printf("%d undecided differences among the unsupported, %d failures\n", c.suspects, c.failures)
 	if c.failures > 0 {
 		os.Exit(1)
 	}

@@ -33,7 +33,7 @@ func main() {
 	verbose := flag.Bool("v", false, "say what became of each rule")
 	flag.Parse()
 	log.SetFlags(0)
-	debug.SetGCPercent(1000) // little stays alive, so by default the collector would run all the time
+	debug.SetGCPercent(1000)                                      // little stays alive, so by default the collector would run all the time
 	if err := os.Setenv(prove.CacheVariable, "off"); err != nil { // no rule is met twice
 		log.Fatal(err)
 	}

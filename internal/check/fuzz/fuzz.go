@@ -153,7 +153,7 @@ func (z *Fuzzer) judge(ctx context.Context, batch Batch, llvmVersion int) ([]ver
 	return results, err
 }
 
-// suspectFactor multiplies the trials, and with them the search for open choices, where a difference was left undecided.
+// suspectFactor multiplies the trials, and the search for open choices, where a difference was left undecided.
 const suspectFactor = 32
 
 // validate reads each function afresh, so that the optimizer's own checks do not vouch for it.

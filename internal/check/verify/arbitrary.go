@@ -13,6 +13,7 @@ const (
 	fewOptions, mostBorrowed = 5, 24
 )
 
+// freeze gives each lane one value, which for poison and undef is an open choice.
 func (r *run) freeze(v value) []lane {
 	operand := v.lanes
 	if v.recipe != undefLanes {

@@ -116,7 +116,7 @@ func (t *tester) test() Result {
 }
 
 // try runs one trial, and reports whether it refutes. If the target computes something from more uses of
-// undef than the source, or from a frozen poison, it is run again with other values for them.
+// undef than the source, or a change sees a frozen poison, it is run again with other values for them.
 func (t *tester) try(experiment trial) (Result, bool) {
 	const moods = 8
 	result, refuted := t.tryOnce(experiment)

@@ -113,6 +113,7 @@ func (r *run) newJob(file diag.File) (*pipeline.Job, error) {
 }
 
 func (r *run) runJob(ctx context.Context, job *pipeline.Job) ([]pipeline.Outcome, map[string]greedy.Loop, error) {
+	job.OmitRules = r.options.OmitRules
 	if r.options.Greedy != nil {
 		return greedy.Run(ctx, *job, r.options.Greedy.settings())
 	}

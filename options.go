@@ -46,6 +46,8 @@ type Options struct {
 	// Verify checks each changed function against the original, without the rules or the e-graph,
 	// and fails if one is refuted.
 	Verify bool
+	// OmitRules saves the time that it takes to fill in [Rewrite.Rules].
+	OmitRules bool
 	// BisectLimit, if set, is how many changes to make before leaving the rest of the module alone.
 	BisectLimit *int
 	// Threads is the most functions to optimize, or rules to check, at once; by default, one for each processor.

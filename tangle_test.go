@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 // tangle returns a function of densely shared integer operations in which half the values are
@@ -66,4 +67,28 @@ func TestAUseFindsItsValueAmongManySiblings(t *testing.T) {
 	got := optimized(t, module, Options{Verify: true})
 	assert.NotContains(t, got, "fneg")
 	assert.Equal(t, 40, strings.Count(got, "fmul"))
+}
+
+// A worker starts afresh once it has met many constants, which must not show in the output.
+func TestAModuleWithVeryManyConstantsIsOptimizedThroughout(t *testing.T) {
+	const count = 9000
+	var module strings.Builder
+	for i := range count {
+		fmt.Fprintf(&module, "define float @f%d(float %%x) {\n  %%n = fneg float %%x\n"+
+			"  %%r = fmul float %%n, %[1]d.5\n  ret float %%r\n}\n", i)
+	}
+	got := optimized(t, module.String(), Options{Target: "generic", Threads: 1})
+	assert.NotContains(t, got, "fneg")
+	assert.Equal(t, got, optimized(t, module.String(), Options{Target: "generic", Threads: 3}))
+}
+
+func TestOmitRulesChangesNothingElse(t *testing.T) {
+	text := []byte(tangle(0, 30))
+	named, err := Optimize(t.Context(), text, Options{})
+	require.NoError(t, err)
+	unnamed, err := Optimize(t.Context(), text, Options{OmitRules: true})
+	require.NoError(t, err)
+	assert.Equal(t, named.Bytes(), unnamed.Bytes())
+	assert.NotEmpty(t, named.Functions[0].Rewrites[0].Rules)
+	assert.Empty(t, unnamed.Functions[0].Rewrites[0].Rules)
 }

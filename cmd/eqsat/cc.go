@@ -52,6 +52,7 @@ func runCC(ctx context.Context, args []string) error {
 	}
 	c.quiet = true // a configure script takes any message for a failure
 	c.countsBytes = c.reportFolder != ""
+	c.optionFlags.OmitRules = c.reportFolder == "" && !c.wantsRemarks
 	if err := c.load(); err != nil {
 		return err
 	}

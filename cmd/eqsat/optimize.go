@@ -27,6 +27,7 @@ func runOptimize(ctx context.Context, args []string) error {
 	if output.text && output.bitcode {
 		return usagef("-S asks for text and -emit-bitcode for bitcode; give one of them")
 	}
+	optimizer.optionFlags.OmitRules = true
 	if err := optimizer.load(); err != nil {
 		return err
 	}

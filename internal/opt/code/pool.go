@@ -69,6 +69,9 @@ func (p *Pool) Type(id TypeID) ir.Type { return p.types[id-1] }
 // Constant returns the constant with a number.
 func (p *Pool) Constant(id ConstantID) ir.Constant { return p.constants[id-1] }
 
+// NumConstants returns how many constants are numbered.
+func (p *Pool) NumConstants() int { return len(p.constants) }
+
 // Fact returns what holds of a constant.
 func (p *Pool) Fact(id ConstantID) facts.Fact {
 	for len(p.facts) < int(id) {

@@ -260,3 +260,6 @@ func (l *Lifter) addInput(operand ir.Operand, block ir.BlockID) code.Ref {
 	}
 	return l.program.Add(input)
 }
+
+// Constants returns how many distinct constants the functions so far, and the rules, have brought up.
+func (l *Lifter) Constants() int { return l.pool.NumConstants() }

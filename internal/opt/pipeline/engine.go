@@ -16,6 +16,8 @@ type Task struct {
 	Model    *cost.Model
 	Effort   *effort.Effort
 	Selector *cost.Selector // for whoever has the task to use
+	// OmitRules says that nobody reads [Proposal.Rules], which can take a tenth of the time to work out.
+	OmitRules bool
 }
 
 // A Proposal is an engine's answer for one region of a function. No two regions overlap.

@@ -25,8 +25,9 @@ type Job struct {
 	Effort *effort.Effort
 	Models *Models
 
-	NewEngine func() Engine // called once for each goroutine; nil means saturation
+	NewEngine func() Engine // called at least once for each goroutine; nil means saturation
 	Threads   int           // 0 means up to one for each processor
+	OmitRules bool          // see [Task.OmitRules]
 	// Selects, if set, says which functions to optimize. The others are not even read.
 	Selects func(*ir.Definition) bool
 	// Limit, if set, is how many regions may be replaced, counted in the order of the text.
@@ -52,6 +53,9 @@ func (f *Fault) Unwrap() error { return f.Cause }
 // bytesPerThread is how much text it takes to pay for starting another goroutine and its memory.
 const bytesPerThread = 128 << 10
 
+// maxConstants bounds what a worker remembers about constants, which would otherwise grow with the module.
+const maxConstants = 1 << 14
+
 // Run optimizes the module's functions and returns an outcome for each. The outcomes, or the error,
 // are the same on any number of threads.
 func (j *Job) Run(ctx context.Context) ([]Outcome, error) {
@@ -69,6 +73,9 @@ func (j *Job) Run(ctx context.Context) ([]Outcome, error) {
 			i := int(next.Add(1) - 1)
 			if i >= len(outcomes) {
 				return
+			}
+			if w.lifter.Constants() > maxConstants {
+				w = j.newWorker()
 			}
 			if outcomes[i], faults[i] = w.guarded(ctx, i, remaining); faults[i] != nil {
 				failed.Store(true)

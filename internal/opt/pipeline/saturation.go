@@ -67,7 +67,7 @@ func (s *Saturation) propose(
 	}
 	task.Selector.Extract(task.Model, s.Graph, e, freedom, func(found cost.Extraction) bool {
 		proposal := Proposal{Extraction: found, Graph: s.Graph}
-		if found.After != nil {
+		if found.After != nil && !task.OmitRules {
 			proposal.Rules = s.Saturator.RulesBehind(found.Before, found.After)
 		}
 		return decide(proposal)

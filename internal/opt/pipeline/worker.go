@@ -79,7 +79,9 @@ func (w *worker) rewrite(ctx context.Context, pass pass, outcome *Outcome) ([]ir
 	}
 	var edit *ir.Edit
 	model := w.Models.For(f.Attributes)
-	task := Task{Program: program, Rules: w.Rules, Model: model, Effort: w.Effort, Selector: &w.selector}
+	task := Task{
+		Program: program, Rules: w.Rules, Model: model, Effort: w.Effort, Selector: &w.selector, OmitRules: w.OmitRules,
+	}
 	decide := func(p Proposal) bool {
 		accepted := len(outcome.Changes) < pass.limit && w.accepts(p)
 		if accepted && edit == nil {

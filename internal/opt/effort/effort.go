@@ -16,8 +16,8 @@ type Effort struct {
 	// do worse with more choices.
 	Lesser *Effort
 
-	// Filters lets the heuristics of package cost choose where views are offered, and which
-	// choices are worth a search. Without it, all are.
+	// Filters lets heuristics choose where views are offered, which speculative matches are applied,
+	// and which choices are worth a search. Without it, all are.
 	Filters bool
 
 	// A match is speculative if it adds inner operations that the graph lacks, and no fewer than
@@ -30,7 +30,7 @@ type Effort struct {
 	// is not small, before saturation goes on only for as long as the function's own terms shrink.
 	Patience Budget
 	Rounds   int
-	// Small is the most values of a function in which any match may grow its term, whatever the filters say.
+	// Small is the most values of a function in which the filters hold back no speculative match.
 	Small int
 
 	Nodes      Budget // in the e-graph

@@ -171,7 +171,7 @@ func (p *parser) instruction() bool {
 	}
 	ends := opcode.ends || !isKnown && (p.tok == tLabel || p.tok == tCloseBrace)
 	if !ends && len(f.labels) > labels && f.labels[len(f.labels)-1].edge {
-		// Whether control may leave from here is anyone's guess.
+		// An unknown instruction names a label in the middle of a block, so the edges are in doubt.
 		f.labels, f.ambiguous = f.labels[:labels], true
 	}
 	return ends

@@ -19,7 +19,8 @@ func (p *parser) call() (isDebug bool) {
 	if p.tok == tGlobal {
 		if name, ok := bytes.CutPrefix(p.name(), []byte("llvm.")); ok {
 			op, isDebug = intrinsicNamed(name), hasPrefix(name, "dbg.")
-			in.Hint = string(name) == "assume" || hasPrefix(name, "lifetime.") || hasPrefix(name, "experimental.noalias.")
+			in.Hint = string(name) == "assume" || hasPrefix(name, "lifetime.") ||
+				hasPrefix(name, "experimental.noalias.")
 			in.mustTail = in.mustTail || hasPrefix(name, "experimental.deoptimize")
 		}
 	}

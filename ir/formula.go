@@ -172,7 +172,8 @@ func (s *salvager) define(def Def) formula { return s.apply(def, s.terms(def)) }
 func (s *salvager) apply(def Def, operands []term) formula {
 	s.steps++
 	isUnfit := func(t term) bool { return s.width(t.Type) == 0 }
-	if s.steps > mostFormulaWords || !def.Op.Pure() || s.width(def.Type) == 0 || slices.ContainsFunc(operands, isUnfit) {
+	if s.steps > mostFormulaWords || !def.Op.Pure() || s.width(def.Type) == 0 ||
+		slices.ContainsFunc(operands, isUnfit) {
 		return nil
 	}
 	read := len(s.values)

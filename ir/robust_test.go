@@ -172,19 +172,3 @@ func TestRecursionIsBounded(t *testing.T) {
 		})
 	}
 }
-
-// The time per byte should not grow with the size.
-func BenchmarkExtremes(b *testing.B) {
-	for name, module := range extremes {
-		for _, n := range []int{10_000, 100_000} {
-			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
-				file := source(module(n))
-				b.SetBytes(int64(len(file.Text)))
-				for b.Loop() {
-					_, err := respelled(file)
-					require.NoError(b, err)
-				}
-			})
-		}
-	}
-}

@@ -67,7 +67,8 @@ const inputs = 6
 func generate(seed uint64, count, size int) []byte {
 	var module irtext.Builder
 	for i := range count {
-		g := generator{Rand: rand.New(rand.NewPCG(seed, uint64(i))), style: styles[i%len(styles)], used: map[string]bool{}}
+		random := rand.New(rand.NewPCG(seed, uint64(i)))
+		g := generator{Rand: random, style: styles[i%len(styles)], used: map[string]bool{}}
 		g.text = &module
 		g.of, _ = pattern.ParseType(pick(g.Rand, strings.Fields(g.types)))
 		g.flags = pick(g.Rand, g.style.flags)

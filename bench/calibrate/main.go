@@ -143,7 +143,8 @@ func (s settings) reportRewrites(w io.Writer, rewrites []rewrite, estimates []es
 			}
 		}
 		slices.Sort(changes)
-		fmt.Fprintf(w, "    @%s: model %+g, llc %+g: %s\n", r.function, r.predicted(listPrice), r.llc, strings.Join(changes, " "))
+		fmt.Fprintf(w, "    @%s: model %+g, llc %+g: %s\n",
+			r.function, r.predicted(listPrice), r.llc, strings.Join(changes, " "))
 	}
 }
 

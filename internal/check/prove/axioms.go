@@ -33,7 +33,8 @@ func (r *Result) appealToAxioms(all []*trial) {
 	}
 }
 
-// A leniency is what a rule does not ask for, but is taken to, so as to tell its author what is missing.
+// A leniency is a requirement that is added to a rule on trial. If the rule then passes, its author
+// is told to add it.
 type leniency struct {
 	extra   ir.Flags // on each operation on the left
 	noUndef bool

@@ -7,8 +7,8 @@ import (
 	"github.com/eqsat-go/eqsat/internal/check/sem"
 )
 
-// An outcome numbers all that a narrow scalar term may do on one input. Undefined behaviour allows
-// anything and poison any value, so each swallows what is less: the rest are sets of values.
+// An outcome numbers all that a narrow scalar term may do on one input. A term that may have
+// undefined behaviour is just trap, and any other that may be poison is just poison. The rest are sets of values.
 type outcome uint32
 
 const (

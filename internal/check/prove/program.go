@@ -20,8 +20,8 @@ type program struct {
 	situation
 	flush   flushing
 	assumed []rules.Condition // one of the rule's alternatives
-	// If it is set, each use of a variable in the side that is built is an input of its own, and the
-	// result is used so many times.
+	// observations is how many times the result is used, in a program that tests undef. If it is not 0,
+	// each use of a variable in the side that is built is an input of its own.
 	observations int
 	// correlated is set if two operands of a step can depend on one choice.
 	correlated bool

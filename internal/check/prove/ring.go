@@ -38,7 +38,7 @@ func (r ring) form(x sem.Term) polynomial {
 	return atomPolynomial(x, r.Width(x))
 }
 
-// named returns the first term that had a form, given one that has it.
+// named returns the one term that stands for a polynomial. If there is none yet, that becomes x, which equals it.
 func (r ring) named(p polynomial, x sem.Term) sem.Term {
 	if value, ok := p.constant(); ok {
 		return r.Literal(value)

@@ -11,7 +11,7 @@ import (
 	"github.com/eqsat-go/eqsat/rules"
 )
 
-// A standing is how far a rule can be trusted somewhere. The greater of two is that of both.
+// A standing is how far a rule can be trusted somewhere. For several places, the greatest counts.
 type standing uint8
 
 const (

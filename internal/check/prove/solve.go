@@ -12,7 +12,7 @@ import (
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// An answer is what the solver said of some goals. The greater of two is the answer to both.
+// An answer is what the solver said of some goals. For several goals, the greatest counts.
 type answer uint8
 
 const (

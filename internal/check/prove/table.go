@@ -45,7 +45,7 @@ type entry struct {
 const recentBits = 13
 
 // A table is a function from the outcomes of operands to that of a result, filled in as it is read.
-// It can be one because the operands make their choices apart.
+// That is exact only because no two operands depend on the same open choice.
 type table struct {
 	tableKey
 	arity   int

@@ -67,7 +67,8 @@ type freezing map[int]int
 
 const maxFreezings = 32
 
-// freezings returns the ways that a query tries, with each witness. No list of bits could name them.
+// freezings returns those that a query tries with each witness. A witness cannot express them:
+// it gives only yes-or-no answers, and a freeze takes a whole value.
 func (p *program) freezings(c claim) []freezing {
 	all, built := []freezing{{}}, p.sides[c.to].steps
 	for _, i := range p.sides[c.from].steps {

@@ -107,7 +107,8 @@ func (m *Machine[B, C]) floatValue(o *Operation, x, y, z B) B {
 	case ir.FSub:
 		return m.Float(ir.FAdd, kind, x, m.Negate(kind, y), z)
 	case ir.FMulAdd:
-		return m.fuseOrNot(kind, m.Float(ir.FMA, kind, x, y, z), m.Float(ir.FAdd, kind, m.Float(ir.FMul, kind, x, y, z), z, z))
+		fused, product := m.Float(ir.FMA, kind, x, y, z), m.Float(ir.FMul, kind, x, y, z)
+		return m.fuseOrNot(kind, fused, m.Float(ir.FAdd, kind, product, z, z))
 	case ir.MinNum, ir.Minimum, ir.MinimumNum:
 		return m.extremum(o, x, y, m.below(kind, x, y))
 	case ir.MaxNum, ir.Maximum, ir.MaximumNum:

@@ -9,7 +9,9 @@ import (
 // Fold computes a pure operator on constants, if some constant is exactly equivalent to it in every
 // environment. So it refuses undefined behaviour, an open choice, an approximation, a libm function, and
 // undef, except that not, neg and fneg leave an undef lane undef.
-func Fold(op ir.Op, predicate ir.Predicate, flags ir.Flags, result ir.Type, operands ...ir.Constant) (ir.Constant, bool) {
+func Fold(
+	op ir.Op, predicate ir.Predicate, flags ir.Flags, result ir.Type, operands ...ir.Constant,
+) (ir.Constant, bool) {
 	if len(operands) == 0 {
 		return ir.Constant{}, false
 	}
@@ -48,7 +50,8 @@ func foldable(o *Operation, operands []ir.Constant) bool {
 		}
 	}
 	// Hardware gives some x86_fp80 encodings no value at all, so only their signs are touched.
-	readsFP80 := o.Operand.Kind == ir.X86FP80 && (o.Op.Is(ir.Arithmetic) || o.Op == ir.FCmp || signature == ir.FloatToInt)
+	readsFP80 := o.Operand.Kind == ir.X86FP80 &&
+		(o.Op.Is(ir.Arithmetic) || o.Op == ir.FCmp || signature == ir.FloatToInt)
 	// Users that keep an approximate result must agree with those that would get the constant.
 	approximate := o.Op.Is(ir.Arithmetic) && o.Flags&ir.Approximate != 0
 	return o.Op.Pure() && signature.Accepts(o.Result, types...) && affordable(o.Result) &&

@@ -30,7 +30,8 @@ func (s *Symbolic) Float(op ir.Op, kind ir.Kind, x, y, z Term) Term {
 	case ir.Floor, ir.Ceil, ir.FTrunc, ir.Round, ir.RoundEven:
 		return f.signed(negative, s.If(negative, f.core(mirrored(op, true), size), f.core(op, size)))
 	case ir.Ldexp:
-		return f.signed(negative, f.nanWith(s.function(fmt.Sprintf("ldexp.%d.%d", kind, s.Width(y)), s.Width(x), size, y), size))
+		scaled := s.function(fmt.Sprintf("ldexp.%d.%d", kind, s.Width(y)), s.Width(x), size, y)
+		return f.signed(negative, f.nanWith(scaled, size))
 	default:
 		return f.negateIf(s.And(negative, s.Truth(!Even(op))), kind, f.core(op, size))
 	}
@@ -67,7 +68,8 @@ func (f symbolicFormat) add(x, y Term) Term {
 	size := f.If(f.IsZero(f.kind, lesser), greater, f.core(ir.FAdd, greater, f.negateIf(unlike, f.kind, lesser)))
 	negative := f.If(f.Equal(greater, f.magnitude(f.kind, x)), f.Negative(x), f.Negative(y))
 	cancels := f.And(unlike, f.Equal(greater, lesser))
-	nothing := f.If(f.Less(greater, f.Literal(formats[f.kind].infinity), false), f.like(x, 0), f.Literal(formats[f.kind].preferredNaN))
+	isFinite := f.Less(greater, f.Literal(formats[f.kind].infinity), false)
+	nothing := f.If(isFinite, f.like(x, 0), f.Literal(formats[f.kind].preferredNaN))
 	return f.If(cancels, nothing, f.signed(negative, size))
 }
 
@@ -123,7 +125,8 @@ func (f symbolicFormat) float(x Term) Term { return f.s.apply(f.toFloat(""), 0, 
 
 func (f symbolicFormat) bits(float Term) Term {
 	format := &formats[f.kind]
-	return f.If(f.s.apply("fp.isNaN", 0, float), f.Literal(format.preferredNaN), f.s.apply("fp.to_ieee_bv", format.width, float))
+	isNaN := f.s.apply("fp.isNaN", 0, float)
+	return f.If(isNaN, f.Literal(format.preferredNaN), f.s.apply("fp.to_ieee_bv", format.width, float))
 }
 
 func (s *Symbolic) format(kind ir.Kind) symbolicFormat {

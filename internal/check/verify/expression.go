@@ -66,7 +66,7 @@ func (p *program) term(in *instr, known map[ir.ValueID]*axiom.Term) *axiom.Term 
 	return t
 }
 
-// equal takes an expression that it has seen to be equal again. That can only lose a choice.
+// equal compares each shared operation only once, to stay linear. A wrong answer can only lose a choice.
 func (e *expression) equal(other *expression, seen map[*expression]bool) bool {
 	if e.in == nil || other.in == nil || seen[e] {
 		return e.operand == other.operand

@@ -27,7 +27,7 @@ func (m *memory) forget() {
 
 func (r *run) dereference(in *instr, pointer lane) uint64 {
 	address := pointer.Bits.Uint64()
-	// Elsewhere nothing can tell, and most offsets that are drawn would end the run.
+	// Only a function that reads addresses can see alignment. In others, most drawn offsets would just end the run.
 	misaligned := r.readsAddresses && in.align > 1 && address%in.align != 0
 	r.risk |= pointer.taint
 	r.m.UB = r.m.UB || pointer.Poison || pointer.object == noObject || misaligned

@@ -15,19 +15,19 @@ type trial struct {
 	goals    []ir.BlockID
 	// clobbering makes each store in lockstep change all of memory, so that it aliases whatever it may.
 	clobbering bool
-	// whim makes the target answer one open choice in that many other than the plain way, or none if 0.
-	// Trials that differ only in mood have the same input and other answers.
-	whim, mood uint64
-	// thawing keeps the whims to frozen poison, so that no other open choice can explain a difference.
-	thawing  bool
-	blurred  bool // approximate arithmetic may be off in its last bit
-	flushing bool // comparisons see denormals as zeros
+	// The target gives an unusual answer to one open choice in unusualOdds, or to none if that is 0.
+	// Trials that differ only in answerSeed have the same input and other answers.
+	unusualOdds, answerSeed uint64
+	// onlyFreezes limits those answers to frozen poison, so that no other choice can explain a difference.
+	onlyFreezes bool
+	blurred     bool // approximate arithmetic may be off in its last bit
+	flushing    bool // comparisons see denormals as zeros
 	// jump, if set, starts a loop as if it had already run for long.
 	jump *jump
 }
 
 // plain reports whether the trial invites no open choice, so that the results should simply be equal.
-func (t *trial) plain() bool { return t.style == ordinary && t.whim == 0 }
+func (t *trial) plain() bool { return t.style == ordinary && t.unusualOdds == 0 }
 
 // A run interprets one function of a pair, again and again.
 type run struct {

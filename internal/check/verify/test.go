@@ -71,9 +71,9 @@ func newTester(p *pair, opts Options) *tester {
 	}
 	t.before.answer = func(q question) int { return t.answers[q.key] }
 	t.after.answer = func(q question) int {
-		d := dice(mix(t.after.seed+t.after.mood, q.key))
-		mayVary := t.after.whim != 0 && (t.after.freezing || !t.after.thawing)
-		if mayVary && d.next()%t.after.whim == 0 {
+		d := dice(mix(t.after.seed+t.after.answerSeed, q.key))
+		mayVary := t.after.unusualOdds != 0 && (t.after.freezing || !t.after.onlyFreezes)
+		if mayVary && d.next()%t.after.unusualOdds == 0 {
 			return unusualOption(&d, q.options)
 		}
 		return 0
@@ -118,7 +118,7 @@ func (t *tester) test() Result {
 // try runs one trial, and reports whether it refutes. If the target computes something from more uses of
 // undef than the source, or a change sees a frozen poison, it is run again with other values for them.
 func (t *tester) try(experiment trial) (Result, bool) {
-	const moods = 8
+	const answerSeeds = 8
 	result, refuted := t.tryOnce(experiment)
 	if refuted || t.undefDoubt != "" {
 		return result, refuted
@@ -126,12 +126,12 @@ func (t *tester) try(experiment trial) (Result, bool) {
 	switch {
 	case t.usesMoreUndefs():
 	case t.changeSeesArbitrary():
-		experiment.thawing, experiment.blurred = true, false
+		experiment.onlyFreezes, experiment.blurred = true, false
 	default:
 		return result, false
 	}
-	experiment.whim = 2
-	for experiment.mood = 1; experiment.mood <= moods && !refuted; experiment.mood++ {
+	experiment.unusualOdds = 2
+	for experiment.answerSeed = 1; experiment.answerSeed <= answerSeeds && !refuted; experiment.answerSeed++ {
 		result, refuted = t.tryOnce(experiment)
 	}
 	return result, refuted
@@ -154,7 +154,7 @@ func (t *tester) tryOnce(experiment trial) (Result, bool) {
 		}
 	case undecided:
 		t.noteUndefs(c, experiment.style)
-		if t.doubt == "" && experiment.thawing && c.cause&(arbitrary|guessed) == arbitrary && !c.slight {
+		if t.doubt == "" && experiment.onlyFreezes && c.cause&(arbitrary|guessed) == arbitrary && !c.slight {
 			t.doubt = t.difference(c) + ", unless a freeze gives a value that was not tried"
 		}
 	case unmodelled:

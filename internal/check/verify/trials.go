@@ -23,7 +23,8 @@ func (t *tester) trial(n int) trial {
 		flushing:   t.source.Attributes.FlushesDenormals && d.roll(2) == 0,
 	}
 	if n/len(styles)%2 == 1 {
-		experiment.whim, experiment.blurred = 2<<d.roll(3), experiment.style == ordinary && d.roll(2) == 0
+		experiment.unusualOdds = 2 << d.roll(3)
+		experiment.blurred = experiment.style == ordinary && d.roll(2) == 0
 	}
 	return experiment
 }

@@ -98,7 +98,8 @@ func (c checker) definitions(
 ) (_ Result, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal fault in verifying @%s: %v\n%s", before.Definitions[i].Name, cause, debug.Stack())
+			err = fmt.Errorf("internal fault in verifying @%s: %v\n%s",
+				before.Definitions[i].Name, cause, debug.Stack())
 		}
 	}()
 	var f, g ir.Function

@@ -129,7 +129,8 @@ func (d *decoder) node(id name) error {
 	n := node{id: id, cost: 1}
 	if err := d.Decode(&n); err != nil {
 		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
-			return d.file.Errorf(id.offset, "%q of node %q must be %s", mismatch.Field, id.text, fieldTypes[mismatch.Field])
+			return d.file.Errorf(id.offset, "%q of node %q must be %s",
+				mismatch.Field, id.text, fieldTypes[mismatch.Field])
 		}
 		return d.file.Errorf(id.offset, "node %q must be an object", id.text)
 	}
@@ -140,7 +141,8 @@ func (d *decoder) node(id name) error {
 		var err error
 		n.cost, err = strconv.ParseFloat(string(n.Cost), 64)
 		if err != nil || math.Abs(n.cost) > MaxCost {
-			return d.file.Errorf(id.offset, "the cost of node %q is not a finite number between %g and %g", id.text, -MaxCost, MaxCost)
+			return d.file.Errorf(id.offset, "the cost of node %q is not a finite number between %g and %g",
+				id.text, -MaxCost, MaxCost)
 		}
 	}
 	d.nodes = append(d.nodes, n)

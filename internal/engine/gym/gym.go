@@ -126,7 +126,8 @@ func (g *Graph) Unextractable(root extract.Class) error {
 			offset = r.offset
 		}
 	}
-	return g.file.Errorf(offset, "root %q cannot be extracted: each of its terms is cyclic or has a subsumed node", g.classIDs[root])
+	return g.file.Errorf(offset, "root %q cannot be extracted: each of its terms is cyclic or has a subsumed node",
+		g.classIDs[root])
 }
 
 // FormatChoice returns a JSON object from the ID of each class in use to that of its node.

@@ -52,7 +52,8 @@ func (c *Combiner) build(t *term, place ref) ref {
 	case t.label.Op == ir.Phi:
 		return c.buildPhi(t, place)
 	}
-	v := code.Value{Label: t.label, Type: t.typ, Block: d.nodes[place].Block, Source: d.nodes[place].Source, Added: true}
+	v := code.Value{Label: t.label, Type: t.typ, Added: true}
+	v.Block, v.Source = d.nodes[place].Block, d.nodes[place].Source
 	for i, arg := range t.args {
 		v.Args[i] = c.build(arg, place)
 	}

@@ -11,7 +11,7 @@ func (f *Function) AddressBits(t Type) uint32 {
 	case t.Kind != Pointer || t.IsVector():
 		return 0
 	}
-	p := parser{scanner: f.Module.scan(f.spellings.mentions[t.Bits-1]), m: f.Module, f: f}
+	p := f.parserAt(f.spellings.mentions[t.Bits-1])
 	pointer := p.pointerLayout()
 	if p.tok != tEOF {
 		return 0
@@ -79,7 +79,7 @@ func (p *parser) recognizeAddress(flags Flags, element Type, elementSpan Span) {
 // measureElement returns the extent and the span of a type, or those of its elements.
 func (f *Function) measureElement(span Span, ofArray bool) (e extent, measured Span) {
 	defer catch(new(error)) // the reader passes over the inside of a type, which may be malformed
-	p := parser{scanner: f.Module.scan(span), m: f.Module, f: f}
+	p := f.parserAt(span)
 	if ofArray && (!p.accept(tOpenSquare) || !p.accept(tInt) || !p.acceptWord("x")) {
 		return extent{}, span
 	}

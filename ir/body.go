@@ -22,6 +22,11 @@ func (m *Module) parserAt(span Span) *parser {
 	return &parser{scanner: m.scan(span), m: m, f: &Function{Module: m}}
 }
 
+// parserAt is like [Module.parserAt], but spells types as the function does.
+func (f *Function) parserAt(span Span) parser {
+	return parser{scanner: f.Module.scan(span), m: f.Module, f: f}
+}
+
 // ParseFunction parses the body of m.Definitions[i]. It reuses the buffers of into, which may be
 // the zero Function. A fault in the text is returned as a *diag.Error.
 func (m *Module) ParseFunction(i int, into *Function) (err error) {

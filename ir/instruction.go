@@ -25,9 +25,9 @@ func (p *parser) afterOpcode() (isDebug bool) {
 	case branchSyntax:
 		p.branch()
 	case switchSyntax:
-		p.multiway()
+		p.switchCases()
 	case returnSyntax:
-		p.leave()
+		p.ret()
 	case atomicSyntax:
 		for p.tok.isWord() && p.tok != tType {
 			p.next()

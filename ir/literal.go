@@ -18,7 +18,7 @@ func (f *Function) Constant(use Operand) (c Constant, ok bool) {
 		return Constant{}, false
 	}
 	defer catch(new(error)) // the operand may not be one of f's
-	p := parser{scanner: f.Module.scan(use.Span), m: f.Module, f: f}
+	p := f.parserAt(use.Span)
 	if !p.constant(use.Type) {
 		return Constant{}, false
 	}

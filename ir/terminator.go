@@ -17,7 +17,7 @@ func (p *parser) branch() {
 	p.successor()
 }
 
-func (p *parser) multiway() {
+func (p *parser) switchCases() {
 	t := p.typedOperand()
 	p.comma()
 	p.successor()
@@ -31,7 +31,7 @@ func (p *parser) multiway() {
 	}
 }
 
-func (p *parser) leave() {
+func (p *parser) ret() {
 	start, want := p.start, p.f.Result
 	t := p.parseType()
 	if t != want && want != unknownType && (t.IsNumber() || want.IsNumber() || t.Kind == Void || want.Kind == Void) {

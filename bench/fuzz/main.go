@@ -84,6 +84,7 @@ func search(ctx context.Context, module []byte, setting fuzz.Setting, versions i
 	optimizer, err := eqsat.NewOptimizer(ctx, eqsat.Options{
 		Target: setting.Target, CustomTarget: setting.MadeUpTarget, Effort: setting.Effort,
 		LLVMVersion: setting.LLVMVersion, IgnoreFastMath: setting.IgnoreFastMath, Threads: 1,
+		OmitRules: !setting.NameRules,
 	})
 	if err != nil {
 		return nil, err

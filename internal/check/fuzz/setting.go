@@ -14,6 +14,7 @@ type Setting struct {
 	LLVMVersion    int
 	Effort         string
 	IgnoreFastMath bool
+	NameRules      bool // work out the rules behind each change, which does not bear on the output
 }
 
 // maxEffortPeriod is odd, so that the greatest effort meets each of the other settings in turn.
@@ -31,6 +32,8 @@ func SettingFor(seed uint64) Setting {
 	switch round % 8 {
 	case 3:
 		setting.LLVMVersion = 23
+	case 4:
+		setting.NameRules = true
 	case 2, 5:
 		setting.Target, setting.MadeUpTarget = "", oddTarget(batch)
 	case 7:

@@ -54,7 +54,7 @@ func Parse(file diag.File) (*Target, error) {
 
 var directives = []string{
 	"machine", "llc", "architectures", "implies", "cpus", "types", "legal", "form", "constants",
-	"refolds", "counters", "without", "otherwise",
+	"refolds", "counters", "without", "otherwise", "phi",
 }
 
 func (p *parser) directive() (err error) {
@@ -89,6 +89,9 @@ func (p *parser) directive() (err error) {
 		return nil
 	case "otherwise":
 		p.Otherwise, err = p.amount(p.line.Word())
+		return err
+	case "phi":
+		p.Phi, err = p.amount(p.line.Word())
 		return err
 	default:
 		if name, ok := strings.CutSuffix(word, ":"); ok && name != "" {
@@ -190,11 +193,11 @@ func (p *parser) form() error {
 	return nil
 }
 
-// FormNamed returns the index of a form, or -1. The empty name gives [Register], and so do [Unsigned]
-// and [Loaded] unless the file declares a form of that name.
+// FormNamed returns the index of a form, or -1. The empty name gives [Register], and so do [Unsigned],
+// [Loaded] and [Computed] unless the file declares a form of that name.
 func (t *Target) FormNamed(name string) int {
 	index := slices.IndexFunc(t.Forms, func(f Form) bool { return f.Name == name })
-	if index < 0 && (name == Unsigned || name == Loaded) {
+	if index < 0 && (name == Unsigned || name == Loaded || name == Computed) {
 		return Register
 	}
 	return index

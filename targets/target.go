@@ -24,6 +24,7 @@ type Target struct {
 	RewritesCounters bool     // llc rewrites loop counters, and whatever is affine in them
 	Without          []string // the built-in families of rules that are off by default
 	Otherwise        float64  // the price of an operation that no instruction computes
+	Phi              float64  // the price of a phi
 }
 
 // A Header is what the first lines of a target's file say.
@@ -63,8 +64,12 @@ const Unsigned = "unsigned"
 // Loaded stands where a form may, too. It asks for a register that a load filled, which may have extended it.
 const Loaded = "loaded"
 
+// Computed stands where a form may, too. It asks for a register that integer arithmetic, logic or a shift
+// has filled in the same block. That may have set the flags, or cleared the upper half.
+const Computed = "computed"
+
 // MaxForms is the most forms of a target, [Register] included.
-const MaxForms = 10
+const MaxForms = 11
 
 // MaxOperators is the most operators in one pattern.
 const MaxOperators = 6

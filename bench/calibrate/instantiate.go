@@ -133,6 +133,8 @@ func (b builder) operand(line *targets.Instruction, term *pattern.Term, of ir.Ty
 	switch form := b.model.Target.FormNamed(term.Form); {
 	case form == targets.Register && term.Form == targets.Loaded:
 		return b.Loaded(of), true
+	case form == targets.Register && term.Form == targets.Computed:
+		return b.Operation(code.Bare(ir.Xor, b.Pool.TypeID(of)), b.Input(of), b.Input(of)), true
 	case !b.takesRegister(form), form != targets.Register && isChain(line):
 		return b.produce(form, of)
 	case of.Element() == ir.Bool && term != line.Pattern:
@@ -187,7 +189,11 @@ func (b builder) deliver(line *targets.Instruction, v code.Ref) bool {
 
 func (b builder) isZero(v code.Ref) bool {
 	value := b.Values[v]
-	return value.Op == code.Constant && b.Pool.Constant(code.ConstantID(value.Data)).Lanes[0].Bits.Sign() == 0
+	if value.Op != code.Constant {
+		return false
+	}
+	lane := b.Pool.Constant(code.ConstantID(value.Data)).Lanes[0]
+	return lane.State == ir.Defined && lane.Bits.Sign() == 0
 }
 
 func (b builder) deliverInForm(form int, v code.Ref) bool {

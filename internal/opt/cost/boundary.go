@@ -29,10 +29,12 @@ func (c *cover) addPhi(h handle, n egraph.NodeID) {
 	}
 	m := matchedNode{node: n, block: block}
 	cost, changes := c.tieBreak(m)
+	price := c.model.Target.Phi
+	cost += price * c.program.Weights[block] * c.unit
 	start := len(c.operands)
 	c.operands, c.matched = append(c.operands, inputs...), append(c.matched, m)
 	node := c.problem.AddNode(extract.Class(h-1), cost)
-	c.record(h, option{nodes: int32(len(c.matched) - 1), operands: int32(start), changes: changes}, node)
+	c.record(h, option{price: price, nodes: int32(len(c.matched) - 1), operands: int32(start), changes: changes}, node)
 	for _, input := range inputs {
 		if input > 0 {
 			c.problem.AddNeed(node, extract.Class(input-1))

@@ -65,6 +65,10 @@ func (c *Carrier) mayHide(user *code.Value, operand int) bool {
 	known := hidden
 	known.constants[operand] = code.ConstantID(constant.Data)
 	extra := c.filter.price(p.Context, known) - c.filter.price(p.Context, hidden)
+	if extra > 0 && user.Op == ir.ICmp { // a branch may have immediates of its own
+		known.branches, hidden.branches = true, true
+		extra = min(extra, c.filter.price(p.Context, known)-c.filter.price(p.Context, hidden))
+	}
 	if extra <= 0 || !c.isIntact(user.Source) {
 		return false
 	}

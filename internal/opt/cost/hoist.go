@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/eqsat-go/eqsat/egraph"
+	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
@@ -13,25 +14,58 @@ func (s *survey) addHoistingSites() {
 		if !s.local[kin].hasWorkSite || s.graph.MayTrap(kin) {
 			continue
 		}
-		var duplicates []ir.ValueID
-		for index := s.local[kin].firstSite; index != 0 && len(duplicates) < nearSites; {
-			here := &s.sites.values[index]
+		var last *code.Value
+		for index, seen := s.local[kin].firstSite, 0; index != 0 && seen < nearSites; seen++ {
+			here := s.sites.values[index]
 			if here.work {
-				duplicates = append(duplicates, s.program.Values[here.near-1].Source)
+				duplicate := &s.program.Values[here.near-1]
+				if last != nil {
+					s.hoistPair(kin, last, duplicate)
+				}
+				last = duplicate
 			}
 			index = here.next
-		}
-		for i := 1; i < len(duplicates); i++ {
-			s.hoistPair(kin, duplicates[i-1], duplicates[i])
 		}
 	}
 }
 
-// hoistPair keeps a value out of a call's way: even under optsize, the longer life would cost more bytes
-// in copies and spills than the duplicate does. Otherwise it also keeps work off a path that does without it.
-func (s *survey) hoistPair(kin egraph.ID, a, b ir.ValueID) {
+// addRaisingSites lets a compare test what the program computes from its operands further down, such as
+// their difference. That pays only if the compare gets cheaper by that one operation, so no path gains work.
+func (s *survey) addRaisingSites() {
+	g := s.graph
+	for i := range s.program.Values {
+		compare := &s.program.Values[i]
+		if compare.Op != ir.ICmp {
+			continue
+		}
+		for _, n := range g.Forms(compare.Class) {
+			if g.Label(n).Op == ir.ICmp {
+				s.raise(s.kin(g.Operands(n)[0]), compare)
+			}
+		}
+	}
+}
+
+func (s *survey) raise(kin egraph.ID, compare *code.Value) {
+	p, first := s.program, s.sites.values[s.local[kin].firstSite]
+	if !first.work || first.block == compare.Block || !p.Flow.Dominates(compare.Block, first.block) {
+		return
+	}
+	v := &p.Values[first.near-1]
+	isOther := func(arg code.Ref) bool { return !slices.Contains(compare.Operands(), arg) }
+	if s.graph.MayTrap(kin) || slices.ContainsFunc(v.Operands(), isOther) {
+		return
+	}
+	if s.walk.isClear(p.Function, p.Flow, compare.Source, v.Source) {
+		s.addSite(kin, compare.Block)
+	}
+}
+
+// hoistPair keeps a value out of a call's way, where its longer life would cost more in copies and spills
+// than the duplicate does. It also keeps work off a path that does without it, unless only size counts.
+func (s *survey) hoistPair(kin egraph.ID, a, b *code.Value) {
 	f, flow := s.program.Function, s.program.Flow
-	above := commonDominator(flow, f.Instrs[a].Block, f.Instrs[b].Block)
+	above := commonDominator(flow, a.Block, b.Block, reach(f))
 	if above == ir.NoBlock {
 		return
 	}
@@ -39,19 +73,18 @@ func (s *survey) hoistPair(kin egraph.ID, a, b ir.ValueID) {
 	if !f.CanInsertBefore(end) || s.sites.find(uint32(kin), above) != 0 {
 		return
 	}
-	if !s.bias.PastCalls && (!s.walk.isClear(f, flow, end, a) || !s.walk.isClear(f, flow, end, b)) {
+	// Adding an offset takes hardly more bytes than the copy that would often replace it.
+	maySpeculate := isForSize(f) && !isOffset(s.program, a)
+	if !maySpeculate && !s.everyPathComputes(kin, above) {
 		return
 	}
-	if f.Attributes.OptSize || f.Attributes.MinSize || s.everyPathComputes(kin, above) {
+	if s.bias.PastCalls || s.walk.isClear(f, flow, end, a.Source) && s.walk.isClear(f, flow, end, b.Source) {
 		s.addSite(kin, above)
 	}
 }
 
-// maxHoist is the most blocks that an operation is hoisted across. Further up it would hold a register too long.
-const maxHoist = 8
-
-func commonDominator(flow *ir.Flow, a, b ir.BlockID) ir.BlockID {
-	for range maxHoist {
+func commonDominator(flow *ir.Flow, a, b ir.BlockID, steps int) ir.BlockID {
+	for range steps {
 		if flow.Dominates(a, b) {
 			return a
 		}
@@ -67,7 +100,7 @@ func (s *survey) everyPathComputes(kin egraph.ID, from ir.BlockID) bool {
 	w.blocks = append(w.blocks[:0], from)
 	for i := 0; i < len(w.blocks); i++ {
 		next := f.Blocks[w.blocks[i]].Successors
-		if len(next) == 0 || len(w.blocks) > maxWalk || slices.Contains(next, from) {
+		if len(next) == 0 || len(w.blocks) > 2*reach(f) || slices.Contains(next, from) {
 			return false
 		}
 		for _, b := range next {

@@ -164,7 +164,7 @@ func (c *cover) operandOf(g *goal, o *occurrence, variable int, refolded bool) h
 	class, form, block := o.variables[variable], o.forms[variable], o.blocks[o.shape.Holders[variable]]
 	info := &c.classes[class]
 	switch {
-	case o.loaded[variable] && !info.fromMemory:
+	case o.loaded[variable] && !info.fromMemory, o.computed[variable] && !c.isComputedIn(class, block):
 		return impossible
 	case g.involutionOnly && form == targets.Register:
 		return c.underInvolution(o.nodes[0], block)
@@ -174,6 +174,26 @@ func (c *cover) operandOf(g *goal, o *occurrence, variable int, refolded bool) h
 		return c.plain(class, block)
 	default:
 		return c.value(class, block, form)
+	}
+}
+
+// isComputedIn reports whether a class is [targets.Computed] in a block.
+func (c *cover) isComputedIn(class egraph.ID, block ir.BlockID) bool {
+	if input := c.local[class].input; input != 0 {
+		f, v := c.program.Function, &c.program.Values[input-1]
+		return f != nil && v.Block == block && v.Source != ir.NoValue && isArithmetic(f.Instrs[v.Source].Op)
+	}
+	return c.workSite(class, block) != 0 && slices.ContainsFunc(c.graph.Forms(class), func(n egraph.NodeID) bool {
+		return isArithmetic(c.graph.Label(n).Op)
+	})
+}
+
+func isArithmetic(op ir.Op) bool {
+	switch op {
+	case ir.Add, ir.Sub, ir.Neg, ir.And, ir.Or, ir.Xor, ir.Shl, ir.LShr, ir.AShr:
+		return true
+	default:
+		return false
 	}
 }
 

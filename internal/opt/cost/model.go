@@ -37,6 +37,7 @@ type tile struct {
 	forms    []uint8                // by variable of the shape
 	unsigned []bool                 // by variable: see [targets.Unsigned]
 	loaded   []bool                 // by variable: see [targets.Loaded]
+	computed []bool                 // by variable: see [targets.Computed]
 	sets     []*targets.ConstantSet // by node of the shape
 	binds    bool                   // an occurrence needs more checks than its operators
 	constant bool                   // it loads one
@@ -99,7 +100,9 @@ func (m *Model) prepare(source *targets.Instruction) *tile {
 		isUnderSign := slices.ContainsFunc(in.shape.Nodes, func(n code.ShapeNode) bool {
 			return n.IsSign() && n.Args[0] == v
 		})
-		in.loaded = append(in.loaded, v.Form == targets.Loaded && m.Target.FormNamed(v.Form) == targets.Register)
+		isRegister := m.Target.FormNamed(v.Form) == targets.Register
+		in.loaded = append(in.loaded, v.Form == targets.Loaded && isRegister)
+		in.computed = append(in.computed, v.Form == targets.Computed && isRegister)
 		// llc folds two signs into each other before it fuses either.
 		in.unsigned = append(in.unsigned, v.Form == targets.Unsigned || v.Form == "" && isUnderSign)
 	}

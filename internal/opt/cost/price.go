@@ -45,11 +45,14 @@ func (p *Pricer) Charges(m *Model, program *code.Program) (price float64, charge
 		if o.price == 0 {
 			continue
 		}
-		name := o.tile.Name
-		if name == "" { // no instruction of the target computes the operation
-			name = p.graph.Label(c.matched[o.nodes].node).Op.String()
+		charge := Charge{Price: o.price, Weight: c.program.Weights[d.block], Block: d.block, Value: values[d.class]}
+		if o.tile != nil {
+			charge.Instruction, charge.Weight = o.tile.Name, c.weightOf(o.tile, d.block)
 		}
-		charges = append(charges, Charge{name, o.price, c.weightOf(o.tile, d.block), d.block, values[d.class]})
+		if charge.Instruction == "" { // no instruction of the target computes the operation
+			charge.Instruction = p.graph.Label(c.matched[o.nodes].node).Op.String()
+		}
+		charges = append(charges, charge)
 	}
 	return result.Cost + c.repeats, charges
 }

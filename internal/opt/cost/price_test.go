@@ -72,6 +72,8 @@ func TestCovering(t *testing.T) {
 		{"a predicate is needed", "lt: (icmp.slt a b) 5", "i32", "(store (icmp.slt a b))\n(store (icmp.eq a b))", 6},
 		{"a load folds where a form takes it", memory, "i32", "(store (sub a (load)))", 1},
 		{"and not elsewhere", memory, "i32", "(store (sub (load) a))", 2},
+		{"arithmetic sets flags", "test: (icmp.eq a:computed 0) 0", "i32", "(store (icmp.eq (xor a b) 0))", 1},
+		{"and a quotient does not", "test: (icmp.eq a:computed 0) 0", "i32", "(store (icmp.eq (udiv a b) 0))", 2},
 		{"a branch takes flags", flags, "i32", "(br (icmp.slt a b))", 1},
 		{"a store makes them a value", flags, "i32", "(br (icmp.slt a b))\n(store (icmp.slt a b))", 3},
 		{"a value is tested", flags, "i1", "(br (xor c d))", 5},
@@ -145,4 +147,12 @@ func BenchmarkNewModel(b *testing.B) {
 	for b.Loop() {
 		cost.NewModel(target, target.Features(machine.Features...))
 	}
+}
+
+func TestUnderOptsizeAWideImmediateCostsItsBytes(t *testing.T) {
+	var pricer cost.Pricer
+	narrow, wide := programOf(t, "i32", "(store (xor a 127))"), programOf(t, "i32", "(store (xor a 128))")
+	fast, small := builtin(t, "x86-64"), builtin(t, "x86-64", "optsize")
+	assert.InDelta(t, pricer.Price(fast, narrow), pricer.Price(fast, wide), 0)
+	assert.Less(t, pricer.Price(small, narrow), pricer.Price(small, wide))
 }

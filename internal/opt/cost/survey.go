@@ -120,6 +120,7 @@ func (s *survey) take(r *Region) {
 	p.EachUse(s.noteUse)
 	if s.freedom.Hoist {
 		s.addHoistingSites()
+		s.addRaisingSites()
 	}
 	for _, h := range r.homes {
 		if kin := s.kin(h.class); s.local[kin].firstSite == 0 {

@@ -9,8 +9,16 @@ import (
 // A walk is the memory for visiting the blocks near one.
 type walk struct{ blocks []ir.BlockID }
 
-// maxWalk is the most blocks that a walk visits before it gives the safe answer.
-const maxWalk = 16
+// reach returns how many blocks up the dominator tree a value may come from. From further up it would hold
+// a register too long. A walk visits twice as many before it gives the safe answer.
+func reach(f *ir.Function) int {
+	if isForSize(f) {
+		return 24
+	}
+	return 8
+}
+
+func isForSize(f *ir.Function) bool { return f.Attributes.OptSize || f.Attributes.MinSize }
 
 func (w *walk) visit(b ir.BlockID) {
 	if !slices.Contains(w.blocks, b) {
@@ -30,7 +38,7 @@ func (w *walk) isClear(f *ir.Function, flow *ir.Flow, from, to ir.ValueID) bool 
 	w.blocks = append(w.blocks[:0], first, last)
 	for i := 1; i < len(w.blocks); i++ {
 		b := w.blocks[i]
-		if i > maxWalk || b != last && mayClobber(f, f.Blocks[b].First, f.Blocks[b].End) {
+		if i > 2*reach(f) || b != last && mayClobber(f, f.Blocks[b].First, f.Blocks[b].End) {
 			return false
 		}
 		for _, predecessor := range flow.Predecessors(b) {

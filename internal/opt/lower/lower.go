@@ -172,7 +172,7 @@ func (l *Lowerer) place() bool {
 		case v.Source != ir.NoValue && l.f.Instrs[v.Source].Block == v.Block:
 			here.kept, here.position = none, min(here.position, v.Source)
 		default:
-			here.kept = none
+			here.kept, here.position = none, min(here.position, l.afterLoad(v))
 		}
 		if here.kept == none && !l.f.CanInsertBefore(here.position) {
 			return false
@@ -182,6 +182,16 @@ func (l *Lowerer) place() bool {
 		}
 	}
 	return true
+}
+
+// afterLoad returns the last place at which llc still folds a new extension into its load: no store or
+// call may come between them. Any other value may go as late as the end of its block.
+func (l *Lowerer) afterLoad(v *code.Value) ir.ValueID {
+	operand := &l.after.Values[v.Args[0]]
+	if (v.Op == ir.ZExt || v.Op == ir.SExt) && operand.FromMemory && operand.Block == v.Block {
+		return operand.Source + 1
+	}
+	return l.f.Blocks[v.Block].End - 1
 }
 
 func (l *Lowerer) needBy(ref code.Ref, block ir.BlockID, position ir.ValueID) {

@@ -33,12 +33,13 @@ type Change struct {
 // A worker optimizes one function after another, in memory that it keeps.
 type worker struct {
 	*Job
-	engine   Engine
-	function ir.Function
-	lifter   lift.Lifter
-	selector cost.Selector
-	carrier  cost.Carrier
-	lowerer  lower.Lowerer
+	engine      Engine
+	function    ir.Function
+	lifter      lift.Lifter
+	selector    cost.Selector
+	recurrences cost.Recurrences
+	carrier     cost.Carrier
+	lowerer     lower.Lowerer
 }
 
 // optimize rewrites a function, replacing at most limit regions of it.
@@ -78,12 +79,13 @@ func (w *worker) rewrite(ctx context.Context, pass pass, outcome *Outcome) ([]ir
 		return nil, w.variation.rearrange(program, outcome)
 	}
 	var edit *ir.Edit
+	w.recurrences.Reset()
 	model := w.Models.For(f.Attributes)
 	task := Task{
 		Program: program, Rules: w.Rules, Model: model, Effort: w.Effort, Selector: &w.selector, OmitRules: w.OmitRules,
 	}
 	decide := func(p Proposal) bool {
-		accepted := len(outcome.Changes) < pass.limit && w.accepts(p)
+		accepted := len(outcome.Changes) < pass.limit && w.accepts(model, p)
 		if accepted && edit == nil {
 			edit = ir.NewEdit(f)
 		}
@@ -116,9 +118,10 @@ func (w *worker) proposeCarrying(task *Task, isIntact func(ir.ValueID) bool, dec
 	take(rules.ShareConstants, w.carrier.ShareConstants)
 }
 
-// accepts reports whether a proposal has a new form that suits every witness, and plans its lowering.
-func (w *worker) accepts(p Proposal) bool {
-	if p.After == nil {
+// accepts reports whether a proposal has a new form that slows no loop and suits every witness,
+// and plans its lowering.
+func (w *worker) accepts(model *cost.Model, p Proposal) bool {
+	if p.After == nil || w.recurrences.Lengthens(model, p.Before, p.After) {
 		return false
 	}
 	for _, witness := range w.Models.Witnesses() {

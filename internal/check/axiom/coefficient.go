@@ -91,8 +91,13 @@ func (c coefficient) matches(d coefficient, precision uint) bool {
 	return difference.Abs(difference).Cmp(bound) <= 0
 }
 
-// errorBound allows half a unit in the last place for each rounding.
+// errorBound allows half a unit in the last place for each rounding. The last one rounds the result
+// itself, which may be far smaller than the constants that cancelled in it.
 func (c coefficient) errorBound(precision uint) *big.Rat {
-	relative := new(big.Rat).SetFrac(big.NewInt(int64(c.roundings)), new(big.Int).Lsh(big.NewInt(1), precision))
-	return relative.Mul(relative, c.scale)
+	if c.roundings == 0 {
+		return new(big.Rat)
+	}
+	rounded := new(big.Rat).Mul(big.NewRat(int64(c.roundings-1), 1), c.scale)
+	rounded.Add(rounded, c.magnitude)
+	return rounded.Quo(rounded, new(big.Rat).SetInt(new(big.Int).Lsh(big.NewInt(1), precision)))
 }

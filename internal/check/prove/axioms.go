@@ -58,6 +58,9 @@ func whatIsMissing(all []*trial) string {
 func axiomsAllow(all []*trial, lenient leniency) (used ir.Flags, ok bool) {
 	for _, t := range all {
 		p := t.programs[0]
+		if p.mayRoundTwoWays() {
+			return 0, false
+		}
 		for _, assumed := range p.types.alternatives(p.rule) {
 			for _, set := range withPermissions(p, t.settings) {
 				flags, ok := appeal{p, lenient, set, assumed}.decide()
@@ -69,6 +72,20 @@ func axiomsAllow(all []*trial, lenient leniency) (used ir.Flags, ok bool) {
 		}
 	}
 	return used, used != 0
+}
+
+// mayRoundTwoWays reports whether a rule matches twice some arithmetic that the axioms may rewrite, beside
+// an operation that they may not. Package axiom takes each use apart, but all users must see one value.
+func (p *program) mayRoundTwoWays() bool {
+	const licences = ir.Reassoc | ir.ARcp
+	all := operations(p.rule.Left.All())
+	repeats, hasOthers := false, false
+	for i, t := range all {
+		isSame := func(other *pattern.Term) bool { return p.types.same(t, other) }
+		repeats = repeats || (t.Flags|t.Carried)&licences != 0 && slices.ContainsFunc(all[:i], isSame)
+		hasOthers = hasOthers || t.Flags&licences == 0 && t.Op != ir.FNeg && !t.IsConstant()
+	}
+	return repeats && hasOthers
 }
 
 // withPermissions varies the optional flags that have no bearing on values, and so on no other check.

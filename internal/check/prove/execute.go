@@ -21,7 +21,7 @@ func execute[B, C any](
 		}
 	case flushStep:
 		for lane, x := range operands[0] {
-			result[lane] = flushed(m, s.typ, x)
+			result[lane] = sem.Lane[B, C]{Bits: m.Flushed(s.typ.Kind, x.Bits), Poison: x.Poison}
 		}
 	case repeatStep:
 		same := m.Truth(true)

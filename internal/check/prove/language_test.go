@@ -84,7 +84,7 @@ func TestLawsThatZ3CannotFindBitByBit(t *testing.T) {
 }
 
 func TestRulesThatRestOnReassocOrArcp(t *testing.T) {
-	flags := strings.NewReplacer("@", ".reassoc.nsz*")
+	flags := strings.NewReplacer("@", ".reassoc.nsz*", "SUM", "(fadd.reassoc (fadd.reassoc a b) c)")
 	for text, remedy := range map[string]string{
 		"(fadd@ (fadd@ a b) c) => (fadd@ a (fadd@ b c))":                         "",
 		"(fsub@ (fsub@ a b) c) => (fsub@ a (fadd@ b c))":                         "",
@@ -95,6 +95,8 @@ func TestRulesThatRestOnReassocOrArcp(t *testing.T) {
 		"(fcmp.P (fadd@ (fadd@ a b) c) 0.0) => (fcmp.P (fadd a (fadd b c)) 0.0)": "",
 		"(fdiv.arcp* x y) => (fmul.arcp* x (fdiv.arcp* 1.0 y))":                  "",
 
+		"(fmul@ (fmul@ a b) (fmul@ a b)) => (fmul (fmul a a) (fmul b b))":        "",
+		"(fcmp.ueq SUM SUM) => (fcmp.ueq SUM (fadd a (fadd b c)))":               "is wrong",
 		"(fadd@ (fadd@ a b) c) <=> (fadd@ a (fadd@ b c))":                        "one way at a time",
 		"(fadd.reassoc (fadd.reassoc? a b) c) => (fadd a (fadd b c))":            "on the left has reassoc",
 		"(fsub.reassoc (fsub.reassoc a b) c) => (fsub a (fadd b c))":             "on the left has reassoc nsz",

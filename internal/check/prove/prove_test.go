@@ -109,6 +109,8 @@ func TestWhatCannotBeCheckedIsRefused(t *testing.T) {
 		{"too wide", "(not (not a:i2000)) => a", "wider than the limit"},
 		{"too many predicates", "(select* (fcmp.P x y) (fcmp.Q x y) (fcmp.R* x y)) => false", "more than the limit"},
 		{"conditions that never hold", "(add a:i8 #k) => a if (icmp.ult #k 0)", "never hold"},
+		{"a constant that never folds", "(fmul.afn x #a) => (fmul.afn x (fmul.afn #a 2.0))", "vacuous"},
+		{"poison with one libm", "(fptosi:i8 (fadd (sin x:half) 200.0)) => 0", "needs Z3"},
 		{"only a wide type", "(not (not a:i32)) => a", "needs Z3"},
 		{"conditions that no test meets", "(add a #k) => a if (icmp.ult #k 0)", "needs Z3 to tell whether it is vacuous"},
 	} {

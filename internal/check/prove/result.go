@@ -93,7 +93,7 @@ func (r *Result) Types(method Method) []string {
 // record notes a finding, and reports whether the rule survived it.
 func (r *Result) record(t *trial, method Method, found finding) bool {
 	switch {
-	case found.incomplete || method == Sampled:
+	case found.incomplete || method == Sampled || method == StandIn && !found.applies: // the real libm may differ
 		method = cmp.Or(r.Checks[t.index].Method, Sampled)
 	case !found.applies:
 		method = Vacuous

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/eqsat-go/eqsat/internal/check/sem"
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
@@ -121,10 +120,4 @@ func (f flushing) String() string {
 	default:
 		return "denormal " + ir.FloatType(f.only).String() + " " + text
 	}
-}
-
-func flushed[B, C any](m *sem.Machine[B, C], t ir.Type, x sem.Lane[B, C]) sem.Lane[B, C] {
-	zero := m.Literal(sem.Uint(t.Bits, 0))
-	signed := m.If(m.Negative(x.Bits), m.Negate(t.Kind, zero), zero)
-	return sem.Lane[B, C]{Bits: m.If(m.IsDenormal(t.Kind, x.Bits), signed, x.Bits), Poison: x.Poison}
 }

@@ -86,7 +86,9 @@ const unarySets = 1 << 14
 
 func (ts *tables) table(key tableKey) *table {
 	key.lateNSZ = key.lateNSZ && key.operation.Flags.Has(ir.NSZ)
-	key.operation.Flags &^= permissions
+	if key.kind != foldedStep { // they change no value, but may keep a constant from folding
+		key.operation.Flags &^= permissions
+	}
 	if t, ok := ts.byKey[key]; ok {
 		return t
 	}
@@ -180,7 +182,8 @@ func (t *table) evaluate(in *[maxOperands]sem.Number) outcome {
 	case flagsStep:
 		return outcomeOf(t.machine.Flagged(t.operation.Flags, t.operation.Result.Kind, in[0]))
 	case flushStep:
-		return outcomeOf(flushed(t.machine, t.operation.Result, in[0]))
+		flushed := t.machine.Flushed(t.operation.Result.Kind, in[0].Bits)
+		return outcomeOf(sem.Number{Bits: flushed, Poison: in[0].Poison})
 	}
 	t.machine.UB = false
 	if result := t.machine.Scalar(&t.operation, in[0], in[1], in[2]); !t.machine.UB {

@@ -78,7 +78,7 @@ func (m *Machine[B, C]) floatOperation(o *Operation, x, y, z Lane[B, C]) Lane[B,
 			operand = m.Flagged(onOperands, kind, operand)
 		}
 		if m.FlushDenormals && (arithmetic || o.Op == ir.FCmp) {
-			operand.Bits = m.flush(kind, operand.Bits)
+			operand.Bits = m.mayFlush(kind, operand.Bits)
 		}
 		in[i], poison = operand.Bits, m.Or(poison, operand.Poison)
 	}
@@ -179,7 +179,13 @@ func (m *Machine[B, C]) extremum(o *Operation, x, y B, better C) B {
 	return m.If(givesNaN, m.Literal(formats[kind].preferredNaN), number)
 }
 
-func (m *Machine[B, C]) flush(kind ir.Kind, x B) B {
+// Flushed gives the zero of its sign for a denormal, and any other float as it is.
+func (m *Machine[B, C]) Flushed(kind ir.Kind, x B) B {
+	return m.If(m.IsDenormal(kind, x), m.negateIf(m.Negative(x), kind, m.like(x, 0)), x)
+}
+
+// mayFlush leaves open whether a denormal becomes a zero, and whether that keeps its sign.
+func (m *Machine[B, C]) mayFlush(kind ir.Kind, x B) B {
 	flushed := m.maybe(Flush, m.IsDenormal(kind, x))
 	return m.If(flushed, m.negateIf(m.maybe(Flush, m.And(flushed, m.Negative(x))), kind, m.like(x, 0)), x)
 }
@@ -188,7 +194,7 @@ func (m *Machine[B, C]) flush(kind ir.Kind, x B) B {
 func (m *Machine[B, C]) settle(o *Operation, result B, operands []B) B {
 	kind := o.Result.Kind
 	if m.FlushDenormals {
-		result = m.flush(kind, result)
+		result = m.mayFlush(kind, result)
 	}
 	isNaN := m.IsNaN(kind, result)
 	if m.Never(isNaN) || o.Flags.Has(ir.NNaN) {

@@ -54,9 +54,17 @@ func (r *run) computeLane(in *instr, x *[3]lane) lane {
 	if in.Op == ir.FCmp && r.flushing {
 		r.flushOperands(in.Operand.Kind, x[:2])
 	}
+	// Package sem flushes by itself under the modes that may lose a zero's sign.
+	flushes := r.flushing && in.Op.Is(ir.Arithmetic) && !r.env.FlushDenormals
+	for i := 0; flushes && i < len(in.operands); i++ {
+		x[i].Bits = r.mayFlush(in.operands[i].Type, x[i].Bits)
+	}
 	result := lane{Number: r.m.Scalar(&in.Operation, x[0].Number, x[1].Number, x[2].Number)}
 	if in.Result.IsFloat() || in.Operand.IsFloat() {
 		result.Number = r.loosen(in, x, result.Number)
+	}
+	if flushes {
+		result.Bits = r.mayFlush(in.Result, result.Bits)
 	}
 	if in.Op == ir.Select {
 		other := &x[1+x[0].Bits.Uint64()]

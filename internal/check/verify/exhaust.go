@@ -29,7 +29,8 @@ func (p *program) closed() bool {
 // modelled reports whether all that a pure instruction may do is known, and the same at every vector length.
 func (in *instr) modelled() bool {
 	mayFuse := in.Flags.Has(ir.Contract) && in.Op.Is(ir.Arithmetic)
-	return in.Exact() && !in.approximate && !mayFuse && !in.Result.Scalable && !in.Operand.Scalable
+	isScalable := in.Result.Scalable || in.Operand.Scalable
+	return in.Exact() && !in.approximate && !mayFuse && !isScalable && !in.readsStruct
 }
 
 // countInputs returns how many inputs there are, poison lanes included, or 0 if over the limit.

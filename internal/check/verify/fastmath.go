@@ -37,6 +37,19 @@ func (r *run) flushOperands(kind ir.Kind, operands []lane) {
 	}
 }
 
+// mayFlush lets an operand or a result of arithmetic become the zero of its sign if it is a denormal,
+// as under preserve-sign. Which types and which direction the mode applies to is not modelled.
+func (r *run) mayFlush(t ir.Type, bits sem.Bits) sem.Bits {
+	if !t.IsFloat() || !r.m.IsDenormal(t.Kind, bits) {
+		return bits
+	}
+	r.touched |= guessed
+	if r.ask(2) == 1 {
+		return bits
+	}
+	return r.m.Flushed(t.Kind, bits)
+}
+
 // A product is what an fmul with the flag contract computed in one lane.
 type product struct {
 	by       *instr

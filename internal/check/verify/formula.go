@@ -75,8 +75,10 @@ func (q *query) define(side *program, in *instr) formula {
 	isVariable := !in.Op.Pure() || shared && (q.depth > sharedDepth || isHard)
 	if !isVariable {
 		q.lanes += sem.LaneCount(in.Result)
+		// The source's arithmetic may choose not to flush, but the target's cannot be made to.
+		mayFlush := in.Op == ir.FCmp || side == q.target && in.Op.Is(ir.Arithmetic)
 		q.hopeless = q.hopeless || q.lanes > maxQueryLanes || !in.modelled() && !in.onlyLibrary() ||
-			in.Op == ir.FCmp && side.Attributes.FlushesDenormals
+			mayFlush && side.Attributes.FlushesDenormals
 	}
 	if !isVariable && !q.hopeless {
 		return q.apply(side, in, own)

@@ -30,7 +30,7 @@ func (r *run) dereference(in *instr, pointer lane) uint64 {
 	// Only a function that reads addresses can see alignment. In others, most drawn offsets would just end the run.
 	misaligned := r.readsAddresses && in.align > 1 && address%in.align != 0
 	r.risk |= pointer.taint
-	r.m.UB = r.m.UB || pointer.Poison || pointer.object == noObject || misaligned
+	r.m.UB = r.m.UB || pointer.Poison || pointer.object == noObject && !in.nullIsValid || misaligned
 	return address
 }
 

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/eqsat-go/eqsat/ir"
 )
@@ -21,6 +22,23 @@ const (
 )
 
 func newObject(key uint64) object { return object(mix(key, 0))&^knownContents | 2 }
+
+// mayAccessNull reports whether an object may lie at the null pointer of a type that is not yet a carrier.
+func (p *program) mayAccessNull(t ir.Type) bool {
+	text := p.TypeText(t)
+	return p.nullIsValid || strings.Contains(text, "addrspace") && !strings.Contains(text, "addrspace(0)")
+}
+
+// inferNonNull adds nonnull to an instruction's promises that a pointer may be accessed, where that follows.
+func (p *program) inferNonNull(in *instr) {
+	infer := func(of *promise, t ir.Type) {
+		of.nonnull = of.nonnull || of.accessible && !p.mayAccessNull(t)
+	}
+	infer(&in.promise, p.Instrs[in.id].Type)
+	for i, use := range p.Operands(in.id) {
+		infer(&in.operands[i].promise, use.Type)
+	}
+}
 
 // An extent is a range of addresses, ends included, that must be in bounds of an object.
 type extent struct {

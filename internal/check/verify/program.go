@@ -27,6 +27,7 @@ type program struct {
 	regroups  bool   // some arithmetic is approximate, and may be regrouped with its neighbours
 	// readsAddresses is set if it turns a pointer into an integer, and so can tell how that is aligned.
 	readsAddresses bool
+	nullIsValid    bool   // it has null_pointer_is_valid
 	obstacle       string // why it cannot be run, if it cannot
 
 	speller *speller
@@ -68,6 +69,9 @@ type instr struct {
 	approximate bool
 	// regroupable is set for arithmetic whose result the other function may have rounded in another way.
 	regroupable bool
+	// readsStruct is set for a field of a pair that no overflow intrinsic gave. One field of that may be
+	// poison without the other, which a single lane cannot show.
+	readsStruct bool
 	site
 }
 
@@ -107,7 +111,7 @@ func compile(f *ir.Function, llvmVersion int) (*program, error) {
 		FlushDenormals: f.Attributes.UnevenDenormals,
 		BigEndian:      slices.Contains(strings.Split(f.Module.DataLayout, "-"), "E"),
 	}
-	p.signature = f.TypeText(f.Result)
+	p.signature, p.nullIsValid = f.TypeText(f.Result), header.Function.Has("null_pointer_is_valid")
 	for v := range ir.ValueID(len(f.Instrs)) {
 		in := p.instruction(v)
 		switch {
@@ -123,6 +127,7 @@ func compile(f *ir.Function, llvmVersion int) (*program, error) {
 			}
 		}
 		p.readMetadata(in)
+		p.inferNonNull(in)
 	}
 	return p, nil
 }
@@ -141,6 +146,10 @@ func (p *program) instruction(v ir.ValueID) *instr {
 		in.Operand = in.operands[0].Type
 	}
 	in.approximate = in.Op.Is(ir.Arithmetic) && (in.Flags&ir.Approximate != 0 || source.Accuracy != 0)
+	if in.Op == ir.PairResult || in.Op == ir.PairOverflow {
+		pair := in.operands[0].Value
+		in.readsStruct = pair == ir.NoValue || p.Instrs[pair].Op.Info().Signature != ir.Checked
+	}
 	p.regroups = p.regroups || in.approximate
 	p.readsAddresses = p.readsAddresses || in.Op == ir.PtrToInt
 	if in.isSite() {

@@ -15,6 +15,7 @@ import (
 // under noundef undefined behaviour.
 type promise struct {
 	noundef, nonnull bool
+	accessible       bool // see inferNonNull
 	noalias          bool // it only guides the drawing of inputs
 	align            uint64
 	// ranges has a list of bounds for each range promised. The value lies in some pair of every list:
@@ -57,11 +58,11 @@ func (p *promise) add(name string, words []string) {
 	case "noalias":
 		p.noalias = true
 	case "byval", "sret":
-		p.noalias, p.nonnull = true, true
+		p.noalias, p.accessible = true, true
 	case "nonnull":
 		p.nonnull = true
 	case "dereferenceable":
-		p.noundef, p.nonnull = true, true
+		p.noundef, p.accessible = true, true
 	case "align":
 		for _, align := range numbers {
 			p.align = max(p.align, align.Uint64())
@@ -102,7 +103,7 @@ func (p *promise) restricts() bool {
 }
 
 func (p *promise) String() string {
-	return fmt.Sprint(p.noundef, p.nonnull, p.align, p.ranges, p.excluded)
+	return fmt.Sprint(p.noundef, p.nonnull, p.accessible, p.align, p.ranges, p.excluded)
 }
 
 // keep makes a lane poison where it breaks a promise. Of a pointer it looks at the address alone.

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -63,7 +64,8 @@ func (t *tester) solve(ctx context.Context, q *query, goal sem.Term) (string, er
 	if metLimit || slices.Contains([]string{"sat", "unsat", "unknown"}, strings.TrimSpace(answer)) {
 		return string(output), ctx.Err()
 	}
-	return "", fmt.Errorf("the solver gave no answer for @%s: %q: %w", printable(t.source.Definition.Name), answer, err)
+	unexpected := fmt.Errorf("the solver gave no answer for @%s: %q", printable(t.source.Definition.Name), answer)
+	return "", errors.Join(unexpected, err)
 }
 
 // replay tests the arguments of a model. Only the interpreter refutes: a model may rest on an

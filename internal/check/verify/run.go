@@ -21,7 +21,7 @@ type trial struct {
 	// onlyFreezes limits those answers to frozen poison, so that no other choice can explain a difference.
 	onlyFreezes bool
 	blurred     bool // approximate arithmetic may be off in its last bit
-	flushing    bool // comparisons see denormals as zeros
+	flushing    bool // comparisons see denormals as zeros, and arithmetic may
 	// jump, if set, starts a loop as if it had already run for long.
 	jump *jump
 }

@@ -17,10 +17,11 @@ type site struct {
 	// mayNotReturn is set for a call after which undefined behaviour need never happen.
 	mayNotReturn bool
 	// understood is set if a compiler may know what it does, though it is an unknown effect here.
-	understood bool
-	assumes    bool   // it is a call of llvm.assume
-	align      uint64 // of a load or a store
-	stride     uint64 // for a getelementptr, what its indices' scales are made up from
+	understood  bool
+	assumes     bool   // it is a call of llvm.assume
+	nullIsValid bool   // for a load or a store
+	align       uint64 // of a load or a store
+	stride      uint64 // for a getelementptr, what its indices' scales are made up from
 }
 
 func (p *program) describeSite(in *instr) {
@@ -34,6 +35,7 @@ func (p *program) describeSite(in *instr) {
 	case ir.Load, ir.Store:
 		access := p.Access(in.id)
 		in.exposed, in.align = in.Op == ir.Store || len(access.Words) > 0, access.Align
+		in.nullIsValid = p.mayAccessNull(p.Operands(in.id)[len(in.operands)-1].Type)
 		if !slices.Contains(tokens, "align") {
 			in.align = p.NaturalAlignment(in.id)
 			tokens = append(tokens, ",", "align", strconv.FormatUint(in.align, 10))

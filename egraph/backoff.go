@@ -77,7 +77,8 @@ func (s *schedule) deliver(b batch) bool {
 		compiled := &r.set.rules[rest[0]]
 		rest = rest[compiled.size(r.matcher.withNodes(compiled)):]
 		rule := &s.rules[compiled.index]
-		if rule.allowance--; rule.allowance == -1 {
+		rule.allowance--
+		if rule.allowance == -1 {
 			rule.bannedUntil = r.report.Iterations + rule.scaled(max(r.BackOff.Ban, 0))
 			rule.bans++
 			r.horizon.byRule[compiled.index] = never

@@ -153,12 +153,12 @@ func (x *intersection) add(n NodeID, operands []pair) {
 	for _, p := range operands {
 		inRight, inResult = append(inRight, p.right), append(inResult, p.result)
 	}
-	twin := x.right.LookupNode(x.left.Op(n), x.left.Data(n), inRight...)
-	if twin == 0 {
+	counterpart := x.right.LookupNode(x.left.Op(n), x.left.Data(n), inRight...)
+	if counterpart == 0 {
 		return
 	}
-	id := x.result.addLike(x.left, n, inResult, x.left.Subsumed(n) && x.right.Subsumed(twin))
-	classes := [2]ID{x.left.class[n], x.right.class[twin]}
+	id := x.result.addLike(x.left, n, inResult, x.left.Subsumed(n) && x.right.Subsumed(counterpart))
+	classes := [2]ID{x.left.class[n], x.right.class[counterpart]}
 	if class, known := x.byClasses[classes]; known {
 		x.result.Union(class, id)
 		return

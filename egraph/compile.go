@@ -93,8 +93,9 @@ func (c *compiler) clause(clause *Clause) {
 
 // newStep describes the step for t's operator, and gives its operands registers.
 func (c *compiler) newStep(t *Term) step {
+	mask := t.payloadMask()
 	s := step{
-		test: test{kind: c.kind(t.head()), data: t.Data & t.payloadMask(), mask: t.payloadMask(), arity: uint8(len(t.Operands))},
+		test: test{kind: c.kind(t.head()), data: t.Data & mask, mask: mask, arity: uint8(len(t.Operands))},
 		out:  register(len(c.patterns)),
 	}
 	var wideSame []register

@@ -91,13 +91,13 @@ func (g *Graph) addExact(h head, data uint32, operands []ID) ID {
 		p.operands = append(roomy(p.operands), operand)
 	}
 	p.terms = append(roomy(p.terms), exactTerm{end: uint32(len(p.operands))})
-	if twin := g.intern(h, data, operands); ID(twin) != id {
-		n, class := g.number(), g.class[twin]
-		g.nodes[n] = g.nodes[twin]
+	if duplicate := g.intern(h, data, operands); ID(duplicate) != id {
+		n, class := g.number(), g.class[duplicate]
+		g.nodes[n] = g.nodes[duplicate]
 		g.nodes[n].stamp, g.class[n] = retired, class
 		g.links[n].next, g.links[class].next = g.links[class].next, n
 		g.links[class].weight++
-		p.terms[id].toward, p.terms[id].cause = ID(twin), p.congruence(g, id, ID(twin))
+		p.terms[id].toward, p.terms[id].cause = ID(duplicate), p.congruence(g, id, ID(duplicate))
 	}
 	return id
 }

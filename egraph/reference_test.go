@@ -77,9 +77,9 @@ func (r *reference) rebuild() {
 		clear(r.byKey)
 		r.nodes = slices.DeleteFunc(r.nodes, func(n referenceNode) bool {
 			key := r.key(n)
-			twin, ok := r.byKey[key]
+			duplicate, ok := r.byKey[key]
 			if ok {
-				r.union(n.class, twin)
+				r.union(n.class, duplicate)
 			}
 			r.byKey[key] = n.class
 			return ok

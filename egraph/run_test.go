@@ -189,7 +189,7 @@ func TestSubsumedNodesAreNotMatched(t *testing.T) {
 	runner := new(egraph.Runner)
 	runner.Run(t.Context(), g, egraph.MustCompile(lower))
 
-	// Whichever of the twins stays, it is hidden.
+	// Whichever of the duplicates stays, it is hidden.
 	g.AddTerm(s.MustParse("(double a)"))
 	g.Union(a, b)
 	assert.Zero(t, runner.Run(t.Context(), g, egraph.MustCompile(lower)).Matches)

@@ -44,9 +44,6 @@ func (b *backlog) bytes() int { return sizeOf(b.deferred) + sizeOf(b.due) }
 
 // approved asks the scheduler about a match, and reports whether to apply it now.
 func (r *Runner) approved(m *Match, words []uint32) bool {
-	if r.Scheduler == nil {
-		return true
-	}
 	switch r.Scheduler.Decide(r.graph, m) {
 	case Apply:
 		return true

@@ -93,14 +93,14 @@ func (g *Graph) reinsert(n NodeID) bool {
 	g.table.remove(g.hash(n), n)
 	g.canonicalize(nd.head, operands)
 	hash := g.hash(n)
-	var twin NodeID
+	var duplicate NodeID
 	if nd.head.wide() {
-		twin = g.findWide(hash, nd.head, nd.data, operands)
+		duplicate = g.findWide(hash, nd.head, nd.data, operands)
 	} else {
-		twin = g.find(hash, nd.head, nd.data, nd.args[0], nd.args[1], nd.args[2])
+		duplicate = g.find(hash, nd.head, nd.data, nd.args[0], nd.args[1], nd.args[2])
 	}
-	if twin != 0 {
-		g.retire(n, twin)
+	if duplicate != 0 {
+		g.retire(n, duplicate)
 		return false
 	}
 	nd.stamp = g.clock + 1
@@ -109,20 +109,20 @@ func (g *Graph) reinsert(n NodeID) bool {
 	return true
 }
 
-func (g *Graph) retire(n, twin NodeID) {
+func (g *Graph) retire(n, duplicate NodeID) {
 	g.hide(n)
 	g.nodes[n].stamp = retired
 	g.numNodes--
 	if g.links[n].subsumed {
-		g.Subsume(twin)
+		g.Subsume(duplicate)
 	}
-	if g.class[n] == g.class[twin] {
+	if g.class[n] == g.class[duplicate] {
 		return
 	}
 	if g.proof != nil {
-		g.proof.link(g, ID(n), ID(twin), g.proof.congruence(g, ID(n), ID(twin)))
+		g.proof.link(g, ID(n), ID(duplicate), g.proof.congruence(g, ID(n), ID(duplicate)))
 	}
-	g.merge(g.class[n], g.class[twin])
+	g.merge(g.class[n], g.class[duplicate])
 }
 
 func (g *Graph) canonical(ids []ID) bool {

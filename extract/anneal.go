@@ -49,7 +49,8 @@ func (a *annealer) count(classes []int32, sign int32) {
 	for {
 		a.steps += 1 + len(classes)
 		for _, c := range classes {
-			if a.refs[c] += sign; a.refs[c] == edge {
+			a.refs[c] += sign
+			if a.refs[c] == edge {
 				a.stack = append(a.stack, c)
 			}
 		}
@@ -110,7 +111,8 @@ func (a *annealer) try(n int32, tolerance float64) {
 	old := a.swap(n)
 	if a.excess < excess || a.excess == excess && a.cost-cost < tolerance {
 		closes, steps := a.walker.closesCycle(a.graph, a.choice, n)
-		if a.steps += steps; !closes {
+		a.steps += steps
+		if !closes {
 			return
 		}
 	}
@@ -202,7 +204,8 @@ func (a *annealer) cool(d *deriver, stages, steps int) bool {
 	g, heat, seen := a.graph, 0.0, 0
 	for c, n := range a.choice {
 		if cost := math.Abs(g.nodes[n].cost); a.refs[c] > 0 && cost > 0 {
-			if seen++; a.intN(seen) == 0 {
+			seen++
+			if a.intN(seen) == 0 {
 				heat = cost
 			}
 		}

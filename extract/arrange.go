@@ -48,7 +48,8 @@ func (a *arranger) arrange(g *graph) (steps int) {
 		c := a.ready[best]
 		a.ready, a.order = slices.Delete(a.ready, best, best+1), append(a.order, c)
 		for _, d := range a.usedBy(c) {
-			if a.waiting[d]--; a.waiting[d] == 0 {
+			a.waiting[d]--
+			if a.waiting[d] == 0 {
 				a.ready = append(a.ready, d)
 			}
 		}

@@ -160,7 +160,8 @@ func (a *ascent) release(g *graph, n int32) bool {
 			if user < 0 {
 				continue
 			}
-			if a.waiting[user]--; a.waiting[user] == 0 && a.reduced[user] == 0 {
+			a.waiting[user]--
+			if a.waiting[user] == 0 && a.reduced[user] == 0 {
 				a.freed = append(a.freed, g.nodes[user].class)
 			}
 		}

@@ -53,7 +53,8 @@ func (s *Solver) candidate(c, from int32) int32 {
 			continue
 		}
 		closes, steps := b.walker.closesCycle(g, b.choice, n)
-		if s.steps -= steps + len(g.uses(n)); !closes {
+		s.steps -= steps + len(g.uses(n))
+		if !closes {
 			return n
 		}
 	}

@@ -48,7 +48,8 @@ func (d *deriver) derive(g *graph, price func(n int) float64) (steps int) {
 			if n < 0 {
 				continue
 			}
-			if d.waiting[n]--; d.waiting[n] == 0 {
+			d.waiting[n]--
+			if d.waiting[n] == 0 {
 				d.propose(g, n)
 			}
 		}
@@ -87,7 +88,8 @@ func (d *deriver) propose(g *graph, n int32) {
 	if value < d.value[c] {
 		d.value[c], d.choice[c], d.tentative = value, n, append(d.tentative, c)
 	}
-	if d.unseen[c]--; d.unseen[c] == 0 {
+	d.unseen[c]--
+	if d.unseen[c] == 0 {
 		d.final = append(d.final, c)
 	}
 }

@@ -37,10 +37,10 @@ func (e *encoder) encode(g *graph, sh *shifter) {
 	if g.cyclic {
 		e.forbidCycles(g)
 	}
-	firstTwins := e.classes + int32(g.groups)
+	firstPair := e.classes + int32(g.groups)
 	for item := e.classes; int(item) < len(sh.due); item++ {
 		members := e.members(g, sh, item)
-		if item < firstTwins {
+		if item < firstPair {
 			e.AtMostOne(members)
 		} else {
 			e.WeighExcess(members, sh.due[item])

@@ -70,7 +70,8 @@ func (g *graph) indexUsers() {
 		for e := node.lo; e < node.hi; e++ {
 			c := g.edges[e]
 			g.firstUser[c]--
-			if g.users[g.firstUser[c]] = n; e >= node.mid {
+			g.users[g.firstUser[c]] = n
+			if e >= node.mid {
 				g.users[g.firstUser[c]] = ^n
 			}
 		}

@@ -6,7 +6,7 @@ import "github.com/eqsat-go/eqsat/extract/internal/scratch"
 //
 // It sorts the nodes into items, and finds the items of which every choice holds
 // a node. The least cost in such an item is due in any case. An item is a group;
-// or the nodes of twin classes, such as a value and its negation, which are
+// or the nodes of two opposite classes, such as a value and its negation, which are
 // seldom both computed; or else the nodes of one class.
 type shifter struct {
 	base     float64   // the sum of due
@@ -15,7 +15,7 @@ type shifter struct {
 	last     []int32   // by item: the head of its list of nodes
 	earlier  []int32   // by node: the next in that list
 
-	twin []int32 // by class: the item that it shares with its twins, or absent
+	pair []int32 // by class: the item that it shares with its opposite, or absent
 	batch
 }
 
@@ -50,13 +50,13 @@ func (s *shifter) shift(g *graph) (steps int) {
 	return steps + g.size()
 }
 
-// itemize numbers the classes' own items first, then the groups, then the twins.
+// itemize numbers the classes' own items first, then the groups, then the pairs of opposites.
 func (s *shifter) itemize(g *graph) {
 	items := g.classes() + g.groups
-	s.twin = filled(s.twin, g.classes(), absent)
+	s.pair = filled(s.pair, g.classes(), absent)
 	for c := range int32(g.classes()) {
-		if a, b, ok := g.twinsBelow(c); ok && s.twin[a] == absent && s.twin[b] == absent {
-			s.twin[a], s.twin[b] = int32(items), int32(items)
+		if a, b, ok := g.oppositesBelow(c); ok && s.pair[a] == absent && s.pair[b] == absent {
+			s.pair[a], s.pair[b] = int32(items), int32(items)
 			items++
 		}
 	}
@@ -67,8 +67,8 @@ func (s *shifter) itemize(g *graph) {
 		switch {
 		case node.group != absent:
 			node.item = int32(g.classes()) + int32(node.group)
-		case s.twin[node.class] != absent:
-			node.item = s.twin[node.class]
+		case s.pair[node.class] != absent:
+			node.item = s.pair[node.class]
 		default:
 			node.item = node.class
 		}
@@ -79,9 +79,9 @@ func (s *shifter) itemize(g *graph) {
 	}
 }
 
-// twinsBelow recognizes a class that is either a copy of one class or a function of another.
-// Where costs can be negative there are no twins, since computing both might gain.
-func (g *graph) twinsBelow(c int32) (a, b int32, ok bool) {
+// oppositesBelow recognizes a class that is either a copy of one class or a function of another.
+// Where costs can be negative there are no opposites, since computing both might gain.
+func (g *graph) oppositesBelow(c int32) (a, b int32, ok bool) {
 	n := g.first[c]
 	if g.negative || g.first[c+1] != n+2 || g.nodes[n].cost != 0 || len(g.uses(n)) != 1 || len(g.uses(n+1)) != 1 {
 		return 0, 0, false

@@ -102,7 +102,8 @@ func (s *sorter) close(c Class) {
 // Each further time it waits for a class twice as far out, so that it tries only a few times.
 func (s *sorter) backOut(c Class, hit int32) {
 	for top := Class(0); top != ^c; {
-		if top = scratch.Pop(&s.stack); top < 0 {
+		top = scratch.Pop(&s.stack)
+		if top < 0 {
 			s.entries[scratch.Pop(&s.path)].visit = unseen
 		}
 	}

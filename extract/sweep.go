@@ -115,7 +115,8 @@ func (s *Solver) decide(c int32) {
 			}
 		}
 		for n := lo; n < hi; n++ {
-			if s.steps--; s.wanted(st.bound + s.ascent.reduced[n]) {
+			s.steps--
+			if s.wanted(st.bound + s.ascent.reduced[n]) {
 				s.steps -= 1 + w.words
 				s.extend(st, w.next.draft(bits), n)
 			}
@@ -133,7 +134,7 @@ func (s *Solver) extend(st state, bits bitset, n int32) {
 		st.ahead -= due
 	case node.group != absent:
 		return
-	default: // its twin has paid what is due, and the bound counts that only once
+	default: // its opposite has paid what is due, and the bound counts that only once
 		st.bound += due
 	}
 	for _, used := range g.edges[node.lo:node.hi] {

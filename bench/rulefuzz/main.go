@@ -33,8 +33,9 @@ func main() {
 	verbose := flag.Bool("v", false, "say what became of each rule")
 	flag.Parse()
 	log.SetFlags(0)
-	debug.SetGCPercent(1000)                                      // little stays alive, so by default the collector would run all the time
-	if err := os.Setenv(prove.CacheVariable, "off"); err != nil { // no rule is met twice
+	debug.SetGCPercent(1000) // little stays alive, so by default the collector would run all the time
+	// No rule is met twice.
+	if err := os.Setenv(prove.CacheVariable, "off"); err != nil {
 		log.Fatal(err)
 	}
 	trials, err := campaign(context.Background(), *first, *count, optimize)

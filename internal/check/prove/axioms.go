@@ -90,17 +90,13 @@ func (p *program) mayRoundTwoWays() bool {
 
 // withPermissions varies the optional flags that have no bearing on values, and so on no other check.
 func withPermissions(p *program, settings []setting) []setting {
-	var optional ir.Flags
-	for t := range terms(p.rule) {
-		optional |= t.Carried
-	}
 	settings = slices.DeleteFunc(slices.Clone(settings), func(s setting) bool {
 		return s.environment != settings[0].environment
 	})
 	if p.match != nil {
 		return settings
 	}
-	for flag := range eachFlag(optional & permissions) {
+	for flag := range eachFlag(optionalFlags(p.rule) & permissions) {
 		settings = doubled(settings, func(s *setting) bool { s.carried |= flag; return true })
 	}
 	return settings

@@ -29,6 +29,13 @@ func operations(all iter.Seq[*pattern.Term]) []*pattern.Term {
 	return slices.DeleteFunc(slices.Collect(all), func(t *pattern.Term) bool { return t.Kind != pattern.Operation })
 }
 
+func optionalFlags(rule *rules.Rule) (flags ir.Flags) {
+	for t := range terms(rule) {
+		flags |= t.Carried
+	}
+	return flags
+}
+
 // claims returns the directions that must hold, whether or not they are ever applied.
 func claims(rule *rules.Rule) []rules.Direction {
 	all := []rules.Direction{{Rule: rule, From: rule.Left, To: rule.Right}}
@@ -79,11 +86,7 @@ func beyondLimits(rule *rules.Rule) string {
 			return fmt.Sprintf("%v is wider than the limit of %d bits", r.Element, maxWidth)
 		}
 	}
-	var carried ir.Flags
-	for t := range terms(rule) {
-		carried |= t.Carried
-	}
-	count := 1 << bits.OnesCount16(uint16(carried&^permissions))
+	count := 1 << bits.OnesCount16(uint16(optionalFlags(rule)&^permissions))
 	for _, variable := range rule.Scope.Predicates {
 		count *= bits.OnesCount16(uint16(variable.Allowed))
 	}
@@ -128,8 +131,10 @@ func arithmeticOnlyIn(side, other *pattern.Term) []*pattern.Term {
 
 func eachFlag(flags ir.Flags) iter.Seq[ir.Flags] {
 	return func(yield func(ir.Flags) bool) {
-		for rest := flags; rest != 0 && yield(rest&-rest); rest &= rest - 1 {
-			continue
+		for rest := flags; rest != 0; rest &= rest - 1 {
+			if !yield(rest & -rest) {
+				return
+			}
 		}
 	}
 }

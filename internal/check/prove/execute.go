@@ -32,14 +32,14 @@ func execute[B, C any](
 			}
 		}
 		for lane := range result {
-			result[lane] = pick(m, same, operands[0][lane], operands[1][lane])
+			result[lane] = m.Pick(same, operands[0][lane], operands[1][lane])
 		}
 	case joinStep:
 		copy(result[copy(result, operands[0]):], operands[1])
 	case eitherStep:
 		second := m.Choose(sem.Fusion) // the kind only tells a step's choices apart
 		for lane := range result {
-			result[lane] = pick(m, second, operands[1][lane], operands[0][lane])
+			result[lane] = m.Pick(second, operands[1][lane], operands[0][lane])
 		}
 	case fusionStep:
 		for lane := range result {
@@ -48,14 +48,9 @@ func execute[B, C any](
 			if !m.Never(fuses) {
 				fuses = m.And(fuses, m.Choose(sem.Fusion))
 			}
-			result[lane] = pick(m, fuses, fused, unfused)
+			result[lane] = m.Pick(fuses, fused, unfused)
 		}
 	default:
 		m.Apply(o, result, operands[:len(s.args)]...)
 	}
-}
-
-func pick[B, C any](m *sem.Machine[B, C], c C, then, otherwise sem.Lane[B, C]) sem.Lane[B, C] {
-	poison := m.Or(m.And(c, then.Poison), m.And(m.Not(c), otherwise.Poison))
-	return sem.Lane[B, C]{Bits: m.If(c, then.Bits, otherwise.Bits), Poison: poison}
 }

@@ -62,7 +62,8 @@ func newQuery(g goal, abstract bool) *query {
 	m, after := q.machine, q.evaluate(g.sides[g.claim.to])
 	for _, w := range *g.witnesses {
 		q.algebra.answer = answers(m, w, g.partners(g.claim), q.free)
-		for _, q.frozenAs = range g.freezings(g.claim) {
+		for _, frozenAs := range g.freezings(g.claim) {
+			q.frozenAs = frozenAs
 			before := q.evaluate(g.sides[g.claim.from])
 			allowed := m.Not(after.traps)
 			for i := range after.lanes {

@@ -3,7 +3,6 @@ package prove
 import (
 	"iter"
 	"math"
-	"math/big"
 	"math/rand/v2"
 
 	"github.com/eqsat-go/eqsat/internal/check/sem"
@@ -43,8 +42,8 @@ func samples(p *program, settings []setting, count int) iter.Seq[*runner] {
 		s := sampler{runner: newRunner(p), random: rand.New(rand.NewPCG(1, seed))}
 		for i := range count {
 			progress := float64(max(i, s.ways/waysPerSample)) / float64(count)
-			s.daring, s.poisons = min(1, 4*progress), progress > 0.5
-			s.use(&settings[int(s.daring*s.random.Float64()*float64(len(settings)))])
+			s.boldness, s.poisons = min(1, 4*progress), progress > 0.5
+			s.use(&settings[int(s.boldness*s.random.Float64()*float64(len(settings)))])
 			s.fill()
 			if !yield(s.runner) || s.ways > count*waysPerSample {
 				return
@@ -55,10 +54,10 @@ func samples(p *program, settings []setting, count int) iter.Seq[*runner] {
 
 type sampler struct {
 	*runner
-	random  *rand.Rand
-	daring  float64 // from 0 to 1
-	poisons bool
-	drawn   []drawnLane
+	random   *rand.Rand
+	boldness float64 // from 0 to 1: how likely unusual settings and numbers are
+	poisons  bool    // whether a lane may be poison
+	drawn    []drawnLane
 }
 
 type drawnLane struct {
@@ -86,7 +85,7 @@ func (s *sampler) fill() {
 	}
 }
 
-func (s *sampler) dares(chance float64) bool { return s.random.Float64() < chance*s.daring }
+func (s *sampler) dares(chance float64) bool { return s.random.Float64() < chance*s.boldness }
 
 // bits draws a lane. Many faults need two values to be equal, opposite or adjacent, so it often
 // starts from one that it has drawn, or from a number in the rule.
@@ -104,7 +103,7 @@ func (s *sampler) bits(t ir.Type) sem.Bits {
 	}
 	switch s.sort(6) {
 	case 1, 2:
-		return s.anyBits(t.Bits)
+		return sem.Random(t.Bits, s.random.Uint64)
 	case 3:
 		exponent := sem.Uint(t.Bits, uint64(s.random.Uint32N(t.Bits)))
 		return s.near(t, s.machine.Binary(ir.Shl, sem.Uint(t.Bits, 1), exponent))
@@ -148,17 +147,6 @@ func (s *sampler) near(t ir.Type, bits sem.Bits) sem.Bits {
 	}
 }
 
-func (s *sampler) anyBits(width uint32) sem.Bits {
-	if width <= 64 {
-		return sem.Uint(width, s.random.Uint64())
-	}
-	bytes := make([]byte, (width+7)/8)
-	for i := range bytes {
-		bytes[i] = byte(s.random.Uint32())
-	}
-	return sem.FromBig(width, new(big.Int).SetBytes(bytes))
-}
-
 var plainFloats = [...]float64{0, 0, 1, 1, 0.5, 2, 3, 1.5, math.Inf(1), math.NaN()}
 
 func (s *sampler) float(t ir.Type) sem.Bits {
@@ -173,9 +161,9 @@ func (s *sampler) float(t ir.Type) sem.Bits {
 	case 2:
 		bits = sem.FromFloat64(t.Kind, math.Ldexp(1, 1<<s.random.IntN(8)-1))
 	case 3:
-		bits = s.anyBits(t.Bits)
+		bits = sem.Random(t.Bits, s.random.Uint64)
 	case 4: // a NaN with any payload
-		bits = s.machine.Binary(ir.Or, s.anyBits(t.Bits), sem.FromFloat64(t.Kind, math.Inf(1)))
+		bits = s.machine.Binary(ir.Or, sem.Random(t.Bits, s.random.Uint64), sem.FromFloat64(t.Kind, math.Inf(1)))
 	case 5: // reaches the denormals, the greatest number and the signaling NaNs
 		bits = s.machine.Binary(ir.Add, bits, sem.Int(t.Bits, s.random.Int64N(3)-1))
 	}

@@ -54,8 +54,8 @@ func (ts *tables) sweep(p *program, settings []setting, found *finding) {
 	last := p.innermostInput()
 	for i := 0; i < len(settings) && found.counterexample == nil; i++ {
 		s := sweeper{program: p, tables: ts, setting: &settings[i], last: last}
-		for i := range p.steps {
-			s.columns = append(s.columns, s.column(i))
+		for step := range p.steps {
+			s.columns = append(s.columns, s.column(step))
 		}
 		s.run(found)
 	}
@@ -153,9 +153,6 @@ func (s *sweeper) ternary(key tableKey, args []*column) *column {
 		return s.apply(tableKey{kind: flagsStep, operation: o, operands: [maxOperands]ir.Type{t}}, c)
 	}
 	key.operation.Flags = 0
-	if key.lateNSZ && sem.IsExtremum(key.operation.Op) { // nsz is then a part of the operation itself
-		key.operation.Flags, flags = flags&ir.NSZ, flags&^ir.NSZ
-	}
 	result := s.apply(key, flagged(args[0], flags), flagged(args[1], flags), flagged(args[2], flags))
 	if key.lateNSZ {
 		flags &^= ir.NSZ
@@ -164,15 +161,22 @@ func (s *sweeper) ternary(key tableKey, args []*column) *column {
 }
 
 func (s *sweeper) run(found *finding) {
-	for first, changed := true, uint64(0); first || changed != 0; first, changed = false, s.advance() {
-		for _, c := range s.computed {
-			if first || c.inputs&changed != 0 {
-				c.update()
-			}
-		}
+	for _, c := range s.computed {
+		c.update()
+	}
+	for {
 		if at := s.firstViolation(found); at >= 0 {
 			s.confirm(at, found)
 			return
+		}
+		changed := s.advance()
+		if changed == 0 {
+			return
+		}
+		for _, c := range s.computed {
+			if c.inputs&changed != 0 {
+				c.update()
+			}
 		}
 	}
 }

@@ -18,7 +18,8 @@ import (
 func tabulated(ts *tables, r *runner, side int) outcome {
 	s := sweeper{program: r.program, tables: ts, setting: r.setting, last: -1}
 	for i := range r.steps {
-		if s.columns = append(s.columns, s.column(i)); i < len(r.inputs) {
+		s.columns = append(s.columns, s.column(i))
+		if i < len(r.inputs) {
 			s.columns[i].outcomes[0] = outcomeOf(r.values[i][0])
 		}
 	}
@@ -111,7 +112,7 @@ func FuzzCheck(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		if rule := ruleOf("r", text); rule != nil {
 			result := shared.Check(rule)
-			assert.Equal(t, result.Passed(), result.Err() == nil)
+			assert.Equal(t, result.Verdict == Refuted, result.Counterexample != nil)
 			Export(rule)
 		}
 	})

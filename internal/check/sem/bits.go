@@ -50,6 +50,18 @@ func FromBig(width uint32, value *big.Int) Bits {
 	return Bits{wide: kept, width: width}
 }
 
+// Random draws each bit from a source of random words.
+func Random(width uint32, next func() uint64) Bits {
+	if width <= wordBits {
+		return word(width, next())
+	}
+	bytes := make([]byte, (width+7)/8)
+	for i := range bytes {
+		bytes[i] = byte(next())
+	}
+	return FromBig(width, new(big.Int).SetBytes(bytes))
+}
+
 // SignBit returns the least signed number of a width.
 func SignBit(width uint32) Bits {
 	if width > wordBits {

@@ -70,7 +70,7 @@ func (m *Machine[B, C]) floatOperation(o *Operation, x, y, z Lane[B, C]) Lane[B,
 	}
 	operands := [3]Lane[B, C]{x, y, z}
 	onOperands := o.Flags
-	if m.LateNSZ && IsExtremum(o.Op) {
+	if m.LateNSZ && isExtremum(o.Op) {
 		onOperands &^= ir.NSZ
 	}
 	for i, operand := range operands[:floats] {

@@ -83,9 +83,7 @@ func (s *Symbolic) linear(n node) string {
 // byConstant spells an operator that is linear only because its second operand is known.
 func (s *Symbolic) byConstant(head string, operand Term, constant Bits) string {
 	x, value, width := s.unsigned(operand), constant.Big(false), constant.width
-	wrapped := func(format string, args ...any) string {
-		return fmt.Sprintf("(mod %s %v)", fmt.Sprintf(format, args...), powerOfTwo(width))
-	}
+	wrapped := func(term string) string { return fmt.Sprintf("(mod %s %v)", term, powerOfTwo(width)) }
 	shift := width
 	if value.Cmp(big.NewInt(int64(width))) < 0 {
 		shift = uint32(value.Uint64())
@@ -94,21 +92,21 @@ func (s *Symbolic) byConstant(head string, operand Term, constant Bits) string {
 	case isDivision && value.Sign() == 0:
 		return ""
 	case head == "bvmul":
-		return wrapped("(* %v %s)", numeral(constant.Big(true)), x)
+		return wrapped(fmt.Sprintf("(* %v %s)", numeral(constant.Big(true)), x))
 	case head == "bvudiv":
 		return fmt.Sprintf("(div %s %v)", x, value)
 	case head == "bvurem":
 		return fmt.Sprintf("(mod %s %v)", x, value)
 	case head == "bvsdiv":
-		return wrapped("%s", towardsZero("div", s.signed(operand), constant))
+		return wrapped(towardsZero("div", s.signed(operand), constant))
 	case head == "bvsrem":
-		return wrapped("%s", towardsZero("mod", s.signed(operand), constant))
+		return wrapped(towardsZero("mod", s.signed(operand), constant))
 	case head == "bvshl":
-		return wrapped("(* %v %s)", powerOfTwo(shift), x)
+		return wrapped(fmt.Sprintf("(* %v %s)", powerOfTwo(shift), x))
 	case head == "bvlshr":
 		return fmt.Sprintf("(div %s %v)", x, powerOfTwo(shift))
 	case head == "bvashr":
-		return wrapped("(div %s %v)", s.signed(operand), powerOfTwo(shift))
+		return wrapped(fmt.Sprintf("(div %s %v)", s.signed(operand), powerOfTwo(shift)))
 	case head == "bvand":
 		return masked(x, value)
 	case head == "bvor":

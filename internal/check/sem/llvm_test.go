@@ -92,7 +92,8 @@ func printingProgram(all []sample) []byte {
 		fmt.Fprintf(&main, "call void @f%d()\n", i)
 		fmt.Fprintf(&text, "define void @f%d() {\n", i)
 		for j, t := range s.types {
-			if operands = append(operands, s.constant(j)); s.Op != ir.Shuffle || j < 2 {
+			operands = append(operands, s.constant(j))
+			if s.Op != ir.Shuffle || j < 2 {
 				fmt.Fprintf(&text, "%%p%d = alloca %v\nstore %[2]v %s, ptr %%p%[1]d\n%%x%[1]d = load volatile %[2]v, ptr %%p%[1]d\n", j, t, operands[j])
 				operands[j] = fmt.Sprintf("%%x%d", j)
 			}

@@ -111,7 +111,8 @@ func (s sample) outcomes() [][]Number {
 	m := NewEvaluator(Environment{}, choices.Decide)
 	for more := true; more; more = choices.Next() {
 		result := make([]Number, LaneCount(s.Result))
-		if m.Apply(&s.Operation, result, s.operands...); m.UB {
+		m.Apply(&s.Operation, result, s.operands...)
+		if m.UB {
 			return nil
 		}
 		all = append(all, result)

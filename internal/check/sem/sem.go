@@ -99,8 +99,8 @@ func HeedsZeroOrder(op ir.Op) bool {
 	return op == ir.MinNum || op == ir.MaxNum || op == ir.ReduceFMin || op == ir.ReduceFMax
 }
 
-// IsExtremum reports whether op is one of the six minima and maxima of two floats.
-func IsExtremum(op ir.Op) bool { return op >= ir.MinNum && op <= ir.MaximumNum }
+// isExtremum reports whether op is one of the six minima and maxima of two floats.
+func isExtremum(op ir.Op) bool { return op >= ir.MinNum && op <= ir.MaximumNum }
 
 // An Environment is what the meaning of an operator depends on outside its instruction.
 type Environment struct {
@@ -170,7 +170,7 @@ func (m *Machine[B, C]) Scalar(o *Operation, x, y, z Lane[B, C]) Lane[B, C] {
 	case ir.IntCompare, ir.ThreeWay:
 		return m.poisonIf(m.intCompare(o, x.Bits, y.Bits), m.Or(x.Poison, y.Poison))
 	case ir.Choice:
-		return m.Flagged(o.Flags, o.Result.Kind, m.poisonIf(m.pick(m.Negative(x.Bits), y, z), x.Poison))
+		return m.Flagged(o.Flags, o.Result.Kind, m.poisonIf(m.Pick(m.Negative(x.Bits), y, z), x.Poison))
 	case ir.AnyUnary:
 		return m.freeze(x)
 	case ir.Checked:
@@ -210,7 +210,8 @@ func (m *Machine[B, C]) poisonIf(x Lane[B, C], c C) Lane[B, C] {
 	return Lane[B, C]{x.Bits, m.Or(x.Poison, c)}
 }
 
-func (m *Machine[B, C]) pick(c C, then, otherwise Lane[B, C]) Lane[B, C] {
+// Pick is If for whole lanes.
+func (m *Machine[B, C]) Pick(c C, then, otherwise Lane[B, C]) Lane[B, C] {
 	poison := m.Or(m.And(c, then.Poison), m.And(m.Not(c), otherwise.Poison))
 	return Lane[B, C]{m.If(c, then.Bits, otherwise.Bits), poison}
 }

@@ -46,7 +46,7 @@ func (m *Machine[B, C]) laneAt(first, second []Lane[B, C], index Lane[B, C]) Lan
 	}
 	result := Lane[B, C]{first[0].Bits, m.Truth(true)}
 	for i := range count {
-		result = m.pick(m.isIndex(index.Bits, i), at(i), result)
+		result = m.Pick(m.isIndex(index.Bits, i), at(i), result)
 	}
 	return m.poisonIf(result, index.Poison)
 }
@@ -55,7 +55,7 @@ func (m *Machine[B, C]) insert(result, vector []Lane[B, C], element, index Lane[
 	inRange := m.no
 	for i := range result {
 		here := m.isIndex(index.Bits, i)
-		result[i], inRange = m.pick(here, element, vector[i]), m.Or(inRange, here)
+		result[i], inRange = m.Pick(here, element, vector[i]), m.Or(inRange, here)
 	}
 	for i := range result {
 		result[i] = m.poisonIf(result[i], m.Or(index.Poison, m.Not(inRange)))

@@ -63,7 +63,7 @@ func (r *run) anyBits(width uint32) lane {
 		bits = sem.SignBit(width)
 	case option == fewOptions-2: // the same in both functions, so that the source can match it
 		d := dice(mix(r.seed, uint64(width)))
-		bits = randomBits(&d, width)
+		bits = sem.Random(width, d.next)
 	default:
 		bits = smallNumber(width, option)
 	}

@@ -121,7 +121,7 @@ func drawWithin(d *dice, width uint32, bounds []*big.Int) sem.Bits {
 	case 1:
 		return a.Binary(ir.Sub, end, sem.Uint(width, 1))
 	default:
-		return a.Binary(ir.Add, low, a.Binary(ir.URem, randomBits(d, width), a.Binary(ir.Sub, end, low)))
+		return a.Binary(ir.Add, low, a.Binary(ir.URem, sem.Random(width, d.next), a.Binary(ir.Sub, end, low)))
 	}
 }
 
@@ -142,7 +142,7 @@ func (in *input) number(d *dice, t ir.Type, s style) sem.Bits {
 	case s == edges:
 		return nearby(d, t, [...]sem.Bits{sem.SignBit(t.Bits), sem.Uint(t.Bits, 0)}[d.roll(2)])
 	default:
-		return randomBits(d, t.Bits)
+		return sem.Random(t.Bits, d.next)
 	}
 }
 
@@ -174,7 +174,7 @@ func drawFloat(d *dice, t ir.Type, s style) sem.Bits {
 		special := [...]float64{0, 0, 1, math.Inf(1), math.Inf(1), math.NaN()}[d.roll(6)]
 		return nearby(d, t, sem.FromFloat64(t.Kind, special))
 	case s == noise && everyPatternCounts(t) && d.roll(2) == 0:
-		return randomBits(d, t.Bits)
+		return sem.Random(t.Bits, d.next)
 	case s == noise: // around the limits of the integer types
 		return sem.FromFloat64(t.Kind, math.Ldexp(d.sign()*(1+float64(d.roll(4))/4), 1<<d.roll(7)-d.roll(3)))
 	default:
@@ -184,17 +184,6 @@ func drawFloat(d *dice, t ir.Type, s style) sem.Bits {
 
 func leastNormal(t ir.Type) sem.Bits {
 	return new(sem.Concrete).Binary(ir.Sub, sem.FromFloat64(t.Kind, 2), sem.FromFloat64(t.Kind, 1))
-}
-
-func randomBits(d *dice, width uint32) sem.Bits {
-	if width <= 64 {
-		return sem.Uint(width, d.next())
-	}
-	bytes := make([]byte, (width+7)/8)
-	for i := range bytes {
-		bytes[i] = byte(d.next())
-	}
-	return sem.FromBig(width, new(big.Int).SetBytes(bytes))
 }
 
 // constants collects the numbers in both functions: what a function compares with makes a good input.

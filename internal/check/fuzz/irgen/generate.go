@@ -64,7 +64,7 @@ func Generate(seed uint64, options Options) *Function {
 		Rand:     rand.New(rand.NewPCG(seed, seed^0x9e3779b97f4a7c15)), Options: options, used: map[id]bool{},
 	}
 	g.chooseTypes()
-	g.chooseMood()
+	g.chooseFlagsAndHazards()
 	g.chooseContent()
 	g.left = 1 + g.IntN(cmp.Or(options.Size, defaultSize))
 	g.region(g.left, 0)
@@ -119,7 +119,7 @@ func (g *generator) chooseTypes() {
 	}
 }
 
-func (g *generator) chooseMood() {
+func (g *generator) chooseFlagsAndHazards() {
 	g.usual = pick(g, 0, 0, 0, ir.NSZ, ir.NSZ|ir.NSW, ir.NSW|ir.Exact, ir.Contract, ir.NSZ|ir.Contract,
 		ir.NNaN|ir.NInf|ir.NSZ, ir.NSW|ir.Reassoc|ir.NSZ, ir.FastMath)
 	g.rare = pick(g, 0, ir.Poisoning|ir.NSZ, ir.Poisoning|ir.NSZ|ir.Contract, ^ir.Flags(0))

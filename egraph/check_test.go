@@ -58,7 +58,8 @@ func (g *Graph) checkClasses() error {
 		classes, nodes = classes+1, nodes+len(members)
 	}
 	if classes != g.NumClasses() || nodes != g.NumNodes() {
-		return fmt.Errorf("%d classes list %d nodes, but %d and %d are counted", classes, nodes, g.NumClasses(), g.NumNodes())
+		return fmt.Errorf("%d classes list %d nodes, but %d and %d are counted", classes, nodes, g.NumClasses(),
+			g.NumNodes())
 	}
 	return nil
 }
@@ -100,7 +101,8 @@ func TestCheckSeesDamage(t *testing.T) {
 	}{
 		{"no rebuild", "stale operand", func(g *Graph, a, b ID) { g.Union(a, b) }},
 		{"lost use", "does not list its user", func(g *Graph, a, _ ID) { g.links[a].firstUse = 0 }},
-		{"crossed rings", "lists the nodes", func(g *Graph, a, b ID) { g.links[a].next, g.links[b].next = NodeID(b), NodeID(a) }},
+		{"crossed rings", "lists the nodes",
+			func(g *Graph, a, b ID) { g.links[a].next, g.links[b].next = NodeID(b), NodeID(a) }},
 		{"lost slot", "looking up", func(g *Graph, a, _ ID) { g.table.remove(g.hash(NodeID(a)), NodeID(a)) }},
 	} {
 		t.Run(tc.name, func(t *testing.T) {

@@ -63,14 +63,16 @@ func matches(pattern, t egraph.Term, vars map[int]egraph.Term) bool {
 		}
 		return vars[v].Equal(t)
 	}
-	return pattern.Op == t.Op && (pattern.Data == t.Data || pattern.Equal(egraph.Any(pattern.Op, pattern.Operands...))) &&
+	takesAnyPayload := pattern.Equal(egraph.Any(pattern.Op, pattern.Operands...))
+	return pattern.Op == t.Op && (pattern.Data == t.Data || takesAnyPayload) &&
 		slices.EqualFunc(pattern.Operands, t.Operands, func(p, t egraph.Term) bool { return matches(p, t, vars) })
 }
 
 // drawMember returns a random term of a class.
 func drawMember(t *rapid.T, g *egraph.Graph, class egraph.ID, heights map[egraph.ID]int, freedom int) egraph.Term {
 	nodes := slices.DeleteFunc(slices.Collect(g.Nodes(class)), func(n egraph.NodeID) bool {
-		return freedom <= 0 && slices.ContainsFunc(g.Operands(n), func(id egraph.ID) bool { return heights[id] >= heights[class] })
+		isTall := func(id egraph.ID) bool { return heights[id] >= heights[class] }
+		return freedom <= 0 && slices.ContainsFunc(g.Operands(n), isTall)
 	})
 	n := rapid.SampledFrom(nodes).Draw(t, "node")
 	term := egraph.Node(g.Op(n), g.Data(n))
@@ -89,7 +91,8 @@ func TestExplanationsReplay(t *testing.T) {
 			rules = p.computed()
 		}
 		g.EnableExplanations()
-		(&egraph.Runner{Limits: egraph.Limits{Iterations: 3, Matches: 300}}).Run(t.Context(), p.load(g), egraph.MustCompile(rules...))
+		runner := egraph.Runner{Limits: egraph.Limits{Iterations: 3, Matches: 300}}
+		runner.Run(t.Context(), p.load(g), egraph.MustCompile(rules...))
 		from := p.terms[0]
 		class, _ := g.LookupTerm(from)
 		to := drawMember(t, g, class, classesByHeight(g), 2)

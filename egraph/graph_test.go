@@ -79,7 +79,9 @@ func TestParseErrors(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"a", "(+ ?x (* 2\t?x))", "(f)", "((", "(f ?a ?b ?a) c", `(f[?] "a b"[3] "c" a[0] "d)`} {
+	for _, seed := range []string{
+		"a", "(+ ?x (* 2\t?x))", "(f)", "((", "(f ?a ?b ?a) c", `(f[?] "a b"[3] "c" a[0] "d)`,
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -119,7 +121,8 @@ func TestExport(t *testing.T) {
 	g.Subsume(egraph.NodeID(root))
 	g.Union(root, g.Add(s.Op("g"), 0, leaf, root))
 	g.Rebuild()
-	export := egraph.Export{Label: s.Label, Roots: []egraph.ID{root}, Cost: func(n egraph.NodeID) float64 { return float64(n) / 2 }}
+	export := egraph.Export{Label: s.Label, Roots: []egraph.ID{root}}
+	export.Cost = func(n egraph.NodeID) float64 { return float64(n) / 2 }
 
 	var out bytes.Buffer
 	require.NoError(t, g.WriteJSON(&out, export))

@@ -88,7 +88,9 @@ func drawRule(t *rapid.T, name string) egraph.Rule {
 		bound[v] = true
 		return egraph.Var(v)
 	}
-	rule := egraph.Rule{Name: name, LHS: drawNode(t, rapid.IntRange(1, 3).Draw(t, "depth"), newVariable), Naive: chance(t, 20)}
+	rule := egraph.Rule{
+		Name: name, LHS: drawNode(t, rapid.IntRange(1, 3).Draw(t, "depth"), newVariable), Naive: chance(t, 20),
+	}
 	if chance(t, 5) {
 		rule.LHS = egraph.Any(rule.LHS.Op, rule.LHS.Operands...)
 	} else if chance(t, 25) {
@@ -127,7 +129,9 @@ func (p problem) graph() *egraph.Graph { return p.load(egraph.New(p.commutative.
 func (p problem) computed() []egraph.Rule {
 	rules := slices.Clone(p.rules)
 	for i := range rules {
-		rules[i].Apply = func(g *egraph.Graph, m *egraph.Match) { g.Union(m.Root, g.AddTerm(p.rules[m.Rule].RHS, m.Vars...)) }
+		rules[i].Apply = func(g *egraph.Graph, m *egraph.Match) {
+			g.Union(m.Root, g.AddTerm(p.rules[m.Rule].RHS, m.Vars...))
+		}
 	}
 	return rules
 }
@@ -216,7 +220,9 @@ func TestBackOffLosesNoMatch(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := drawProblem(t)
 		rules, plain, throttled := egraph.MustCompile(p.rules...), p.graph(), p.graph()
-		backOff := &egraph.BackOff{Matches: rapid.IntRange(1, 4).Draw(t, "matches"), Ban: rapid.IntRange(0, 3).Draw(t, "ban")}
+		backOff := &egraph.BackOff{
+			Matches: rapid.IntRange(1, 4).Draw(t, "matches"), Ban: rapid.IntRange(0, 3).Draw(t, "ban"),
+		}
 		a := (&egraph.Runner{Limits: smallRun}).Run(t.Context(), plain, rules)
 		b := (&egraph.Runner{Limits: smallRun, BackOff: backOff}).Run(t.Context(), throttled, rules)
 		require.NoError(t, throttled.Check())
@@ -246,7 +252,8 @@ func classesByHeight(g *egraph.Graph) map[egraph.ID]int {
 	for level := 1; len(heights) < g.NumClasses(); level++ {
 		lower := maps.Clone(heights)
 		for n := range g.AllNodes() {
-			if lower[g.ClassOf(n)] == 0 && !slices.ContainsFunc(g.Operands(n), func(id egraph.ID) bool { return lower[id] == 0 }) {
+			if lower[g.ClassOf(n)] == 0 &&
+				!slices.ContainsFunc(g.Operands(n), func(id egraph.ID) bool { return lower[id] == 0 }) {
 				heights[g.ClassOf(n)] = level
 			}
 		}

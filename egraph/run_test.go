@@ -31,7 +31,8 @@ func TestSumsSaturateToAllSubsets(t *testing.T) {
 	require.NoError(t, g.Check())
 	assert.Equal(t, egraph.Saturated, report.Stop)
 	assert.Equal(t, 1<<7-1, g.NumClasses(), "one for each subset")
-	assert.Equal(t, 3*3*3*3*3*3*3-2<<7+1+7, g.NumNodes(), "one for each ordered pair of disjoint subsets, and the leaves")
+	assert.Equal(t, 3*3*3*3*3*3*3-2<<7+1+7, g.NumNodes(),
+		"one for each ordered pair of disjoint subsets, and the leaves")
 }
 
 func TestLimitsHoldWithinAnIteration(t *testing.T) {
@@ -102,7 +103,9 @@ func TestThreadsChangeNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			run := func(threads int) (egraph.Report, []byte) {
 				g, rules := sums(new(egraph.Symbols), 2000)
-				runner := egraph.Runner{Limits: options.limits, BackOff: options.backOff, Threads: threads, RuleStats: true}
+				runner := egraph.Runner{
+					Limits: options.limits, BackOff: options.backOff, Threads: threads, RuleStats: true,
+				}
 				report := runner.Run(t.Context(), g, egraph.MustCompile(rules...))
 				var dump []byte
 				for n := range g.AllNodes() {

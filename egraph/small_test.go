@@ -64,7 +64,8 @@ func optimizer(ctx context.Context) func() int {
 		source.Seed(1, 2)
 		values = append(values[:0], g.Add(leafOp, 0), g.Add(leafOp, 1))
 		for range 20 {
-			v := g.Add(negOp+1+egraph.Op(random.IntN(binaryOps)), 0, values[random.IntN(len(values))], values[len(values)-1])
+			op := negOp + 1 + egraph.Op(random.IntN(binaryOps))
+			v := g.Add(op, 0, values[random.IntN(len(values))], values[len(values)-1])
 			values = append(values, v, g.Add(negOp, 0, v))
 		}
 		runner.Run(ctx, g, rules)

@@ -114,7 +114,9 @@ var specs = rapid.Custom(func(t *rapid.T) *spec {
 	class := func(from int) *rapid.Generator[extract.Class] {
 		return rapid.Map(rapid.IntRange(from, s.Classes-1), func(c int) extract.Class { return extract.Class(c) })
 	}
-	costs := rapid.SampledFrom([][]float64{{0, 1, 2, 3, 5, 8}, {1}, {0, 0, 1024, 1025}, {-3, -1, 0, 1, 4}, {0.1, 0.2, 0.7, math.Inf(1)}}).Draw(t, "costs")
+	costs := rapid.SampledFrom([][]float64{
+		{0, 1, 2, 3, 5, 8}, {1}, {0, 0, 1024, 1025}, {-3, -1, 0, 1, 4}, {0.1, 0.2, 0.7, math.Inf(1)},
+	}).Draw(t, "costs")
 	cyclic, needs := rapid.Bool().Draw(t, "cyclic"), rapid.IntRange(0, 1).Draw(t, "needs")
 	for c := range s.Classes {
 		for range rapid.SampledFrom([]int{2, 3, 1, 2, 3, 4, 1, 0}).Draw(t, "nodes") {

@@ -89,7 +89,9 @@ func TestCheapestTreesRefuseWhatTheyCannotOrder(t *testing.T) {
 	g := egraph.New()
 	root := g.AddTerm(syms.MustParse("(f x)"))
 	g.Rebuild()
-	for top, want := range map[float64]string{0: "less than an operand", math.NaN(): "no number", math.Inf(1): "no term"} {
+	for top, want := range map[float64]string{
+		0: "less than an operand", math.NaN(): "no number", math.Inf(1): "no term",
+	} {
 		cost := func(_ *egraph.Graph, _ egraph.NodeID, operands []float64) float64 {
 			return []float64{1, top}[len(operands)]
 		}

@@ -72,11 +72,13 @@ func TestDebugInfoDoesNotChangeTheCode(t *testing.T) {
 		for _, wanted := range []bool{false, true} {
 			var functions []*irgen.Function
 			for i := range uint64(40) {
-				functions = append(functions, irgen.Generate(batch*fuzz.BatchSize+i, irgen.Options{}).WithDebugInfo(wanted))
+				f := irgen.Generate(batch*fuzz.BatchSize+i, irgen.Options{})
+				functions = append(functions, f.WithDebugInfo(wanted))
 			}
 			text, err := optimize(t.Context(), irgen.Module(functions...), fuzz.SettingFor(batch*fuzz.BatchSize))
 			require.NoError(t, err)
-			results = append(results, regexp.MustCompile(`!\d+`).ReplaceAllString(debugInfo.ReplaceAllString(string(text), ""), "!N"))
+			code := debugInfo.ReplaceAllString(string(text), "")
+			results = append(results, regexp.MustCompile(`!\d+`).ReplaceAllString(code, "!N"))
 		}
 		assert.Equal(t, results[0], results[1])
 	}

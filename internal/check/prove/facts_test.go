@@ -21,7 +21,8 @@ var (
 // factWords gives each word of the table of facts the type that it has there.
 var factWords = map[string]string{
 	"x": "x:half", "y": "y:half", "z": "z:half", "w": "w:float", "X": "X:half",
-	"a": "a:i8", "b": "b:i8", "d": "d:i8", "h": "h:i16", "c": "c:i1", "p": "p:i1:scalar", "A": "A:i8", "k": "#k", "j": "#j",
+	"a": "a:i8", "b": "b:i8", "d": "d:i8", "h": "h:i16", "c": "c:i1", "p": "p:i1:scalar", "A": "A:i8",
+	"k": "#k", "j": "#j",
 	"(sitofp": "(sitofp:half", "(fptosi": "(fptosi:i8",
 }
 

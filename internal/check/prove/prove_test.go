@@ -102,7 +102,8 @@ func TestWhatCannotBeCheckedIsRefused(t *testing.T) {
 		{"a new permission", "(fadd x y) => (fadd.reassoc y x)", "gives reassoc to an fadd"},
 		{"a permission in reverse", "(fadd.arcp x y) <=> (fadd y x)", "gives arcp to an fadd"},
 		{"a permission that moves", "(fneg.afn? (fdiv x y)) => (fdiv.afn? (fneg x) y)", "gives afn to an fdiv"},
-		{"a permission from below", "(fadd (fadd.reassoc x y) z) => (fadd.reassoc (fadd.reassoc x y) z)", "gives reassoc"},
+		{"a permission from below", "(fadd (fadd.reassoc x y) z) => (fadd.reassoc (fadd.reassoc x y) z)",
+			"gives reassoc"},
 		{"a computed mask", "(shuffle a b m) => (shuffle a b (xor m 0))", "mask"},
 		{"no types", "(bswap (bswap a:i8)) => a", "no types"},
 		{"ppc_fp128", "(fneg (fneg x:ppc_fp128)) => x", "ppc_fp128"},
@@ -112,7 +113,8 @@ func TestWhatCannotBeCheckedIsRefused(t *testing.T) {
 		{"a constant that never folds", "(fmul.afn x #a) => (fmul.afn x (fmul.afn #a 2.0))", "vacuous"},
 		{"poison with one libm", "(fptosi:i8 (fadd (sin x:half) 200.0)) => 0", "needs Z3"},
 		{"only a wide type", "(not (not a:i32)) => a", "needs Z3"},
-		{"conditions that no test meets", "(add a #k) => a if (icmp.ult #k 0)", "needs Z3 to tell whether it is vacuous"},
+		{"conditions that no test meets", "(add a #k) => a if (icmp.ult #k 0)",
+			"needs Z3 to tell whether it is vacuous"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			assert.ErrorContains(t, shared.Check(parse(t, tc.text)).Err(), tc.reason)
@@ -178,7 +180,8 @@ func TestZ3ProvesNoWrongRule(t *testing.T) {
 			rule := parse(t, text)
 			s := newSolver(z3, usualLimit, &Result{Rule: rule})
 			all := sortedBy(trialsOf(rule), (*trial).cases)
-			wrong := slices.IndexFunc(all, func(in *trial) bool { return sampleTrial(in, 4*quick.samples).counterexample != nil })
+			wrong := slices.IndexFunc(all,
+				func(in *trial) bool { return sampleTrial(in, 4*quick.samples).counterexample != nil })
 			require.GreaterOrEqual(t, wrong, 0)
 			s.seed(all[wrong])
 			var queries []*query

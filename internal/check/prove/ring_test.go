@@ -18,7 +18,8 @@ import (
 func randomTerm(a sem.Algebra[sem.Term, sem.Term], seed uint64, terms ...sem.Term) sem.Term {
 	const width = 4
 	ops := []ir.Op{
-		ir.Add, ir.Sub, ir.Mul, ir.Mul, ir.And, ir.Or, ir.Xor, ir.Shl, ir.LShr, ir.AShr, ir.UDiv, ir.URem, ir.SDiv, ir.SRem,
+		ir.Add, ir.Sub, ir.Mul, ir.Mul, ir.And, ir.Or, ir.Xor, ir.Shl, ir.LShr, ir.AShr,
+		ir.UDiv, ir.URem, ir.SDiv, ir.SRem,
 	}
 	random := rand.New(rand.NewPCG(seed, 0))
 	terms = append(terms, a.Literal(sem.Int(width, -1)), a.Literal(sem.Uint(width, random.Uint64N(1<<width))))
@@ -58,7 +59,8 @@ func TestTheRingsLawsChangeNoValue(t *testing.T) {
 		lawful, plain := randomTerm(newRing(s), seed, x, y), randomTerm(s, seed, x, y)
 		if lawful != plain {
 			rewritten++
-			fmt.Fprintf(&script, "(push)\n%s(check-sat-using %s)\n(pop)\n", s.Assert(s.Not(s.Equal(lawful, plain))), tactic)
+			fmt.Fprintf(&script, "(push)\n%s(check-sat-using %s)\n(pop)\n", s.Assert(s.Not(s.Equal(lawful, plain))),
+				tactic)
 		}
 	}
 	require.Greater(t, rewritten, seeds/10)

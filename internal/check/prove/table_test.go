@@ -53,7 +53,8 @@ func TestTablesAgreeWithRunning(t *testing.T) {
 							want = outcomesOf(r.results[side].lanes)
 						}
 						if got := tabulated(&shared.tables, r, side); got != d.union(want) {
-							require.Failf(t, "outcomes differ", "side %d with %v under %+v", side, r.bindings(), *r.setting)
+							require.Failf(t, "outcomes differ", "side %d with %v under %+v", side, r.bindings(),
+								*r.setting)
 						}
 					}
 				}
@@ -96,7 +97,8 @@ func TestBuiltinRulesHoldAtSmallTypes(t *testing.T) {
 	require.NoError(t, err)
 	var results []*Result
 	for _, rule := range append(rules.WithoutSteps(rules.Builtin()), stored...) {
-		result := shared.check(t.Context(), rule, usualSituations(rule), effort{tabulated: 1 << 17, direct: 1 << 9, samples: 24})
+		result := shared.check(t.Context(), rule, usualSituations(rule),
+			effort{tabulated: 1 << 17, direct: 1 << 9, samples: 24})
 		results = append(results, result)
 		if !result.Passed() {
 			assert.Contains(t, result.Reason, "needs Z3", result.Err())

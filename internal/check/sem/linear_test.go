@@ -16,7 +16,8 @@ import (
 func linearResults[B, C any](a Algebra[B, C], x B, k uint64) []B {
 	constant := a.Literal(Uint(4, k))
 	results := []B{
-		a.Extract(a.Concat(x, constant), 1, 5), a.Extend(x, 7, true), a.Extend(x, 7, false), a.Binary(ir.Sub, constant, x),
+		a.Extract(a.Concat(x, constant), 1, 5), a.Extend(x, 7, true), a.Extend(x, 7, false),
+		a.Binary(ir.Sub, constant, x),
 		a.If(a.Xor(a.Less(x, constant, true), a.Not(a.Less(x, constant, false))), x, constant),
 	}
 	for _, op := range []ir.Op{

@@ -21,7 +21,9 @@ import (
 
 // llvmSamples returns the samples that LLVM can spell, and whose value it defines.
 func llvmSamples(perOperator int, flags ir.Flags, floats ...ir.Kind) []sample {
-	types := []ir.Type{ir.Bool, ir.Bool.Vector(4), ir.IntType(8).Vector(4), ir.IntType(32).Vector(4), ir.FloatType(ir.Float).Vector(4)}
+	types := []ir.Type{
+		ir.Bool, ir.Bool.Vector(4), ir.IntType(8).Vector(4), ir.IntType(32).Vector(4), ir.FloatType(ir.Float).Vector(4),
+	}
 	for _, bits := range []uint32{7, 8, 16, 32, 64, 80, 128} {
 		types = append(types, ir.IntType(bits))
 	}
@@ -64,9 +66,11 @@ func TestAgreesWithLLVMsFolder(t *testing.T) {
 		for j := range s.operands {
 			operands = append(operands, s.constant(j))
 		}
-		fmt.Fprintf(&text, "define %v @f%d() {\n%%r = %s\nret %[1]v %%r\n}\n", s.Result, i, ir.Format(s.Op, s.Predicate, s.Flags, s.Result, s.types, operands))
+		fmt.Fprintf(&text, "define %v @f%d() {\n%%r = %s\nret %[1]v %%r\n}\n", s.Result, i,
+			ir.Format(s.Op, s.Predicate, s.Flags, s.Result, s.types, operands))
 	}
-	out, err := tooltest.Need(t, "opt").Run(t.Context(), []byte(text.String()+declarations(all)), "-S", "-passes=instsimplify")
+	out, err := tooltest.Need(t, "opt").Run(t.Context(), []byte(text.String()+declarations(all)), "-S",
+		"-passes=instsimplify")
 	require.NoError(t, err)
 	m, err := ir.Parse(diag.File{Name: "folded.ll", Text: out})
 	require.NoError(t, err)
@@ -94,12 +98,14 @@ func printingProgram(all []sample) []byte {
 		for j, t := range s.types {
 			operands = append(operands, s.constant(j))
 			if s.Op != ir.Shuffle || j < 2 {
-				fmt.Fprintf(&text, "%%p%d = alloca %v\nstore %[2]v %s, ptr %%p%[1]d\n%%x%[1]d = load volatile %[2]v, ptr %%p%[1]d\n", j, t, operands[j])
+				fmt.Fprintf(&text, "%%p%d = alloca %v\nstore %[2]v %s, ptr %%p%[1]d\n", j, t, operands[j])
+				fmt.Fprintf(&text, "%%x%d = load volatile %v, ptr %%p%[1]d\n", j, t)
 				operands[j] = fmt.Sprintf("%%x%d", j)
 			}
 		}
 		fmt.Fprintf(&text, "%%r = %s\n", ir.Format(s.Op, s.Predicate, s.Flags, s.Result, s.types, operands))
-		fmt.Fprintf(&text, "%%bits = bitcast %v %%r to i%d\n%%wide = zext i%[2]d %%bits to i129\n", s.Result, s.Result.TotalBits())
+		fmt.Fprintf(&text, "%%bits = bitcast %v %%r to i%d\n%%wide = zext i%[2]d %%bits to i129\n", s.Result,
+			s.Result.TotalBits())
 		text.WriteString("%word = trunc i129 %wide to i128\ncall void @print(i128 %word)\nret void\n}\n")
 	}
 	return fmt.Appendf(nil, `%s%s@format = constant [10 x i8] c"%%lx%%016lx\00"
@@ -123,11 +129,13 @@ func TestAgreesWithCompiledCode(t *testing.T) {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("the float types of this test need x86-64 Linux")
 	}
-	all := slices.DeleteFunc(llvmSamples(40, 0, ir.Half, ir.Float, ir.Double, ir.X86FP80, ir.FP128), func(s sample) bool {
+	all := llvmSamples(40, 0, ir.Half, ir.Float, ir.Double, ir.X86FP80, ir.FP128)
+	all = slices.DeleteFunc(all, func(s sample) bool {
 		return s.Op >= ir.Minimum && s.Op <= ir.MaximumNum && s.Result.Bits > 64 // llc 22 cannot select these
 	})
 	program := filepath.Join(t.TempDir(), "samples")
-	_, err := tooltest.Need(t, "clang").Run(t.Context(), printingProgram(all), "-w", "-O0", "-xir", "-", "-lm", "-o", program)
+	_, err := tooltest.Need(t, "clang").Run(t.Context(), printingProgram(all), "-w", "-O0", "-xir", "-", "-lm", "-o",
+		program)
 	require.NoError(t, err)
 	out, err := llvmtool.Tool(program).Run(t.Context(), nil)
 	require.NoError(t, err)

@@ -28,7 +28,8 @@ func TestGetElementPtrKeepsProvenanceAndHeedsItsFlags(t *testing.T) {
 					ir.InBounds: index == 0 || nusw && inside(address) && inside(address+offset),
 				} {
 					o := Operation{Op: ir.GetElementPtr, Flags: flags, Result: typ, Operand: typ}
-					got := m.Scalar(&o, m.Defined(Int(typ.Bits, pointer)), m.Defined(Int(n, index)), m.Defined(Int(n, size)))
+					base := m.Defined(Int(typ.Bits, pointer))
+					got := m.Scalar(&o, base, m.Defined(Int(n, index)), m.Defined(Int(n, size)))
 					want := Number{Int(typ.Bits, pointer-address+(address+offset)&(span-1)), !defined}
 					if got != want {
 						require.Equal(t, want, got, "%v %b + %d * %d", flags, pointer, index, size)
@@ -44,12 +45,12 @@ func TestComparisonsAndPtrToIntSeeOnlyAddresses(t *testing.T) {
 	p, q := m.Defined(Uint(typ.Bits, 0x010207)), m.Defined(Uint(typ.Bits, 0x030407))
 	equal := Operation{Op: ir.ICmp, Predicate: ir.Equal, Result: ir.Bool, Operand: typ}
 	assert.Equal(t, Uint(1, 1), m.Scalar(&equal, p, q, q).Bits)
-	assert.Equal(t, Uint(8, 7), m.Scalar(&Operation{Op: ir.PtrToInt, Result: ir.IntType(8), Operand: typ}, p, p, p).Bits)
+	toInt := Operation{Op: ir.PtrToInt, Result: ir.IntType(8), Operand: typ}
+	assert.Equal(t, Uint(8, 7), m.Scalar(&toInt, p, p, p).Bits)
 	assert.False(t, m.Refines(p, q))
 }
 
 func TestOverflowMeansThatTheTrueResultDoesNotFit(t *testing.T) {
-	exact := map[ir.Op]func(z, x, y *big.Int) *big.Int{ir.Add: (*big.Int).Add, ir.Sub: (*big.Int).Sub, ir.Mul: (*big.Int).Mul}
 	var types []ir.Type
 	for _, width := range []uint32{1, 5, 64} {
 		types = append(types, ir.IntType(width), ir.PairOf(ir.IntType(width)))
@@ -60,7 +61,8 @@ func TestOverflowMeansThatTheTrueResultDoesNotFit(t *testing.T) {
 			continue
 		}
 		pair, signed := s.outcomes()[0][0], s.Op.String()[0] == 's'
-		want := exact[checkedSteps[s.Op]](new(big.Int), s.operands[0][0].Bits.Big(signed), s.operands[1][0].Bits.Big(signed))
+		x, y := s.operands[0][0].Bits.Big(signed), s.operands[1][0].Bits.Big(signed)
+		want := exact[checkedSteps[s.Op]](new(big.Int), x, y)
 		result := m.Scalar(&Operation{Op: ir.PairResult, Result: s.Operand}, pair, pair, pair).Bits
 		overflow := m.Scalar(&Operation{Op: ir.PairOverflow, Result: ir.Bool}, pair, pair, pair).Bits
 		require.Equal(t, FromBig(s.Operand.Bits, want), result, "%v", s)
@@ -70,7 +72,8 @@ func TestOverflowMeansThatTheTrueResultDoesNotFit(t *testing.T) {
 
 func TestFreezeMayGiveAnythingForPoison(t *testing.T) {
 	i3 := ir.IntType(3)
-	s := sample{Operation: Operation{Op: ir.Freeze, Result: i3, Operand: i3}, operands: [][]Number{{{Uint(3, 5), true}}}}
+	s := sample{Operation: Operation{Op: ir.Freeze, Result: i3, Operand: i3}}
+	s.operands = [][]Number{{{Uint(3, 5), true}}}
 	seen := map[Number]bool{}
 	for _, outcome := range s.outcomes() {
 		assert.False(t, outcome[0].Poison)

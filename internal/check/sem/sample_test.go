@@ -86,14 +86,16 @@ func randomValue(random *rand.Rand, t ir.Type) []Number {
 }
 
 func randomBits(random *rand.Rand, t ir.Type) Bits {
-	noise := new(big.Int).SetBits([]big.Word{big.Word(random.Uint64()), big.Word(random.Uint64()), big.Word(random.Uint64())})
+	next := func() big.Word { return big.Word(random.Uint64()) }
+	noise := new(big.Int).SetBits([]big.Word{next(), next(), next()})
 	switch kind := random.IntN(4); {
 	case t.IsInt() && kind == 0:
 		return Int(t.Bits, random.Int64N(12)-3)
 	case t.IsInt() && kind == 1:
 		return new(Concrete).Binary(ir.Sub, SignBit(t.Bits), Int(t.Bits, random.Int64N(2)))
 	case kind == 0:
-		return FromFloat64(t.Kind, math.Copysign([]float64{0, 0, 1, math.Inf(1), math.NaN()}[random.IntN(5)], random.NormFloat64()))
+		special := []float64{0, 0, 1, math.Inf(1), math.NaN()}[random.IntN(5)]
+		return FromFloat64(t.Kind, math.Copysign(special, random.NormFloat64()))
 	case kind == 1:
 		return FromFloat64(t.Kind, float64(random.IntN(25)-12)/2)
 	case t.IsFloat() && (kind == 2 || t.Kind == ir.X86FP80):

@@ -11,6 +11,11 @@ import (
 	"github.com/eqsat-go/eqsat/ir"
 )
 
+// exact computes over whole numbers.
+var exact = map[ir.Op]func(z, x, y *big.Int) *big.Int{
+	ir.Add: (*big.Int).Add, ir.Sub: (*big.Int).Sub, ir.Mul: (*big.Int).Mul,
+}
+
 func TestOpenChoices(t *testing.T) {
 	const (
 		zero, minusZero, one, three, inf = 0x0000, 0x8000, 0x3c00, 0x4200, 0x7c00
@@ -24,20 +29,27 @@ func TestOpenChoices(t *testing.T) {
 		operands, want []uint64
 	}{
 		{"a new NaN has either sign", Environment{}, ir.FMul, 0, []uint64{inf, zero}, []uint64{preferred, 0xfe00}},
-		{"a payload may pass, quieted or not", Environment{}, ir.FAdd, 0, []uint64{signaling, one}, []uint64{signaling, preferred, quiet, 0xfc01, 0xfe00, 0xfe01}},
-		{"canonicalize quiets", Environment{}, ir.Canonicalize, 0, []uint64{signaling}, []uint64{preferred, quiet, 0xfe00, 0xfe01}},
+		{"a payload may pass, quieted or not", Environment{}, ir.FAdd, 0, []uint64{signaling, one},
+			[]uint64{signaling, preferred, quiet, 0xfc01, 0xfe00, 0xfe01}},
+		{"canonicalize quiets", Environment{}, ir.Canonicalize, 0, []uint64{signaling},
+			[]uint64{preferred, quiet, 0xfe00, 0xfe01}},
 		{"fneg leaves nothing open", Environment{}, ir.FNeg, 0, []uint64{signaling}, []uint64{0xfc01}},
 		{"nsz frees a zero result", Environment{}, ir.FSub, ir.NSZ, []uint64{one, one}, []uint64{zero, minusZero}},
 		{"but not after LLVM 22", Environment{LateNSZ: true}, ir.FSub, ir.NSZ, []uint64{one, one}, []uint64{zero}},
-		{"nsz frees a zero operand", Environment{LateNSZ: true}, ir.FDiv, ir.NSZ, []uint64{one, zero}, []uint64{inf, 0xfc00}},
+		{"nsz frees a zero operand", Environment{LateNSZ: true}, ir.FDiv, ir.NSZ, []uint64{one, zero},
+			[]uint64{inf, 0xfc00}},
 		{"minnum of unlike zeros", Environment{}, ir.MinNum, 0, []uint64{zero, minusZero}, []uint64{zero, minusZero}},
-		{"or as LLVM 22 folds it", Environment{OrderedZeros: true}, ir.MinNum, 0, []uint64{zero, minusZero}, []uint64{minusZero}},
-		{"late nsz frees their order", Environment{LateNSZ: true}, ir.Minimum, ir.NSZ, []uint64{zero, minusZero}, []uint64{zero, minusZero}},
-		{"but not the sign of like zeros", Environment{LateNSZ: true}, ir.Minimum, ir.NSZ, []uint64{zero, zero}, []uint64{zero}},
+		{"or as LLVM 22 folds it", Environment{OrderedZeros: true}, ir.MinNum, 0, []uint64{zero, minusZero},
+			[]uint64{minusZero}},
+		{"late nsz frees their order", Environment{LateNSZ: true}, ir.Minimum, ir.NSZ, []uint64{zero, minusZero},
+			[]uint64{zero, minusZero}},
+		{"but not the sign of like zeros", Environment{LateNSZ: true}, ir.Minimum, ir.NSZ, []uint64{zero, zero},
+			[]uint64{zero}},
 		{"minimum orders zeros", Environment{}, ir.Minimum, 0, []uint64{zero, minusZero}, []uint64{minusZero}},
 		{"minnum passes over a quiet NaN", Environment{}, ir.MinNum, 0, []uint64{quiet, one}, []uint64{one}},
 		{"fmuladd may fuse", Environment{}, ir.FMulAdd, 0, []uint64{0x3c01, three, 0xc200}, []uint64{0x1a00, 0x1c00}},
-		{"a denormal may be flushed", Environment{FlushDenormals: true}, ir.FMul, 0, []uint64{0x8400, 0x3800}, []uint64{zero, minusZero, 0x8200}},
+		{"a denormal may be flushed", Environment{FlushDenormals: true}, ir.FMul, 0, []uint64{0x8400, 0x3800},
+			[]uint64{zero, minusZero, 0x8200}},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			var choices Choices
@@ -48,7 +60,8 @@ func TestOpenChoices(t *testing.T) {
 			}
 			m, half := NewEvaluator(tc.env, choices.Decide), ir.FloatType(ir.Half)
 			for more := true; more; more = choices.Next() {
-				got = append(got, m.Scalar(&Operation{tc.op, 0, tc.flags, half, half}, in[0], in[1], in[2]).Bits.Uint64())
+				result := m.Scalar(&Operation{tc.op, 0, tc.flags, half, half}, in[0], in[1], in[2])
+				got = append(got, result.Bits.Uint64())
 			}
 			slices.Sort(got)
 			assert.Equal(t, tc.want, slices.Compact(got))
@@ -58,7 +71,6 @@ func TestOpenChoices(t *testing.T) {
 
 // LLVM's folder and its code both ignore most flags, so whole numbers are the reference for them.
 func TestWrapFlagsMeanThatTheTrueResultDoesNotFit(t *testing.T) {
-	exact := map[ir.Op]func(z, x, y *big.Int) *big.Int{ir.Add: (*big.Int).Add, ir.Sub: (*big.Int).Sub, ir.Mul: (*big.Int).Mul}
 	for _, s := range samples(300, 0, ir.Bool, ir.IntType(5), ir.IntType(33), ir.IntType(64), ir.IntType(65)) {
 		for _, flag := range []ir.Flags{ir.NSW, ir.NUW} {
 			x, signed := s.operands[0][0].Bits, flag == ir.NSW
@@ -125,7 +137,8 @@ func TestPoisonAndUndefinedBehaviour(t *testing.T) {
 
 func TestNarrowLanesDoNotAllocate(t *testing.T) {
 	m := NewEvaluator(Environment{}, nil)
-	for _, s := range samples(4, ^ir.Flags(0), ir.Bool, ir.IntType(64), ir.FloatType(ir.Half), ir.FloatType(ir.Double)) {
+	types := []ir.Type{ir.Bool, ir.IntType(64), ir.FloatType(ir.Half), ir.FloatType(ir.Double)}
+	for _, s := range samples(4, ^ir.Flags(0), types...) {
 		result := make([]Number, 1)
 		if s.Op != ir.Ldexp {
 			assert.Zero(t, testing.AllocsPerRun(1, func() { m.Apply(&s.Operation, result, s.operands...) }), "%v", s)
@@ -134,7 +147,8 @@ func TestNarrowLanesDoNotAllocate(t *testing.T) {
 }
 
 func BenchmarkScalar(b *testing.B) {
-	for op, t := range map[ir.Op]ir.Type{ir.Add: ir.IntType(8), ir.FNeg: ir.FloatType(ir.Float8), ir.FMul: ir.FloatType(ir.Float8)} {
+	tiny := ir.FloatType(ir.Float8)
+	for op, t := range map[ir.Op]ir.Type{ir.Add: ir.IntType(8), ir.FNeg: tiny, ir.FMul: tiny} {
 		b.Run(op.String(), func(b *testing.B) {
 			m, o := NewEvaluator(Environment{}, nil), Operation{Op: op, Result: t, Operand: t}
 			for i := uint64(0); b.Loop(); i++ {

@@ -15,7 +15,8 @@ import (
 // solve gives Z3 one query for each script, and returns its answers.
 func solve(t *testing.T, scripts []string) []string {
 	t.Helper()
-	text := "(push)\n" + strings.Join(scripts, "(check-sat-using (then simplify solve-eqs simplify smt))\n(pop)\n(push)\n")
+	const between = "(check-sat-using (then simplify solve-eqs simplify smt))\n(pop)\n(push)\n"
+	text := "(push)\n" + strings.Join(scripts, between)
 	out, err := tooltest.Need(t, "z3").Run(t.Context(), []byte(text+"(check-sat)\n"), "-in")
 	require.NoError(t, err, "%s", out)
 	answers := strings.Fields(string(out))
@@ -51,8 +52,11 @@ func TestSymbolicAgreesWithConcrete(t *testing.T) {
 	i8, tiny := ir.IntType(8), ir.FloatType(ir.Float8)
 	var scripts, want []string
 	var checked []sample
-	for _, c := range samples(16, ^ir.Flags(0), ir.Bool, i8, ir.IntType(32), ir.IntType(80), i8.Vector(2), ir.IntType(32).Vector(2),
-		tiny, tiny.Vector(2), ir.FloatType(ir.Half), ir.FloatType(ir.Double), ir.FloatType(ir.FP128)) {
+	types := []ir.Type{
+		ir.Bool, i8, ir.IntType(32), ir.IntType(80), i8.Vector(2), ir.IntType(32).Vector(2),
+		tiny, tiny.Vector(2), ir.FloatType(ir.Half), ir.FloatType(ir.Double), ir.FloatType(ir.FP128),
+	}
+	for _, c := range samples(16, ^ir.Flags(0), types...) {
 		outcomes := c.outcomes()
 		for _, abstract := range []bool{false, true} {
 			s := NewSymbolic()

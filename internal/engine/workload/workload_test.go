@@ -31,7 +31,8 @@ func TestCountsOnAnyNumberOfThreads(t *testing.T) {
 		{"empty", "", Counts{}},
 		{"one graph", sum, Counts{5, 6}},
 		{"separate graphs", sum + "separate", Counts{8, 10}},
-		{"as an editor may save it", "\uFEFF" + strings.NewReplacer("\n", " ; note\r\n\r\n\t", " ", "\t").Replace(sum), Counts{5, 6}},
+		{"as an editor may save it", "\uFEFF" + strings.NewReplacer("\n", " ; note\r\n\r\n\t", " ", "\t").Replace(sum),
+			Counts{5, 6}},
 		{"a let that no term uses", "let a (f x)\nterm y", Counts{1, 1}},
 		{"a deep chain of shared lets", chain.String() + "term n100000", Counts{100_001, 100_001}},
 		{"a bare variable", "rule r ?x (g ?x)\nterm (f x)", Counts{2, 4}},
@@ -73,7 +74,8 @@ func TestParseErrors(t *testing.T) {
 		{"unclosed", "term (f (g x) ; )", "1:6: error: this ( is never closed"},
 		{"variable in a term", "term (f a?b (g ?x))", "1:16: error: only a rule can have variables"},
 		{"unbound variable", "rule r (f ?x) (g ?y)", "1:18: error: ?y appears only on the right side"},
-		{"bare clause", "rule r  a b where ?x = ?y", "1:9: error: rule r: a clause's pattern cannot be a bare variable"},
+		{"bare clause", "rule r  a b where ?x = ?y",
+			"1:9: error: rule r: a clause's pattern cannot be a bare variable"},
 		{"unknown condition", "rule r a b if (odd a)", `1:16: error: unknown condition "odd"`},
 		{"no right side", "rule r (f ?x)", "1:14: error: expected a term"},
 		{"nameless rule", "rule (f ?x) ?x", "1:6: error: expected the rule's name"},
@@ -99,7 +101,10 @@ func TestParseErrors(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{sum, sum + "separate\niterations 2\nexpect classes 1 nodes 2", "rule r (f ?a ?b ?a ?c) (g (f ?a))\nterm (f a b a c)", "term (f ?x)"} {
+	for _, seed := range []string{
+		sum, sum + "separate\niterations 2\nexpect classes 1 nodes 2",
+		"rule r (f ?a ?b ?a ?c) (g (f ?a))\nterm (f a b a c)", "term (f ?x)",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -60,8 +60,8 @@ func TestEveryOperatorAndFlagAppears(t *testing.T) {
 func TestEveryShapeOfTextAppears(t *testing.T) {
 	text := string(Module(many(1000, Options{})...))
 	for _, shape := range []string{
-		`= invoke `, `= callbr `, `<vscale x`, `#dbg_value\(!DIArgList`, `\n\d+:`, `%"`, `\ndead:`, `!range`, `!noundef`,
-		`call range\(`, `phi ptr`, `getelementptr inbounds \{`, `label %b1, label %b1\n`,
+		`= invoke `, `= callbr `, `<vscale x`, `#dbg_value\(!DIArgList`, `\n\d+:`, `%"`, `\ndead:`, `!range`,
+		`!noundef`, `call range\(`, `phi ptr`, `getelementptr inbounds \{`, `label %b1, label %b1\n`,
 		`= freeze i2 .*\n.* = freeze i2 `,
 	} {
 		assert.True(t, regexp.MustCompile(shape).MatchString(text), shape)
@@ -111,7 +111,9 @@ func TestInstancesOfPatternsAreValidAndMostlyMatch(t *testing.T) {
 
 func TestOptionsNarrowTheFunctions(t *testing.T) {
 	i32 := ir.IntType(32)
-	options := Options{Types: []ir.Type{i32}, Ops: []ir.Op{ir.Add, ir.Mul}, Forbid: ir.NSW, StraightLine: true, Runnable: true}
+	options := Options{
+		Types: []ir.Type{i32}, Ops: []ir.Op{ir.Add, ir.Mul}, Forbid: ir.NSW, StraightLine: true, Runnable: true,
+	}
 	text := Module(many(100, options)...)
 	assert.Equal(t, text, Module(many(100, options)...))
 	for _, in := range instructions(t, text) {

@@ -138,7 +138,7 @@ func TestLimitsAreStated(t *testing.T) {
 		"4096 implications":                "implies " + strings.Repeat("a,", 64) + "a" + strings.Repeat(" b", 64),
 		"4096 words that define constants": "constants c oneof" + strings.Repeat(" 1", 4096),
 		"256 patterns":                     "a: (add a b) also " + strings.Repeat("sub,", 256) + "sub 1",
-		"10 forms":                          forms.String(),
+		"10 forms":                         forms.String(),
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := parse("machine m\n" + text)

@@ -42,7 +42,8 @@ func (p *program) describeSite(in *instr) {
 		}
 	case ir.Alloca:
 		in.exposed = true
-		in.promise = promise{noundef: true, nonnull: true, noalias: true, align: p.Access(in.id).Align}
+		in.promise = promise{noundef: true, noalias: true, align: p.Access(in.id).Align}
+		in.promise.nonnull = !strings.Contains(strings.Join(tokens, " "), ", addrspace (")
 	default:
 		in.exposed, in.understood = true, in.Op == ir.Unknown
 	}

@@ -114,6 +114,9 @@ func (p *pair) unmodelledDifference() string {
 	if in := p.contractFromNowhere(); in != nil {
 		return p.target.quote(in.id) + " has contract, and nothing that it replaces does"
 	}
+	if in := p.newUseOfFields(); in != nil {
+		return p.target.quote(in.id) + " is new, and may join fields of a struct that can each be poison alone"
+	}
 	if p.aligned {
 		for in := range p.target.reachable {
 			if in.isSite() && in.metadata != p.source.code[p.twin[in.id]].metadata {
@@ -129,6 +132,29 @@ func (p *pair) unmodelledDifference() string {
 		return p.source.quote(in.id) + " is gone"
 	}
 	return ""
+}
+
+// newUseOfFields returns a new operation that may be computed from both fields of a struct; see [instr.readsStruct].
+func (p *pair) newUseOfFields() *instr {
+	const result, overflow = 1, 2
+	fields := make([]uint8, len(p.target.code))
+	for in := range p.target.reachable {
+		for _, operand := range in.operands {
+			if operand.Value != ir.NoValue && !in.isSite() {
+				fields[in.id] |= fields[operand.Value]
+			}
+		}
+		switch {
+		case in.readsStruct && in.Op == ir.PairResult:
+			fields[in.id] |= result
+		case in.readsStruct:
+			fields[in.id] |= overflow
+		}
+		if fields[in.id] == result|overflow && p.twin[in.id] == ir.NoValue {
+			return in
+		}
+	}
+	return nil
 }
 
 // contractFromNowhere returns new arithmetic that has gained contract. Runs show only sums that fuse with

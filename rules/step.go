@@ -26,7 +26,7 @@ const (
 	MergeFlags  Action = "merge-flags"  // operations that differ only in flags may be one, with the common flags
 	Hoist       Action = "hoist"        // an operation that several blocks have may move to their dominator
 
-	CopyOffsets    Action = "copy-offsets"    // an access may add a constant to a base in its own block
+	CopyOffsets    Action = "copy-offsets"    // an access or a call may add a constant to a base in its own block
 	ShareConstants Action = "share-constants" // one load of a constant may serve the blocks that it dominates
 )
 

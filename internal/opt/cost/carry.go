@@ -22,6 +22,7 @@ type Carrier struct {
 	sample        code.Program
 	alone         code.Context
 	takers        []taker
+	users         code.Users
 	walk          walk
 }
 

@@ -1,29 +1,36 @@
 package cost
 
 import (
+	"slices"
+
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// CopyOffsets offers to form an address with a constant offset in the block of each access. llc does
-// that only for an address that nothing but accesses use. Otherwise it carries the address, and
-// nearly always its base too.
+// CopyOffsets offers to form an address with a constant offset in the blocks of its users: an access adds
+// the offset for nothing, and a call's argument takes an instruction either way. llc does that only for an
+// address that nothing but accesses use. Otherwise it carries the address, and nearly always its base too.
 func (c *Carrier) CopyOffsets(offer func(Extraction)) {
 	p := c.whole
 	c.takers = c.takers[:0]
 	for _, use := range p.Uses {
 		v := &p.Values[use.Value]
-		if use.Consumer == ir.Load && v.Block != use.Block && isOffset(p, v) && c.isIntact(use.User) {
+		if v.Block != use.Block && isOffset(p, v) && (use.Consumer == ir.Load || c.isSavedArgument(use)) {
 			c.takers = append(c.takers, taker{use.Value, use})
 		}
 	}
 	if len(c.takers) == 0 {
 		return
 	}
-	c.findEscapes()
-	c.eachValue(func(address *code.Value, accesses []taker) {
-		if c.marked[accesses[0].value] && c.isIntact(address.Source) {
-			c.copyOffset(address, accesses, offer)
+	c.users.Index(p)
+	escapes := func(u code.User) bool { return u.Value != code.None || p.Uses[u.Index].Consumer != ir.Load }
+	c.eachValue(func(address *code.Value, takers []taker) {
+		users := c.users.Of(takers[0].value)
+		if len(takers) == len(users) { // the first keeps the instruction from going dead
+			takers = takers[1:]
+		}
+		if slices.ContainsFunc(users, escapes) && c.isIntact(address.Source) {
+			c.copyOffset(address, takers, offer)
 		}
 	})
 }
@@ -32,35 +39,35 @@ func isOffset(p *code.Program, v *code.Value) bool {
 	return v.Op == ir.GetElementPtr && p.Values[v.Args[1]].Op == code.Constant && p.Values[v.Args[0]].Source != ir.NoValue
 }
 
-// findEscapes marks the values that are used other than as the address of an access.
-func (c *Carrier) findEscapes() {
-	p := c.whole
-	c.marked = code.Zeroed(c.marked, len(p.Values))
-	for _, use := range p.Uses {
-		c.marked[use.Value] = c.marked[use.Value] || use.Consumer != ir.Load
-	}
-	for _, edge := range p.Edges {
-		c.marked[edge.Value] = true
-	}
-	for i := range p.Values {
-		for _, arg := range p.Values[i].Operands() {
-			c.marked[arg] = true
-		}
-	}
+// isSavedArgument reports whether a call takes an address that must be saved from another call until then.
+// llc forms one on the stack again by itself.
+func (c *Carrier) isSavedArgument(use code.Use) bool {
+	p, f := c.whole, c.whole.Function
+	address := &p.Values[use.Value]
+	isOnStack := f.Instrs[p.Values[address.Args[0]].Source].Op == ir.Alloca
+	return isCall(f.Instrs[use.User]) && !isOnStack && !c.walk.isClear(f, p.Flow, address.Source, use.User)
 }
 
-func (c *Carrier) copyOffset(address *code.Value, accesses []taker, offer func(Extraction)) {
-	old, now := c.begin(address), code.None
+func (c *Carrier) copyOffset(address *code.Value, takers []taker, offer func(Extraction)) {
+	old, now, moves := c.begin(address), code.None, 0.0
 	copied := code.Value{Label: address.Label, Type: address.Type, Block: ir.NoBlock, Source: ir.NoValue}
 	for i, arg := range address.Operands() {
 		copied.Args[i] = give(&c.after, &c.whole.Values[arg])
 	}
-	for _, access := range accesses {
-		if access.Block != copied.Block {
-			copied.Block = access.Block
+	for _, t := range takers {
+		if !c.isIntact(t.User) {
+			continue
+		}
+		if t.Block != copied.Block {
+			copied.Block = t.Block
 			now = addDistinct(&c.after, copied)
 		}
-		c.redirect(access, old, now)
+		if t.Consumer != ir.Load {
+			moves += c.whole.Weights[t.Block]
+		}
+		c.redirect(t, old, now)
 	}
-	c.propose(c.price(&c.before)+carryPrice, c.price(&c.after), offer)
+	if now != code.None {
+		c.propose(c.price(&c.before)+moves+carryPrice, c.price(&c.after), offer)
+	}
 }

@@ -52,6 +52,7 @@ func (w *walk) isClear(f *ir.Function, flow *ir.Flow, from, to ir.ValueID) bool 
 // A long stretch is taken to need its register anyway.
 func mayClobber(f *ir.Function, first, end ir.ValueID) bool {
 	const longStretch = 64
-	isCall := func(in ir.Instr) bool { return in.Op == ir.Call && !in.Hint || in.Op == ir.Invoke }
 	return end-first > longStretch || slices.ContainsFunc(f.Instrs[first:max(first, end)], isCall)
 }
+
+func isCall(in ir.Instr) bool { return in.Op == ir.Call && !in.Hint || in.Op == ir.Invoke }

@@ -51,7 +51,7 @@ func (c *Carrier) findClamps() {
 // It takes those of a loop out by itself, and compares with an infinity by testing bits.
 func (c *Carrier) mayHide(user *code.Value, operand int) bool {
 	p := c.whole
-	if p.Flow.LoopDepth(user.Block) > 0 || user.Op.HasImmediate() || user.Op.Is(ir.MayTrap) {
+	if p.Flow.LoopDepth(user.Block) > 0 || !takesAnyValue(user.Op, operand) {
 		return false
 	}
 	hidden := probe{label: user.Label}
@@ -74,6 +74,19 @@ func (c *Carrier) mayHide(user *code.Value, operand int) bool {
 	}
 	number, isFloat := p.Pool.Constant(known.constants[operand]).Float64(0)
 	return (!isFloat || !math.IsInf(number, 0)) && extra == c.loadingPrice(constant, 0)
+}
+
+// takesAnyValue reports whether an operation is as quick on a register as on a constant. A known divisor
+// or integer factor lets llc choose faster instructions.
+func takesAnyValue(op ir.Op, operand int) bool {
+	switch op {
+	case ir.Add, ir.Sub, ir.And, ir.Or, ir.Xor, ir.ICmp, ir.SMin, ir.SMax, ir.UMin, ir.UMax:
+		return true
+	case ir.FAdd, ir.FSub, ir.FMul, ir.FMA, ir.FMulAdd, ir.FCmp, ir.MinNum, ir.MaxNum:
+		return true
+	default:
+		return op == ir.FDiv && operand == 0
+	}
 }
 
 // loadingPrice returns what it costs to have a constant in a register, in a block.

@@ -61,12 +61,12 @@ func (s *survey) raise(kin egraph.ID, compare *code.Value) {
 	}
 }
 
-// hoistPair keeps a value out of a call's way, where its longer life would cost more in copies and spills
+// hoistPair keeps a value out of a loop and of a call's way, where its longer life would cost more in copies
 // than the duplicate does. It also keeps work off a path that does without it, unless only size counts.
 func (s *survey) hoistPair(kin egraph.ID, a, b *code.Value) {
 	f, flow := s.program.Function, s.program.Flow
 	above := commonDominator(flow, a.Block, b.Block, reach(f))
-	if above == ir.NoBlock {
+	if above == ir.NoBlock || flow.LoopDepth(above) > min(flow.LoopDepth(a.Block), flow.LoopDepth(b.Block)) {
 		return
 	}
 	end := f.Blocks[above].End - 1

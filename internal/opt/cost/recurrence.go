@@ -38,8 +38,12 @@ func (r *Recurrences) Lengthens(m *Model, before, after *code.Program) bool {
 	if !slices.ContainsFunc(before.Values, func(v code.Value) bool { return v.IsInstruction() && r.recurs(v.Source) }) {
 		return false
 	}
-	return r.longest(m, after) >= r.longest(m, before)+1
+	old := r.longest(m, before)
+	return r.longest(m, after) >= old+max(1, old*noticeable)
 }
+
+// noticeable is the least share by which a chain counts as longer. Latencies are not known more closely.
+const noticeable = 0.03
 
 // find follows each loop's phis forwards and backwards. Those that share a bit only make a few more
 // instructions seem to recur.

@@ -17,6 +17,9 @@ import (
 	"github.com/eqsat-go/eqsat/bench/internal/process"
 )
 
+// With static globals, clang folds nearly all of a program but its checksum, and leaves eqsat little to do.
+const generate = "csmith --seed %d -o static.c; sed 's/^static //' static.c >random.c"
+
 const compile = "clang-22 -O2 -w -I/usr/include/csmith random.c"
 
 // Csmith's programs need not end. One that does not within a second is passed over, and the
@@ -59,7 +62,7 @@ func main() {
 }
 
 func (t *tally) try(shell process.Shell, seed int) error {
-	if _, err := shell.Run(fmt.Sprintf("csmith --seed %d -o random.c && %s -o plain", seed, compile)); err != nil {
+	if _, err := shell.Run(fmt.Sprintf(generate, seed) + "; " + compile + " -o plain"); err != nil {
 		return err
 	}
 	plain, err := shell.Run(runPlain)

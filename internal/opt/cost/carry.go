@@ -14,16 +14,17 @@ import (
 //
 // It keeps its memory between calls, and serves one goroutine. The zero value is ready to use.
 type Carrier struct {
-	filter        *Filter
-	whole         *code.Program
-	isIntact      func(ir.ValueID) bool
-	before, after code.Program
-	marked        []bool // by value
+	filter   *Filter
+	whole    *code.Program
+	isIntact func(ir.ValueID) bool
+	users    code.Users
+	clamps   []bool // by value; see [Carrier.findClamps]
+	takers   []taker
+	walk     walk
+
+	before, after code.Program // of the proposal at hand
 	sample        code.Program
-	alone         code.Context
-	takers        []taker
-	users         code.Users
-	walk          walk
+	alone         code.Context // the function's, without the constants that it holds
 }
 
 // A taker is an instruction that has a value of the whole program as an operand.

@@ -20,7 +20,7 @@ func (c *Carrier) ShareConstants(offer func(Extraction)) {
 	for i := range p.Values {
 		user := &p.Values[i]
 		for operand, arg := range user.Operands() {
-			if p.Values[arg].Op == code.Constant && !c.marked[i] && c.mayHide(user, operand) {
+			if p.Values[arg].Op == code.Constant && !c.clamps[i] && c.mayHide(user, operand) {
 				use := code.Use{Block: user.Block, User: user.Source, Operand: int32(operand)}
 				c.takers = append(c.takers, taker{arg, use})
 			}
@@ -38,11 +38,11 @@ func (c *Carrier) ShareConstants(offer func(Extraction)) {
 // of the two, but only while it sees the constant in both.
 func (c *Carrier) findClamps() {
 	p := c.whole
-	c.marked = code.Zeroed(c.marked, len(p.Values))
+	c.clamps = code.Zeroed(c.clamps, len(p.Values))
 	isConstant := func(arg code.Ref) bool { return p.Values[arg].Op == code.Constant }
 	for i := range p.Values {
 		if v := &p.Values[i]; v.Op == ir.Select && slices.ContainsFunc(v.Operands(), isConstant) {
-			c.marked[i], c.marked[v.Args[0]] = true, true
+			c.clamps[i], c.clamps[v.Args[0]] = true, true
 		}
 	}
 }

@@ -61,8 +61,8 @@ func (s *survey) raise(kin egraph.ID, compare *code.Value) {
 	}
 }
 
-// hoistPair keeps a value out of a loop and of a call's way, where its longer life would cost more in copies
-// than the duplicate does. It also keeps work off a path that does without it, unless only size counts.
+// hoistPair lists the dominator of two duplicates. It keeps work out of a loop, and off a path that does
+// without it unless only size counts.
 func (s *survey) hoistPair(kin egraph.ID, a, b *code.Value) {
 	f, flow := s.program.Function, s.program.Flow
 	above := commonDominator(flow, a.Block, b.Block, reach(f))
@@ -78,9 +78,21 @@ func (s *survey) hoistPair(kin egraph.ID, a, b *code.Value) {
 	if !maySpeculate && !s.everyPathComputes(kin, above) {
 		return
 	}
-	if s.bias.PastCalls || s.walk.isClear(f, flow, end, a.Source) && s.walk.isClear(f, flow, end, b.Source) {
+	// Saving a value from a call costs more than the duplicate does, unless it stands in for two operands.
+	mayPassCalls := s.bias.PastCalls || variables(s.program, a) > 1
+	if mayPassCalls || s.walk.isClear(f, flow, end, a.Source) && s.walk.isClear(f, flow, end, b.Source) {
 		s.addSite(kin, above)
 	}
+}
+
+// variables counts the operands of a value that are not constants.
+func variables(p *code.Program, v *code.Value) (count int) {
+	for _, arg := range v.Operands() {
+		if p.Values[arg].Op != code.Constant {
+			count++
+		}
+	}
+	return count
 }
 
 func commonDominator(flow *ir.Flow, a, b ir.BlockID, steps int) ir.BlockID {

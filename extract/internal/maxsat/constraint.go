@@ -37,7 +37,8 @@ type counter struct {
 }
 
 func (c *constraints) reset(vars int) {
-	c.heads, c.links, c.clauses = scratch.Zeroed(c.heads, 2*vars), scratch.Zeroed(c.links, 1), scratch.Zeroed(c.clauses, 1)
+	c.heads = scratch.Zeroed(c.heads, 2*vars)
+	c.links, c.clauses = scratch.Zeroed(c.links, 1), scratch.Zeroed(c.clauses, 1)
 	c.counters, c.members, c.given = c.counters[:0], c.members[:0], 0
 }
 

@@ -38,7 +38,8 @@ type loop struct {
 }
 
 func (f *founder) reset() {
-	f.supports, f.orphans, f.stuck, f.loops, f.exits = f.supports[:0], f.orphans[:0], f.stuck[:0], f.loops[:0], f.exits[:0]
+	f.supports, f.orphans, f.stuck = f.supports[:0], f.orphans[:0], f.stuck[:0]
+	f.loops, f.exits = f.loops[:0], f.exits[:0]
 }
 
 // Acyclic says that v may lie on a cycle, and must not be chosen on one. It must follow Choose for v.

@@ -31,7 +31,8 @@ type excess struct {
 }
 
 func (r *relaxer) reset(vars int) {
-	r.weights, r.softs, r.assumed, r.waiting = scratch.Zeroed(r.weights, vars), r.softs[:0], r.assumed[:0], r.waiting[:0]
+	r.weights = scratch.Zeroed(r.weights, vars)
+	r.softs, r.assumed, r.waiting = r.softs[:0], r.assumed[:0], r.waiting[:0]
 	r.listed, r.firstOutput = false, Var(vars)
 }
 
@@ -149,7 +150,8 @@ func (s *Solver) relax() {
 	for _, v := range s.core {
 		least = min(least, s.weights[v])
 	}
-	if s.Bound += least; s.Bound >= s.limit {
+	s.Bound += least
+	if s.Bound >= s.limit {
 		return
 	}
 	place := int32(len(s.trail))

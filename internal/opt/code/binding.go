@@ -26,7 +26,8 @@ func (b *Binding) Bind(g *Graph, s *Shape, nodes []egraph.NodeID, variables []eg
 	clear(b.Values[:len(s.Scope.Variables)])
 	b.Predicates, b.Carried, b.Accuracy, b.Dropped, b.Exact = pattern.Predicates{}, ^ir.Flags(0), 0, 0, true
 	for i, t := range s.Variables {
-		if b.Values[t.Variable] = variables[i]; !b.bindType(g, s, t, variables[i]) {
+		b.Values[t.Variable] = variables[i]
+		if !b.bindType(g, s, t, variables[i]) {
 			return false
 		}
 	}

@@ -77,7 +77,8 @@ func (j *Job) Run(ctx context.Context) ([]Outcome, error) {
 			if w.lifter.Constants() > maxConstants {
 				w = j.newWorker()
 			}
-			if outcomes[i], faults[i] = w.guarded(ctx, i, remaining); faults[i] != nil {
+			outcomes[i], faults[i] = w.guarded(ctx, i, remaining)
+			if faults[i] != nil {
 				failed.Store(true)
 			}
 			remaining -= len(outcomes[i].Changes)

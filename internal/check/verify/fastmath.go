@@ -16,7 +16,9 @@ func (r *run) loosen(in *instr, x *[3]lane, number sem.Number) sem.Number {
 	if in.approximate {
 		number.Bits = r.approximate(in, number.Bits)
 	}
-	if in.regroupable && (r.blurred || !unrounded(in, x, number.Bits)) {
+	// Under nsz, factoring can change the sign of a zero that is exact, on any version of LLVM.
+	isLooseZero := in.regroupable && in.Flags.Has(ir.NSZ) && r.m.IsZero(in.Result.Kind, number.Bits)
+	if isLooseZero || in.regroupable && (r.blurred || !unrounded(in, x, number.Bits)) {
 		r.touched |= guessed
 	}
 	// The other function may hold the platform's value, folded, or rest on how a ppc_fp128 really works.

@@ -54,7 +54,7 @@ func Parse(file diag.File) (*Target, error) {
 
 var directives = []string{
 	"machine", "llc", "architectures", "implies", "cpus", "types", "legal", "form", "constants",
-	"refolds", "counters", "without", "otherwise", "phi",
+	"refolds", "counters", "without", "otherwise", "phi", "latency",
 }
 
 func (p *parser) directive() (err error) {
@@ -81,6 +81,8 @@ func (p *parser) directive() (err error) {
 		ops, err := p.operators()
 		p.Refolds = append(p.Refolds, ops...)
 		return err
+	case "latency":
+		return p.latency()
 	case "counters":
 		p.RewritesCounters = true
 		return nil
@@ -226,4 +228,19 @@ func (p *parser) amount(word string) (float64, error) {
 		return 0, p.line.Errorf("expected a price: a multiple of 0.25 from 0 to %d", maxPrice)
 	}
 	return amount, nil
+}
+
+func (p *parser) latency() error {
+	ops, err := p.operators()
+	if err != nil {
+		return err
+	}
+	cycles, err := p.amount(p.line.Word())
+	if p.Latencies == nil {
+		p.Latencies = map[ir.Op]float64{}
+	}
+	for _, op := range ops {
+		p.Latencies[op] = cycles
+	}
+	return err
 }

@@ -25,6 +25,9 @@ type Target struct {
 	Without          []string // the built-in families of rules that are off by default
 	Otherwise        float64  // the price of an operation that no instruction computes
 	Phi              float64  // the price of a phi
+
+	// Latencies has the cycles of the operators whose instruction takes more than one.
+	Latencies map[ir.Op]float64
 }
 
 // A Header is what the first lines of a target's file say.

@@ -65,6 +65,13 @@ func (s settings) report(ctx context.Context, w io.Writer, subject *subject) err
 	if err := s.reportPatterns(ctx, w, subject); err != nil {
 		return err
 	}
+	latencies, err := subject.latencies(ctx)
+	if err != nil {
+		return err
+	}
+	for _, l := range latencies {
+		fmt.Fprintf(w, "  latency of %v: %g listed, %.1f by llvm-mca\n", l.op, l.listed, l.measured)
+	}
 	training, err := subject.checkGenerated(ctx, s.seed, s.functions, s.size)
 	if err != nil {
 		return err

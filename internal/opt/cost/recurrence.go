@@ -17,6 +17,7 @@ type Recurrences struct {
 	from, to []uint64 // by instruction: a bit for each loop's phi that it depends on, and that it feeds
 
 	pricer    Pricer
+	model     *Model
 	program   *code.Program
 	latencies []float64 // by value of the program
 	arrivals  []float64 // by value; NaN until it is known
@@ -76,7 +77,8 @@ func (r *Recurrences) recurs(v ir.ValueID) bool { return v != ir.NoValue && r.fr
 
 // longest returns the most cycles from where a chain enters a region to where one leaves it.
 func (r *Recurrences) longest(m *Model, p *code.Program) (cycles float64) {
-	r.program, r.latencies, r.arrivals = p, code.Zeroed(r.latencies, len(p.Values)), r.arrivals[:0]
+	r.model, r.program = m, p
+	r.latencies, r.arrivals = code.Zeroed(r.latencies, len(p.Values)), r.arrivals[:0]
 	for range p.Values {
 		r.arrivals = append(r.arrivals, math.NaN())
 	}
@@ -122,23 +124,16 @@ func (r *Recurrences) arrival(ref code.Ref) float64 {
 		ready = max(ready, r.arrival(arg))
 	}
 	if v.Op.Pure() && r.latencies[ref] > 0 {
-		ready += r.latencies[ref] + delay(v.Op)
+		ready += r.latencies[ref] + r.model.delay(v.Op)
 	}
 	r.arrivals[ref] = ready
 	return ready
 }
 
-// delay is the cycles that an operation takes beyond one for each instruction. It is much the same on
-// every recent processor.
-func delay(op ir.Op) float64 {
-	switch {
-	case op == ir.FDiv, op == ir.Sqrt:
-		return 12
-	case op == ir.Mul, op.Is(ir.MayTrap): // new divisions are by constants, and so become products
-		return 2
-	case op.Is(ir.Arithmetic):
-		return 3
-	default:
-		return 0
+// delay returns the cycles that an operation takes beyond one for each instruction.
+func (m *Model) delay(op ir.Op) float64 {
+	if op.Is(ir.MayTrap) { // new divisions are by constants, and so become products
+		op = ir.Mul
 	}
+	return max(m.Target.Latencies[op]-1, 0)
 }

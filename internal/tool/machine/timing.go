@@ -126,6 +126,13 @@ func (t *Timer) Compare(ctx context.Context, before, after Code) (timing Timing)
 	return timing
 }
 
+// Cycles returns how long one turn of a simple loop takes, or 0 if it could not be timed.
+func (t *Timer) Cycles(ctx context.Context, loop []string) float64 {
+	const turns = 100 // that llvm-mca simulates
+	t.learn(ctx, [][]string{loop})
+	return float64(t.cycles(loop)) / turns
+}
+
 var blockLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`LBB\d+_\d+`) })
 
 // loopText leaves out the numbers of blocks, which change with the code around a loop.

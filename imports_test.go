@@ -15,12 +15,13 @@ import (
 
 const modulePath = "github.com/eqsat-go/eqsat"
 
-// mayImport lists what each package may import of this module, besides diag. A name also stands for
+// mayImport lists what each package may import of this module, besides diag and scratch. A name also stands for
 // the packages below it, and the longest that fits a package is its row.
 // The command and the benchmarks may import anything, and nothing imports them.
 var mayImport = map[string]string{
-	"diag": "",
-	"ir":   "",
+	"diag":             "",
+	"ir":               "",
+	"internal/scratch": "",
 
 	// The engine knows nothing of LLVM.
 	"egraph":          "egraph",
@@ -87,7 +88,7 @@ func checkImports(t *testing.T, pkg string, imports []string) {
 		}
 	}
 	require.NotEmpty(t, row, "%s has no row in mayImport", pkg)
-	allowed := append(strings.Fields(mayImport[row]), "diag")
+	allowed := append(strings.Fields(mayImport[row]), "diag", "internal/scratch")
 	for _, path := range imports {
 		assert.NotEqual(t, modulePath, path, "%s imports the root package", pkg)
 		if ours, ok := strings.CutPrefix(path, modulePath+"/"); ok {

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 
-	"github.com/eqsat-go/eqsat/extract/internal/scratch"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 )
 
 // An annealer improves a choice by changing one class's node at a time.

@@ -3,7 +3,7 @@ package extract
 import (
 	"slices"
 
-	"github.com/eqsat-go/eqsat/extract/internal/scratch"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 )
 
 // An arranger reorders the classes so that a sweep has few of them pending at once.

@@ -3,7 +3,7 @@ package extract
 import (
 	"slices"
 
-	"github.com/eqsat-go/eqsat/extract/internal/scratch"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 )
 
 // An ascent proves a lower bound, by dual ascent.

@@ -3,7 +3,7 @@ package extract
 import (
 	"math/bits"
 
-	"github.com/eqsat-go/eqsat/extract/internal/scratch"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 )
 
 // A batch tests a word's worth of items at once for being required.

@@ -1,6 +1,6 @@
 package extract
 
-import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+import "github.com/eqsat-go/eqsat/internal/scratch"
 
 // A brancher searches depth first through all choices, from the roots down,
 // and abandons each as soon as its bound shows that it cannot win. It is slower

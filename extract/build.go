@@ -3,7 +3,7 @@ package extract
 import (
 	"slices"
 
-	"github.com/eqsat-go/eqsat/extract/internal/scratch"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 )
 
 // What a class of the problem becomes, if not a class of the graph.

@@ -1,6 +1,6 @@
 package extract
 
-import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+import "github.com/eqsat-go/eqsat/internal/scratch"
 
 // A componentFinder finds the strongly connected components of the operands, by the path-based algorithm.
 type componentFinder struct {

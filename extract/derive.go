@@ -3,7 +3,7 @@ package extract
 import (
 	"math"
 
-	"github.com/eqsat-go/eqsat/extract/internal/scratch"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 )
 
 // A deriver gives each class the node with the cheapest tree, from the leaves

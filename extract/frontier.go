@@ -1,6 +1,6 @@
 package extract
 
-import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+import "github.com/eqsat-go/eqsat/internal/scratch"
 
 // A frontier lays out the states of a sweep, which decides the classes from last to first.
 //

@@ -1,6 +1,6 @@
 package extract
 
-import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+import "github.com/eqsat-go/eqsat/internal/scratch"
 
 // A graph is the part of a problem that is still worth searching, renumbered
 // densely. A class comes after the classes that its nodes use, except along an

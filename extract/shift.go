@@ -1,6 +1,6 @@
 package extract
 
-import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+import "github.com/eqsat-go/eqsat/internal/scratch"
 
 // A shifter finds what every choice has to pay, so that the searches can look past it.
 //

@@ -3,7 +3,7 @@ package extract
 import (
 	"slices"
 
-	"github.com/eqsat-go/eqsat/extract/internal/scratch"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 )
 
 // A sorter lists the classes that the roots reach, depth first, each after the

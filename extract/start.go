@@ -1,6 +1,6 @@
 package extract
 
-import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+import "github.com/eqsat-go/eqsat/internal/scratch"
 
 // startShare is how many passes the search for the cheapest choice among the caller's nodes may take.
 const startShare = 96

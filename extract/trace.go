@@ -1,6 +1,6 @@
 package extract
 
-import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+import "github.com/eqsat-go/eqsat/internal/scratch"
 
 // A visit is how far a depth-first walk has got with a class.
 type visit uint8

@@ -3,7 +3,7 @@ package extract
 import (
 	"math"
 
-	"github.com/eqsat-go/eqsat/extract/internal/scratch"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 )
 
 // A view is a problem and what the solver has learnt about it, which outlasts any one graph.

@@ -1,6 +1,6 @@
 package maxsat
 
-import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+import "github.com/eqsat-go/eqsat/internal/scratch"
 
 // constraints holds clauses and counters. Lists are linked through indices, and 0 ends one.
 type constraints struct {

@@ -1,6 +1,6 @@
 package maxsat
 
-import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+import "github.com/eqsat-go/eqsat/internal/scratch"
 
 // A decider picks the next variable to give a value.
 type decider struct {

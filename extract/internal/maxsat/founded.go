@@ -1,6 +1,6 @@
 package maxsat
 
-import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+import "github.com/eqsat-go/eqsat/internal/scratch"
 
 // A founder keeps choices free of cycles, with the source pointers of answer-set solvers.
 //

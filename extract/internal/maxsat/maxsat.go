@@ -13,7 +13,7 @@ package maxsat
 import (
 	"math"
 
-	"github.com/eqsat-go/eqsat/extract/internal/scratch"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 )
 
 // A Var is a Boolean variable. They are numbered from 1.

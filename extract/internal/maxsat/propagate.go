@@ -1,6 +1,6 @@
 package maxsat
 
-import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+import "github.com/eqsat-go/eqsat/internal/scratch"
 
 // An assignment gives values to some variables, in the order of its trail.
 type assignment struct {

@@ -1,6 +1,6 @@
 package maxsat
 
-import "github.com/eqsat-go/eqsat/extract/internal/scratch"
+import "github.com/eqsat-go/eqsat/internal/scratch"
 
 // A relaxer makes the assumptions, and gives up those that the cores rule out.
 //

@@ -10,6 +10,7 @@ import (
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/internal/opt/effort"
 	"github.com/eqsat-go/eqsat/internal/opt/saturate"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
 )
@@ -101,7 +102,7 @@ func (r *replay) reaches(ctx context.Context, chain []saturate.Application) bool
 
 func (r *replay) findImages(int) {
 	g := r.graph
-	r.classes, r.nodes = code.Zeroed(r.classes, g.IDLimit()), code.Zeroed(r.nodes, g.IDLimit())
+	r.classes, r.nodes = scratch.Zeroed(r.classes, g.IDLimit()), scratch.Zeroed(r.nodes, g.IDLimit())
 	for i := range r.region.Values {
 		r.classes[g.Find(r.region.Values[i].Class)] = r.full.Find(r.before.Values[i].Class)
 	}

@@ -171,8 +171,3 @@ func (p *Program) EachUse(use func(v Ref, block ir.BlockID)) {
 		use(p.Uses[i].Value, p.Uses[i].Block)
 	}
 }
-
-// Zeroed returns n zero values, in old's memory if they fit.
-func Zeroed[Element any](old []Element, n int) []Element {
-	return append(old[:0], make([]Element, n)...)
-}

@@ -1,5 +1,7 @@
 package code
 
+import "github.com/eqsat-go/eqsat/internal/scratch"
+
 // A User is one use of a value: an operand or an edge of another value, or else an outside use.
 type User struct {
 	Value Ref   // or None
@@ -14,12 +16,12 @@ type Users struct {
 
 // Index fills in the lists for a program.
 func (u *Users) Index(p *Program) {
-	u.ends = Zeroed(u.ends, len(p.Values)+2)
+	u.ends = scratch.Zeroed(u.ends, len(p.Values)+2)
 	eachUser(p, func(used Ref, _ User) { u.ends[used+2]++ })
 	for i := 1; i < len(u.ends); i++ {
 		u.ends[i] += u.ends[i-1]
 	}
-	u.all = Zeroed(u.all, int(u.ends[len(u.ends)-1]))
+	u.all = scratch.Zeroed(u.all, int(u.ends[len(u.ends)-1]))
 	eachUser(p, func(used Ref, user User) {
 		u.all[u.ends[used+1]] = user
 		u.ends[used+1]++

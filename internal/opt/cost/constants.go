@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
@@ -38,7 +39,7 @@ func (c *Carrier) ShareConstants(offer func(Extraction)) {
 // of the two, but only while it sees the constant in both.
 func (c *Carrier) findClamps() {
 	p := c.whole
-	c.clamps = code.Zeroed(c.clamps, len(p.Values))
+	c.clamps = scratch.Zeroed(c.clamps, len(p.Values))
 	isConstant := func(arg code.Ref) bool { return p.Values[arg].Op == code.Constant }
 	for i := range p.Values {
 		if v := &p.Values[i]; v.Op == ir.Select && slices.ContainsFunc(v.Operands(), isConstant) {

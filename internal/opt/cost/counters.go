@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
@@ -11,7 +12,7 @@ import (
 // llc's strength reduction rewrites those to suit its addressing modes, whatever form they come in, so
 // no price of theirs would hold. It reuses the memory of pinned.
 func (m *Model) Pinned(p *code.Program, pinned []bool) []bool {
-	pinned = code.Zeroed(pinned, len(p.Values))
+	pinned = scratch.Zeroed(pinned, len(p.Values))
 	for i := 0; m.Target.RewritesCounters && i < len(p.Values); i++ {
 		v := &p.Values[i]
 		if v.IsInstruction() && p.Flow.LoopDepth(v.Block) > 0 {

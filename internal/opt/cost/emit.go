@@ -4,6 +4,7 @@ import (
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/extract"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
@@ -40,7 +41,7 @@ type absorption struct {
 func (e *emitter) emit(c *cover, result extract.Result, out *code.Program) (wrong, unselected []extract.Node) {
 	e.cover, e.out, e.phis, e.origins, e.absorbed = c, out, e.phis[:0], e.origins[:0], e.absorbed[:0]
 	out.Reset(c.program.Context)
-	e.results, e.inputs = code.Zeroed(e.results, len(c.demands)), code.Zeroed(e.inputs, len(c.program.Values))
+	e.results, e.inputs = scratch.Zeroed(e.results, len(c.demands)), scratch.Zeroed(e.inputs, len(c.program.Values))
 	e.printed.reset(c.graph.IDLimit())
 	e.alike = map[operation]code.Ref{}
 	for _, class := range result.Order {

@@ -90,10 +90,11 @@ func (m *Model) prepare(source *targets.Instruction) *tile {
 		if i < len(m.legal) {
 			t = m.legal[i]
 		}
-		var priced bool
-		if in.prices[i], priced = source.PriceOn(t); !priced {
-			in.prices[i] = math.NaN()
+		price, priced := source.PriceOn(t)
+		if !priced {
+			price = math.NaN()
 		}
+		in.prices[i] = price
 	}
 	for _, v := range in.shape.Variables {
 		in.forms = append(in.forms, uint8(m.Target.FormNamed(v.Form)))

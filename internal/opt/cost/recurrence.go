@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
@@ -49,7 +50,7 @@ const noticeable = 0.03
 // find follows each loop's phis forwards and backwards. Those that share a bit only make a few more
 // instructions seem to recur.
 func (r *Recurrences) find(f *ir.Function, flow *ir.Flow) {
-	r.found, r.from, r.to = true, code.Zeroed(r.from, len(f.Instrs)), code.Zeroed(r.to, len(f.Instrs))
+	r.found, r.from, r.to = true, scratch.Zeroed(r.from, len(f.Instrs)), scratch.Zeroed(r.to, len(f.Instrs))
 	type dependence struct{ user, operand ir.ValueID }
 	var forward []dependence
 	for _, b := range flow.Order {
@@ -78,7 +79,7 @@ func (r *Recurrences) recurs(v ir.ValueID) bool { return v != ir.NoValue && r.fr
 // longest returns the most cycles from where a chain enters a region to where one leaves it.
 func (r *Recurrences) longest(m *Model, p *code.Program) (cycles float64) {
 	r.model, r.program = m, p
-	r.latencies, r.arrivals = code.Zeroed(r.latencies, len(p.Values)), r.arrivals[:0]
+	r.latencies, r.arrivals = scratch.Zeroed(r.latencies, len(p.Values)), r.arrivals[:0]
 	for range p.Values {
 		r.arrivals = append(r.arrivals, math.NaN())
 	}

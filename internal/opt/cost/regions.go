@@ -4,6 +4,7 @@ import (
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/internal/opt/effort"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
@@ -96,7 +97,7 @@ func (r *regions) find(g *code.Graph, filter *Filter, e *effort.Effort, freedom 
 func (r *regions) index() {
 	g := r.graph
 	values := g.Program.Values
-	r.values, r.classes = code.Zeroed(r.values, len(values)), code.Zeroed(r.classes, g.IDLimit())
+	r.values, r.classes = scratch.Zeroed(r.values, len(values)), scratch.Zeroed(r.classes, g.IDLimit())
 	for i := range values {
 		ref, v := code.Ref(i), &values[i]
 		v.Class = g.Find(v.Class)

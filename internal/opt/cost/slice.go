@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
@@ -65,7 +66,7 @@ func (r *regions) group() (count int) {
 		r.homes[i].member = r.root(r.homes[i].member)
 	}
 	slices.SortStableFunc(r.homes, func(a, b home) int { return int(a.member - b.member) })
-	r.unread, r.homeless, r.local = slices.Compact(r.entries), r.homes, code.Zeroed(r.local, len(r.values))
+	r.unread, r.homeless, r.local = slices.Compact(r.entries), r.homes, scratch.Zeroed(r.local, len(r.values))
 	return count
 }
 

@@ -3,6 +3,7 @@ package cost
 import (
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
@@ -55,7 +56,7 @@ type localInfo struct {
 // prepare surveys a graph, which must be rebuilt.
 func (s *survey) prepare(g *code.Graph, searching bool, freedom Freedom) {
 	s.graph, s.searching, s.freedom = g, searching, freedom
-	s.classes, s.local, s.touched = code.Zeroed(s.classes, g.IDLimit()), code.Zeroed(s.local, g.IDLimit()), s.touched[:0]
+	s.classes, s.local, s.touched = scratch.Zeroed(s.classes, g.IDLimit()), scratch.Zeroed(s.local, g.IDLimit()), s.touched[:0]
 	for id := range s.classes {
 		s.classes[id].kin = egraph.ID(id)
 	}
@@ -113,7 +114,7 @@ func (s *survey) take(r *Region) {
 	s.sites.reset(numbers)
 	s.original.reset(numbers)
 	s.held.reset(numbers)
-	s.origins = code.Zeroed(s.origins, len(p.Values))
+	s.origins = scratch.Zeroed(s.origins, len(p.Values))
 	for i := range p.Values {
 		s.noteValue(code.Ref(i))
 	}

@@ -1,7 +1,7 @@
 package cost
 
 import (
-	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
@@ -25,9 +25,9 @@ func (t *blockTable[Value]) reset(numbers int) {
 		t.first[number] = blockEntry{}
 	}
 	if numbers > len(t.first) {
-		t.first = code.Zeroed(t.first, numbers)
+		t.first = scratch.Zeroed(t.first, numbers)
 	}
-	t.numbers, t.values = t.numbers[:0], code.Zeroed(t.values, 1)
+	t.numbers, t.values = t.numbers[:0], scratch.Zeroed(t.values, 1)
 	if len(t.others) > 256 { // clearing costs as much as the map has ever held
 		t.others = nil
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/internal/opt/facts"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
@@ -88,7 +89,7 @@ func (l *Lifter) eachReachable(visit func(ir.ValueID)) {
 }
 
 func (l *Lifter) countUses() {
-	l.values = code.Zeroed(l.values, len(l.f.Instrs))
+	l.values = scratch.Zeroed(l.values, len(l.f.Instrs))
 	allReachable := len(l.flow.Order) == len(l.f.Blocks)
 	for user := range ir.ValueID(len(l.f.Instrs)) {
 		for _, operand := range l.f.Operands(user) {

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
@@ -9,7 +10,7 @@ import (
 // all that they did. The e-graph knew nothing of the flags and attributes that lifting set aside,
 // so only the rest may keep them.
 func (l *Lowerer) findExposed() {
-	l.exposed, l.bypassed = code.Zeroed(l.exposed, len(l.after.Values)), code.Zeroed(l.bypassed, len(l.before.Values))
+	l.exposed, l.bypassed = scratch.Zeroed(l.exposed, len(l.after.Values)), scratch.Zeroed(l.bypassed, len(l.before.Values))
 	for i, use := range l.after.Uses {
 		l.noteOperand(l.before.Uses[i].Value, use.Value)
 	}

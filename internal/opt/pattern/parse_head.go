@@ -41,7 +41,8 @@ func (l *Line) head(scope *Scope, t *Term, head string) error {
 		}
 	}
 	var known bool
-	if t.Op, known = OperatorNamed(parts[0]); !known {
+	t.Op, known = OperatorNamed(parts[0])
+	if !known {
 		return l.Errorf("unknown operator %q", parts[0]).
 			WithHelp(diag.Suggest(parts[0], slices.Sorted(maps.Keys(operatorsByName()))))
 	}
@@ -84,7 +85,8 @@ func (l *Line) predicate(scope *Scope, op ir.Op, p *Predicate, text string) (err
 		if err := l.predicate(scope, op, p.Other, text[at+1:]); err != nil {
 			return err
 		}
-		if text = text[:at]; op != ir.FCmp || p.Other.Variable == 0 || p.Other.Other != nil {
+		text = text[:at]
+		if op != ir.FCmp || p.Other.Variable == 0 || p.Other.Other != nil {
 			return l.Errorf("& and | join two predicate variables of fcmp")
 		}
 	}

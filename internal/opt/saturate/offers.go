@@ -3,6 +3,7 @@ package saturate
 import (
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
 )
@@ -54,7 +55,7 @@ type madeView struct {
 func (o *offers) start(g *code.Graph, set *Set, guide Guide) {
 	p := g.Program
 	o.graph, o.set, o.guide, o.count, o.made = g, set, guide, 0, o.made[:0]
-	o.values, o.byNode = code.Zeroed(o.values, len(p.Values)), code.Zeroed(o.byNode, g.IDLimit())
+	o.values, o.byNode = scratch.Zeroed(o.values, len(p.Values)), scratch.Zeroed(o.byNode, g.IDLimit())
 	for i := range p.Values {
 		v := &p.Values[i]
 		o.values[i].alike, o.byNode[v.Node] = o.byNode[v.Node], code.Ref(i+1)

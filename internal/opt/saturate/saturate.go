@@ -6,6 +6,7 @@ import (
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/internal/opt/effort"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/rules"
 )
@@ -71,7 +72,7 @@ func (s *Saturator) run(ctx context.Context, p *code.Program, guide Guide) {
 	g.Load(p)
 	s.limit, s.patience = NoLimit, s.effort.Patience.For(size)
 	s.log.reset()
-	s.rations = code.Zeroed(s.rations, len(s.set.families)+1)
+	s.rations = scratch.Zeroed(s.rations, len(s.set.families)+1)
 	for i := range s.rations {
 		s.rations[i] = ration{s.effort.Ration.For(size), s.effort.Bonus.For(size)}
 	}

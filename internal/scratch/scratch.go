@@ -1,4 +1,4 @@
-// Package scratch works on the slices that the solvers keep from one problem to the next.
+// Package scratch works on the slices that a stage keeps from one problem to the next.
 package scratch
 
 import "slices"

@@ -178,3 +178,17 @@ declare i8 @llvm.ctpop.i8(i8)
 	assert.NotContains(t, optimized(t, strings.Replace(module, "ATTRIBUTE", "", 1), options), "select")
 	assert.Contains(t, optimized(t, strings.Replace(module, "ATTRIBUTE", "range(i8 0, 4)", 1), options), "select")
 }
+
+// Lowering prints a constant on the right, so a compare that is cheaper the other way round saves nothing.
+func TestNoSavingIsClaimedForWhatIsPrintedAsItWas(t *testing.T) {
+	const module = `define float @f(float %x) {
+  %c = fcmp ogt float %x, 1.0
+  %r = select i1 %c, float 1.0, float %x
+  ret float %r
+}
+`
+	result, err := Optimize(t.Context(), []byte(module), Options{Target: "ppc64le"})
+	require.NoError(t, err)
+	assert.Equal(t, module, string(result.Bytes()))
+	assert.Zero(t, result.Functions[0].Changes)
+}

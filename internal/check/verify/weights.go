@@ -37,8 +37,13 @@ func (p *pair) misweightedSelect() ir.ValueID {
 			balances[twin] = balance{balances[twin].selects + 1, balances[twin].lean + lean}
 		}
 	}
+	tilted := 0
 	for _, b := range balances {
-		if b.selects != 0 {
+		if b.lean != 0 {
+			tilted++
+		}
+		// Where one condition is the inverse of another, their selects may have changed places.
+		if b.selects != 0 || tilted > 1 {
 			return ir.NoValue
 		}
 	}

@@ -255,6 +255,8 @@ func (c *cover) fits(g *goal, o *occurrence) bool {
 			if set := o.sets[i]; set != nil && !c.isMember(set, code.ConstantID(c.graph.Data(n))) {
 				return false
 			}
+		case c.isPrintedSwapped(n, o.blocks[i]):
+			return false
 		case i > 0 || g.form != targets.Register && o.Is(targets.Sole):
 			if !c.mayAbsorb(o, i) {
 				return false
@@ -262,6 +264,17 @@ func (c *cover) fits(g *goal, o *occurrence) bool {
 		}
 	}
 	return !o.binds || c.binding.Bind(c.graph, o.shape, o.nodes, o.variables)
+}
+
+// isPrintedSwapped reports whether a node is a new comparison with a constant on the left. Lowering puts
+// that on the right, so only the node that has it there can say what it costs.
+func (c *cover) isPrintedSwapped(n egraph.NodeID, block ir.BlockID) bool {
+	g := c.graph
+	op := g.Label(n).Op
+	if op != ir.ICmp && op != ir.FCmp {
+		return false
+	}
+	return g.ConstantNode(g.Operands(n)[0]) != 0 && g.ConstantNode(g.Operands(n)[1]) == 0 && c.isNew(n, block)
 }
 
 // isAllOriginal reports whether the program has an occurrence as it stands. New code has no need of

@@ -74,6 +74,10 @@ func run(eqsat string, inputs, options []string, rounds int) error {
 }
 
 func modulesIn(root string) (files []string, err error) {
+	root, err = filepath.EvalSymlinks(root)
+	if err != nil {
+		return nil, err
+	}
 	err = filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
 		if filepath.Ext(path) == ".ll" {
 			files = append(files, path)

@@ -228,8 +228,14 @@ func TestEveryBuiltInRuleIsReadBackAsOneFold(t *testing.T) {
 }
 
 func operators(root *pattern.Term) (all []ir.Op) {
+	var strides []*pattern.Term
 	for t := range root.All() {
-		if t.Op != ir.Shuffle || !t.IsConstant() { // a mask cannot be a parameter, so the export computes it
+		if t.Op == ir.GetElementPtr {
+			strides = slices.AppendSeq(strides, t.Args[2].All())
+		}
+		// Neither a mask nor a stride can be a parameter, so the export computes those.
+		isMask := t.Op == ir.Shuffle && t.IsConstant()
+		if !isMask && !slices.Contains(strides, t) {
 			all = append(all, t.Op)
 		}
 	}

@@ -39,7 +39,7 @@ var mayImport = map[string]string{
 	"internal/opt/code":     "egraph ir internal/check/sem internal/opt/facts internal/opt/pattern",
 	"internal/opt/lift":     "ir internal/opt/code internal/opt/facts",
 	"internal/opt/saturate": "egraph ir rules internal/opt/code internal/opt/effort internal/opt/facts internal/opt/pattern",
-	"internal/opt/cost":     "egraph extract ir targets internal/opt/code internal/opt/effort internal/opt/pattern",
+	"internal/opt/cost":     "egraph extract ir targets internal/opt/code internal/opt/effort internal/opt/facts internal/opt/pattern",
 	"internal/opt/lower":    "egraph ir internal/opt/code",
 	"internal/opt/reorder":  "ir internal/opt/code",
 	"internal/opt/pipeline": "ir rules targets internal/opt internal/tool/hostcpu",

@@ -153,6 +153,9 @@ func (e *Edit) hasNewOperand(v ValueID) bool {
 // IsIntact reports whether an instruction stays, with the operands that it had.
 func (e *Edit) IsIntact(v ValueID) bool { return !e.changes[v].removed && !e.hasNewOperand(v) }
 
+// IsRemoved reports whether [Edit.Remove] has deleted an instruction.
+func (e *Edit) IsRemoved(v ValueID) bool { return e.changes[v].removed }
+
 // SetFlags replaces the flags of a pure operator or a phi.
 func (e *Edit) SetFlags(v ValueID, flags Flags) {
 	e.changes[v].reflagged, e.changes[v].flags = true, flags

@@ -25,6 +25,7 @@ type Target struct {
 	Without          []string // the built-in families of rules that are off by default
 	Otherwise        float64  // the price of an operation that no instruction computes
 	Phi              float64  // the price of a phi
+	CountRegister    float64  // the extra price of loading it from a counter whose stride is not one
 
 	// Latencies has the cycles of the operators whose instruction takes more than one.
 	Latencies map[ir.Op]float64

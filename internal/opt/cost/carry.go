@@ -14,13 +14,14 @@ import (
 //
 // It keeps its memory between calls, and serves one goroutine. The zero value is ready to use.
 type Carrier struct {
-	filter   *Filter
-	whole    *code.Program
-	isIntact func(ir.ValueID) bool
-	users    code.Users
-	clamps   []bool // by value; see [Carrier.findClamps]
-	takers   []taker
-	walk     walk
+	filter *Filter
+	whole  *code.Program
+	edit   func() *ir.Edit // so far, or nil
+	guards guards
+	users  code.Users
+	clamps []bool // by value; see [Carrier.findClamps]
+	takers []taker
+	walk   walk
 
 	before, after code.Program // of the proposal at hand
 	sample        code.Program
@@ -34,9 +35,14 @@ type taker struct {
 }
 
 // Start turns to a function's whole program. Only the instructions that extraction left intact may change.
-func (c *Carrier) Start(filter *Filter, whole *code.Program, isIntact func(ir.ValueID) bool) {
-	c.filter, c.whole, c.isIntact = filter, whole, isIntact
+func (c *Carrier) Start(filter *Filter, whole *code.Program, edit func() *ir.Edit) {
+	c.filter, c.whole, c.edit = filter, whole, edit
 }
+
+func (c *Carrier) isIntact(v ir.ValueID) bool { return c.edit() == nil || c.edit().IsIntact(v) }
+
+// isKept reports whether an instruction stays, and so may get new users.
+func (c *Carrier) isKept(v ir.ValueID) bool { return c.edit() == nil || !c.edit().IsRemoved(v) }
 
 // eachValue visits the takers of each value, in the order in which they were added.
 func (c *Carrier) eachValue(visit func(v *code.Value, takers []taker)) {

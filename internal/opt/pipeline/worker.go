@@ -97,7 +97,7 @@ func (w *worker) rewrite(ctx context.Context, pass pass, outcome *Outcome) ([]ir
 		return accepted
 	}
 	outcome.Limit = pass.engine.Propose(ctx, &task, decide)
-	w.proposeCarrying(&task, func(v ir.ValueID) bool { return edit == nil || edit.IsIntact(v) }, decide)
+	w.proposeCarrying(&task, func() *ir.Edit { return edit }, decide)
 	if edit == nil {
 		return nil, nil
 	}
@@ -107,15 +107,16 @@ func (w *worker) rewrite(ctx context.Context, pass pass, outcome *Outcome) ([]ir
 }
 
 // proposeCarrying takes the steps that follow any engine; see [cost.Carrier].
-func (w *worker) proposeCarrying(task *Task, isIntact func(ir.ValueID) bool, decide func(Proposal) bool) {
+func (w *worker) proposeCarrying(task *Task, edit func() *ir.Edit, decide func(Proposal) bool) {
 	take := func(action rules.Action, propose func(offer func(cost.Extraction))) {
 		if step := task.Rules.Step(action, ir.Unknown); step != nil {
 			propose(func(found cost.Extraction) { decide(Proposal{Extraction: found, Rules: []string{step.Name}}) })
 		}
 	}
-	w.carrier.Start(w.selector.Filter(task.Model), task.Program, isIntact)
+	w.carrier.Start(w.selector.Filter(task.Model), task.Program, edit)
 	take(rules.CopyOffsets, w.carrier.CopyOffsets)
 	take(rules.ShareConstants, w.carrier.ShareConstants)
+	take(rules.CountDown, w.carrier.CountDown)
 }
 
 // accepts reports whether a proposal has a new form that slows no loop and suits every witness,

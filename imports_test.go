@@ -35,6 +35,7 @@ var mayImport = map[string]string{
 
 	// Only cost sees prices, and it never sees rules.
 	"internal/opt/effort":   "",
+	"internal/opt/errno":    "ir",
 	"internal/opt/facts":    "ir",
 	"internal/opt/code":     "egraph ir internal/check/sem internal/opt/facts internal/opt/pattern",
 	"internal/opt/lift":     "ir internal/opt/code internal/opt/facts",

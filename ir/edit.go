@@ -73,6 +73,7 @@ type addition struct {
 // A change is what happens to an existing instruction.
 type change struct {
 	removed, reflagged, stripped, swapped bool
+	memoryless                            bool
 	rewired                               bool // it has some entry in Edit.operands
 
 	flags       Flags

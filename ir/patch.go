@@ -97,6 +97,9 @@ func (r *renderer) patchInstruction(v ValueID) {
 	if c.stripped && in.Annotated {
 		r.dropAnnotations(v)
 	}
+	if c.memoryless {
+		r.denyMemory(v)
+	}
 	if !c.swapped {
 		return
 	}

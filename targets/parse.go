@@ -54,7 +54,7 @@ func Parse(file diag.File) (*Target, error) {
 
 var directives = []string{
 	"machine", "llc", "architectures", "implies", "cpus", "types", "legal", "form", "constants",
-	"refolds", "counters", "without", "otherwise", "phi", "latency", "count-register",
+	"refolds", "counters", "without", "otherwise", "phi", "errno", "latency", "count-register",
 }
 
 func (p *parser) directive() (err error) {
@@ -94,6 +94,9 @@ func (p *parser) directive() (err error) {
 		return err
 	case "count-register":
 		p.CountRegister, err = p.amount(p.line.Word())
+		return err
+	case "errno":
+		p.Errno, err = p.amount(p.line.Word())
 		return err
 	case "phi":
 		p.Phi, err = p.amount(p.line.Word())

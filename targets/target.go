@@ -26,6 +26,7 @@ type Target struct {
 	Otherwise        float64  // the price of an operation that no instruction computes
 	Phi              float64  // the price of a phi
 	CountRegister    float64  // the extra price of loading it from a counter whose stride is not one
+	Errno            float64  // what a call of sqrt costs more if it may set errno
 
 	// Latencies has the cycles of the operators whose instruction takes more than one.
 	Latencies map[ir.Op]float64

@@ -84,7 +84,10 @@ func cutEdges(d *draft) (steps []step) {
 
 // storeInstead cuts an instruction that matters only because it uses its operands.
 func storeInstead(d *draft) (steps []step) {
-	for _, v := range d.values(func(v ir.ValueID, _ *ir.Instr) bool { return d.hasNoEffect(v) }) {
+	givesValue := func(v ir.ValueID, in *ir.Instr) bool {
+		return d.hasNoEffect(v) || in.Op == ir.Call && in.Type.Kind != ir.Void
+	}
+	for _, v := range d.values(givesValue) {
 		steps = append(steps, func(d *draft) {
 			d.cut[v] = true
 			d.storeOperands(v)

@@ -35,6 +35,7 @@ const (
 	otherValue           // or poison
 	otherObject          // the same address, with another provenance
 	outOfBounds          // it is poison for a smaller object, and the other is not
+	setsErrno            // it is the same, but below zero, and only the new call of sqrt says that it touches no memory
 	maybeFrozen          // it may be arbitrary for a smaller object
 )
 
@@ -131,7 +132,11 @@ func (t *tester) compareEvents(before, after *event) comparison {
 			break
 		}
 	}
-	if c.lane < 0 {
+	switch {
+	case c.lane >= 0:
+	case after.keeping == promiseBroken && before.site.root == nil:
+		c.lane, c.mismatch, c.cause = 1, setsErrno, risk
+	default:
 		c.outcome = agrees
 	}
 	return c

@@ -26,6 +26,9 @@ func (t *tester) cover(c comparison, plain bool) {
 	}
 	for i := range count {
 		e := &t.before.events[i]
+		if t.after.events[i].keeping == promiseMoot && e.site.root == nil {
+			continue
+		}
 		covered, here := &t.coverage[e.site.id], comparison{outcome: agrees}
 		if i >= c.events {
 			here = t.compareEvent(i)

@@ -24,8 +24,14 @@ func (r *run) runSite(in *instr) {
 		lanes = append(lanes, r.usePromised(r.valueOf(o), &o.promise, o.Type)...)
 	}
 	e := event{site: in, lanes: r.perform(in, lanes), result: r.values[in.id]}
+	if in.root != nil {
+		e.keeping = r.keepingOf(in, lanes[1])
+	}
 	switch {
 	case r.lockstep:
+		if in.isBranch() && len(lanes) > 0 && (lanes[0].Poison || lanes[0].undefs > 0) {
+			r.defied = append(r.defied, in.block)
+		}
 		// A site's operands are compared, poison included, so its own undefined behaviour adds
 		// nothing. Carrying on reaches more code.
 		r.m.UB, r.risk = false, risk
@@ -63,6 +69,9 @@ func (r *run) perform(in *instr, lanes []lane) []lane {
 			lanes = r.tainted(lanes, guessed)
 		}
 		result = r.unknownEffect(in, lanes)
+		if in.routine != ir.OtherRoutine {
+			result = r.keepSign(in, lanes[1:], result)
+		}
 	}
 	r.values[in.id] = result
 	return lanes

@@ -170,7 +170,7 @@ func (p *pair) findChanges() {
 	for in := range p.target.reachable {
 		switch {
 		case in.isSite():
-			if newTrap || !p.sameOperands(in) {
+			if newTrap || !p.sameOperands(in) || p.promisesMore(in) {
 				p.changed = append(p.changed, p.twin[in.id])
 			}
 			newTrap = false

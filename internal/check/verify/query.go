@@ -67,7 +67,7 @@ func (q *query) refinement() (sem.Term, bool) {
 	goal := q.s.Truth(true)
 	for in := range q.target.reachable {
 		switch {
-		case q.hopeless:
+		case q.hopeless, in.isSite() && q.promisesMore(in):
 			return goal, false
 		case in.isPhi():
 			goal = q.s.And(goal, q.phiHolds(in))

@@ -44,6 +44,8 @@ func (t *tester) difference(c comparison) string {
 	switch c.mismatch {
 	case otherObject:
 		return site + " gets the same address, but as a pointer into another object"
+	case setsErrno:
+		return site + " says that it touches no memory, but sets errno"
 	case outOfBounds, maybeFrozen:
 		return site + " depends on an inbounds address that may be out of bounds where the old one's are not"
 	}

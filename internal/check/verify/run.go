@@ -65,6 +65,7 @@ type run struct {
 	reads     []read
 	hazards   []hazard
 	path      []ir.BlockID
+	defied    []ir.BlockID // that were left in lockstep by an edge that their branch did not choose
 	drawn     []draw
 	questions []question
 	risk      taint // what decides whether there is undefined behaviour, and outside lockstep the path
@@ -76,9 +77,10 @@ type run struct {
 
 // An event is one execution of a site.
 type event struct {
-	site   *instr
-	lanes  []lane // of all its operands; for a branch, the block that it chose
-	result value
+	site    *instr
+	lanes   []lane // of all its operands; for a branch, the block that it chose
+	result  value
+	keeping // if the site is a root
 }
 
 func newRun(p *program) *run {
@@ -96,6 +98,7 @@ func (r *run) start(t *trial) {
 	r.arena, r.extents, r.products = r.arena[:0], r.extents[:0], r.products[:0]
 	r.events, r.reads, r.hazards = r.events[:0], r.reads[:0], r.hazards[:0]
 	r.path, r.drawn, r.questions = r.path[:0], r.drawn[:0], r.questions[:0]
+	r.defied = r.defied[:0]
 	r.risk, r.committed, r.trap, r.finished, r.m.UB = 0, 0, nil, false, false
 	clear(r.freezes)
 	clear(r.computed)
@@ -124,6 +127,9 @@ func (r *run) execute(t *trial) {
 			return
 		case t.lockstep:
 			b = r.next(len(r.path), from, natural)
+			if b != natural {
+				r.defied = append(r.defied, from)
+			}
 		case len(r.path) < maxBlocks+len(r.Blocks):
 			b = natural
 		default:

@@ -21,6 +21,8 @@ type site struct {
 	assumes     bool   // it is a call of llvm.assume
 	nullIsValid bool   // for a load or a store
 	align       uint64 // of a load or a store
+	routine     ir.Routine
+	root        *root  // if it is a call of sqrt that touches no memory
 	stride      uint64 // for a getelementptr, what its indices' scales are made up from
 }
 
@@ -46,6 +48,10 @@ func (p *program) describeSite(in *instr) {
 		in.promise.nonnull = !strings.Contains(strings.Join(tokens, " "), ", addrspace (")
 	default:
 		in.exposed, in.understood = true, in.Op == ir.Unknown
+	}
+	in.routine = p.Routine(in.id)
+	if in.routine == ir.SqrtRoutine {
+		tokens = p.readRoot(in, tokens)
 	}
 	in.shape = p.speller.spell(tokens)
 }

@@ -20,22 +20,28 @@ func newSpeller(m *ir.Module) *speller { return &speller{m, map[string]int{}} }
 
 func (s *speller) spell(tokens []string) string {
 	var text strings.Builder
-	for queue := slices.Clip(tokens); len(queue) > 0; queue = queue[1:] {
+	for queue := s.expandGroups(tokens); len(queue) > 0; queue = queue[1:] {
 		token := queue[0]
-		switch {
-		case token[0] == '#':
-			for _, attribute := range s.lookup(token) {
-				text.WriteString(attribute + " ")
-			}
-		case isNode(token):
-			name, contents := s.node(token)
-			text.WriteString(name + " ")
+		if isNode(token) {
+			var contents []string
+			token, contents = s.node(token)
 			queue = append(queue, contents...)
-		default:
-			text.WriteString(token + " ")
 		}
+		text.WriteString(token + " ")
 	}
 	return text.String()
+}
+
+// expandGroups returns a copy of some tokens, with the attributes of each group in its place.
+func (s *speller) expandGroups(tokens []string) (expanded []string) {
+	for _, token := range tokens {
+		if token[0] == '#' {
+			expanded = append(expanded, s.lookup(token)...)
+		} else {
+			expanded = append(expanded, token)
+		}
+	}
+	return expanded
 }
 
 func isNode(token string) bool {

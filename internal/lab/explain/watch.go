@@ -36,7 +36,21 @@ func Run(ctx context.Context, job *pipeline.Job, graphs bool) (trace *Trace, err
 	}
 	job.Threads, job.NewEngine = 1, func() pipeline.Engine { return w }
 	trace.Outcomes, err = job.Run(ctx)
+	for _, outcome := range trace.Outcomes {
+		trace.noteLateSteps(outcome)
+	}
 	return trace, err
+}
+
+// noteLateSteps adds the changes that follow the engine. Each is one step, and has no e-graph.
+func (t *Trace) noteLateSteps(outcome pipeline.Outcome) {
+	for _, late := range outcome.Changes[len(t.Changes[outcome.Name]):] {
+		t.Changes[outcome.Name] = append(t.Changes[outcome.Name], Change{
+			Steps:  []Step{{Rule: late.Rules[0]}},
+			Before: Price{Total: late.Before, Instructions: []Instruction{}},
+			After:  Price{Total: late.After, Instructions: []Instruction{}},
+		})
+	}
 }
 
 // Propose implements [pipeline.Engine].

@@ -45,7 +45,10 @@ func codeLine(line string) string {
 func (t *table) addSteps(steps []explain.Step) {
 	for _, s := range steps {
 		arrow := " = "
-		if s.OneWay {
+		switch {
+		case s.Form == "":
+			arrow = ""
+		case s.OneWay:
 			arrow = " => "
 		}
 		t.add("  "+ruleName(s.Rule, s.Reversed), printable(s.Value+arrow+s.Form))

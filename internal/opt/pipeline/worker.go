@@ -98,10 +98,19 @@ func (w *worker) rewrite(ctx context.Context, pass pass, outcome *Outcome) ([]ir
 	}
 	outcome.Limit = pass.engine.Propose(ctx, &task, decide)
 	w.proposeCarrying(&task, func() *ir.Edit { return edit }, decide)
-	if edit == nil {
+	quiet := quietCalls(&task, pass.limit, outcome)
+	var lostFastMath []ir.ValueID
+	switch {
+	case edit != nil:
+		lostFastMath = w.lowerer.Finish(edit, program)
+	case quiet != nil:
+		edit = ir.NewEdit(f)
+	default:
 		return nil, nil
 	}
-	lostFastMath := w.lowerer.Finish(edit, program)
+	for _, call := range quiet {
+		edit.DenyMemory(call)
+	}
 	outcome.Text, err = edit.Render()
 	return lostFastMath, err
 }

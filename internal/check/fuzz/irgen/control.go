@@ -119,6 +119,9 @@ func (g *generator) fork(phis []node, join int) (arms []int, result []id) {
 		g.feed(phis, direct)
 	}
 	n.operands = []id{g.operand(selector)}
+	if g.roots {
+		n.operands[0] = g.guard()
+	}
 	g.terminate(n, edges...)
 	return arms, nil
 }

@@ -46,6 +46,7 @@ type generator struct {
 	patterns    bool
 	promises    bool // arguments, loads and calls may have ranges
 	addresses   bool
+	roots       bool  // calls of sqrt may appear
 	exceptions  bool  // invoke and callbr may appear
 	large       int64 // a constant that is dear to make, or 0
 
@@ -149,6 +150,7 @@ func (g *generator) chooseContent() {
 		g.promises = g.oneIn(4)
 		g.addresses = g.oneIn(5)
 		g.exceptions = g.oneIn(12)
+		g.roots = sqrtNames[g.types[0]] != "" && g.oneIn(5)
 	}
 }
 
@@ -193,7 +195,7 @@ func (g *generator) region(count, depth int) {
 }
 
 func (g *generator) branchRarity() int {
-	if g.idioms || g.exceptions || g.large != 0 {
+	if g.idioms || g.exceptions || g.roots || g.large != 0 {
 		return 5
 	}
 	return 10

@@ -27,6 +27,8 @@ func (g *generator) operation() {
 	switch {
 	case g.patterns && g.oneIn(2) && g.instantiate(pick(g, g.Patterns...)):
 		g.left-- // it makes several
+	case g.roots && g.oneIn(2):
+		g.root()
 	case g.addresses && !g.oneIn(3):
 		g.access()
 	case len(g.scope) > 0 && g.oneIn(6) && g.twin(g.nodes[pick(g, g.scope...)]):

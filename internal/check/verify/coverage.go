@@ -141,6 +141,8 @@ func (t *tester) summary() Result {
 		switch covered := t.coverage[v]; {
 		case covered.doubted > covered.defined:
 			return suspect(t.source.quote(v) + " mostly differs, but too many open choices might explain it")
+		case covered.matched == 0 && t.source.code[v].routine == ir.SqrtRoutine:
+			return unsupported("no input gets past the guards of " + t.source.quote(v))
 		case covered.matched == 0:
 			return unsupported("no input gets to " + t.source.quote(v) + " without undefined behaviour")
 		case covered.defined == 0 && covered.unforced == 0: // the poison may come from forcing the path

@@ -42,11 +42,14 @@ var builtins = sync.OnceValue(func() []builtinTarget {
 	return all
 })
 
-// parseBuiltin reads a target's file together with its table of CPUs, which is taken from LLVM.
+// parseBuiltin reads a target's file together with its tables: of sizes, and of CPUs, which is taken from LLVM.
 func parseBuiltin(file diag.File) (*Target, error) {
-	table, err := builtinFiles.ReadFile(cpuTablePath(path.Base(file.Name)))
-	if err == nil {
-		file.Text = slices.Concat(file.Text, []byte("\n"), table)
+	name := path.Base(file.Name)
+	for _, tablePath := range []string{"builtin/sizes/" + name, cpuTablePath(name)} {
+		table, err := builtinFiles.ReadFile(tablePath)
+		if err == nil {
+			file.Text = slices.Concat(file.Text, []byte("\n"), table)
+		}
 	}
 	return Parse(file)
 }

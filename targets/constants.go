@@ -33,6 +33,15 @@ func (s *ConstantSet) Has(c ir.Constant) bool {
 	return value.IsInt64() && slices.ContainsFunc(s.tests, func(test laneTest) bool { return test(c, value.Int64()) })
 }
 
+// intersect returns the constants that are in another set too. A nil set has them all.
+func (s *ConstantSet) intersect(other *ConstantSet) *ConstantSet {
+	if other == nil {
+		return s
+	}
+	inBoth := func(c ir.Constant, _ int64) bool { return s.Has(c) && other.Has(c) }
+	return &ConstantSet{Index: s.Index, tests: []laneTest{inBoth}}
+}
+
 // parseTest reads what follows the name on a "constants" line.
 func parseTest(line *pattern.Line) (laneTest, error) {
 	switch line.Word() {

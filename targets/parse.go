@@ -25,6 +25,7 @@ type parser struct {
 	*Target
 	line      *pattern.Line
 	typeLists map[string][]ir.Type
+	names     map[string]bool // of the instructions so far
 
 	implications, legalTypes, constantWords int
 }
@@ -34,9 +35,9 @@ func Parse(file diag.File) (*Target, error) {
 	if err := pattern.CheckText(file); err != nil {
 		return nil, err
 	}
-	p := parser{typeLists: map[string][]ir.Type{}, Target: &Target{
+	p := parser{typeLists: map[string][]ir.Type{}, names: map[string]bool{}, Target: &Target{
 		Header: Header{File: file}, Implies: map[string][]string{}, Constants: map[string]*ConstantSet{},
-		Forms: []Form{Register: {}}, Otherwise: 1,
+		Forms: []Form{Register: {}}, Otherwise: 1, Sizes: map[string][]*Size{},
 	}}
 	for p.line = range pattern.Lines(file) {
 		if err := p.directive(); err != nil {
@@ -54,7 +55,7 @@ func Parse(file diag.File) (*Target, error) {
 
 var directives = []string{
 	"machine", "llc", "architectures", "implies", "cpus", "types", "legal", "form", "constants",
-	"refolds", "counters", "without", "otherwise", "phi", "errno", "latency", "count-register",
+	"refolds", "counters", "without", "otherwise", "phi", "errno", "latency", "count-register", "size",
 }
 
 func (p *parser) directive() (err error) {
@@ -83,6 +84,8 @@ func (p *parser) directive() (err error) {
 		return err
 	case "latency":
 		return p.latency()
+	case "size":
+		return p.size()
 	case "counters":
 		p.RewritesCounters = true
 		return nil

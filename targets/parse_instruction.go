@@ -39,6 +39,7 @@ func (p *parser) instruction(name string) (err error) {
 			variant.Name = term.Op.String()
 		}
 		p.Instructions = append(p.Instructions, &variant)
+		p.names[variant.Name] = true
 	}
 	if len(p.Instructions) > maxInstructions {
 		return p.File.Errorf(in.Offset, "more than the limit of %d instructions", maxInstructions)
@@ -47,16 +48,10 @@ func (p *parser) instruction(name string) (err error) {
 }
 
 // pricing reads the rest of an instruction's line.
-func (p *parser) pricing(in *Instruction) error {
-	for in.Prices == nil || p.atPrice() {
-		price, err := p.price(p.line.Word())
-		if err != nil {
-			return err
-		}
-		in.Prices = append(in.Prices, price)
-		if len(in.Prices) > maxPrices {
-			return p.line.Errorf("more than the limit of %d prices", maxPrices)
-		}
+func (p *parser) pricing(in *Instruction) (err error) {
+	in.Prices, err = p.prices(p.amount)
+	if err != nil {
+		return err
 	}
 	for marks[p.line.Peek()] != 0 {
 		in.Marks |= marks[p.line.Word()]
@@ -75,16 +70,34 @@ func (p *parser) atPrice() bool {
 	return word != "" && word != "if" && marks[word] == 0
 }
 
+// An amountReader reads the number in a price or a size.
+type amountReader func(word string) (float64, error)
+
+// prices reads one price or more.
+func (p *parser) prices(amount amountReader) (prices []Price, err error) {
+	for prices == nil || p.atPrice() {
+		price, err := p.price(p.line.Word(), amount)
+		if err != nil {
+			return nil, err
+		}
+		prices = append(prices, price)
+		if len(prices) > maxPrices {
+			return nil, p.line.Errorf("more than the limit of %d prices", maxPrices)
+		}
+	}
+	return prices, nil
+}
+
 // price reads TYPES=AMOUNT, or an amount alone for any type.
-func (p *parser) price(word string) (price Price, err error) {
-	if list, amount, typed := strings.Cut(word, "="); typed {
+func (p *parser) price(word string, amount amountReader) (price Price, err error) {
+	if list, number, typed := strings.Cut(word, "="); typed {
 		price.Types, err = p.types(list)
 		if err != nil {
 			return price, err
 		}
-		word = amount
+		word = number
 	}
-	price.Amount, err = p.amount(word)
+	price.Amount, err = amount(word)
 	return price, err
 }
 

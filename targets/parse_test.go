@@ -45,6 +45,7 @@ cmp: flags = (icmp.eq,ne a b:src) gpr=1
 jump: (br c:flags) 0
 bic: (and a:unsigned (not b)) also or i64=2 gpr,4xi32=1 shared forced if c
 neg: (fneg (fmul x y)) 0.25 unshared recombined
+size imm,cmp #k:imm i32=1 2 if c
 `
 
 func TestEveryDirectiveIsRead(t *testing.T) {
@@ -111,6 +112,10 @@ func TestFaultsGetTheirPlace(t *testing.T) {
 		{"unknown operator", "refolds fmull", `t:2:9: error: unknown operator "fmull"`},
 		{"flag that loads code", "llc -load=x.so", "t:2:5: error: expected -mtriple=, -mcpu= or -mattr="},
 		{"step of zero", "constants c range 0 8 0", "t:2:23: error: expected range LOW HIGH"},
+		{"size of nothing", "size add 2", `t:2:6: error: no instruction above is named "add"`},
+		{"part of a byte", "a: (not a) 1\nsize a i8=1.5", "t:3:8: error: expected a size"},
+		{"no size", "a: (not a) 1\nsize a #k", "t:3:10: error: expected a size"},
+		{"size for an unknown set", "a: #k 1\nsize a #k:imm 2", `t:3:8: error: unknown set of constants "imm"`},
 		{"unknown test", "constants c prime", "t:2:13: error: expected any, oneof"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
@@ -133,6 +138,7 @@ func TestLimitsAreStated(t *testing.T) {
 		"4096 instructions":                strings.Repeat("a: (add a b) also sub 1\n", 2049),
 		"6 operators":                      "a: " + strings.Repeat("(not ", 7) + "a))))))) 1",
 		"16 prices":                        "a: (not a)" + strings.Repeat(" 1", 17),
+		"16 sizes":                         "a: (not a) 1\n" + strings.Repeat("size a 1\n", 17),
 		"64 types":                         "types t i8\n" + strings.Repeat("types t t,t\n", 7),
 		"64 legal types":                   strings.Repeat("legal i8\n", 65),
 		"4096 implications":                "implies " + strings.Repeat("a,", 64) + "a" + strings.Repeat(" b", 64),

@@ -30,6 +30,8 @@ type Target struct {
 
 	// Latencies has the cycles of the operators whose instruction takes more than one.
 	Latencies map[ir.Op]float64
+	// Sizes has the bytes of instructions, by their name; see [Target.Select].
+	Sizes map[string][]*Size
 }
 
 // A Header is what the first lines of a target's file say.
@@ -88,7 +90,10 @@ type Instruction struct {
 	Prices  []Price
 	Marks   Marks
 	When    Condition
-	Offset  int // in the file
+	Offset  int   // in the file
+	Size    *Size // that its prices come from, if [Target.Select] found one
+
+	narrowed map[int]*ConstantSet // by variable: the constants that have that size
 }
 
 // A Price is what an instruction costs on some legal types, in machine instructions.
@@ -99,8 +104,10 @@ type Price struct {
 }
 
 // PriceOn returns the first of an instruction's prices that covers a type.
-func (in *Instruction) PriceOn(t ir.Type) (amount float64, ok bool) {
-	for _, price := range in.Prices {
+func (in *Instruction) PriceOn(t ir.Type) (amount float64, ok bool) { return priceOn(in.Prices, t) }
+
+func priceOn(prices []Price, t ir.Type) (amount float64, ok bool) {
+	for _, price := range prices {
 		if price.Types == nil || slices.Contains(price.Types, t) {
 			return price.Amount, true
 		}
@@ -226,6 +233,11 @@ func (t *Target) KnownFeatures() []string {
 	}
 	for _, in := range t.Instructions {
 		names = append(names, in.When...)
+	}
+	for _, sizes := range t.Sizes {
+		for _, size := range sizes {
+			names = append(names, size.When...)
+		}
 	}
 	for i, name := range names {
 		names[i] = strings.TrimLeft(name, "!+-")

@@ -33,7 +33,7 @@ func mustLoad(t *testing.T, name string) *subject {
 	return s
 }
 
-// bound is how far the model may be from llc on one probe: a register copy, or a quarter of a long
+// bound is how far the model may be from llc on one probe: a register copy or a byte, or a quarter of a long
 // sequence, whose length depends on its constants.
 func bound(p probe) float64 { return max(1, p.llc/4) }
 
@@ -42,6 +42,10 @@ func disagreements(t *testing.T, s *subject) map[string]float64 {
 	t.Helper()
 	probes, _ := s.probes()
 	require.NoError(t, s.measure(t.Context(), probes))
+	return beyondBounds(s, probes)
+}
+
+func beyondBounds(s *subject, probes []probe) map[string]float64 {
 	found := map[string]float64{}
 	for _, p := range probes {
 		name := fmt.Sprintf("%s on %v", s.describe(p.line), p.on)
@@ -83,17 +87,19 @@ func unexpected(found, recorded map[string]float64) map[string]float64 {
 	return found
 }
 
-// With EQSAT_UPDATE set, it records what it finds instead.
+// holdToRecord fails on what is unexpected. With EQSAT_UPDATE set, it records what was found instead.
+func holdToRecord(t *testing.T, name string, found map[string]float64) {
+	t.Helper()
+	if os.Getenv("EQSAT_UPDATE") != "" {
+		record(t, name, found)
+	}
+	assert.Empty(t, unexpected(found, known(t, name)), "llc's count less the model's price")
+}
+
 func TestPricesHoldToLLC(t *testing.T) {
 	needLLVM22(t)
 	for _, name := range targets.RealNames() {
-		t.Run(name, func(t *testing.T) {
-			found := disagreements(t, mustLoad(t, name))
-			if os.Getenv("EQSAT_UPDATE") != "" {
-				record(t, name, found)
-			}
-			assert.Empty(t, unexpected(found, known(t, name)), "llc's count less the model's price")
-		})
+		t.Run(name, func(t *testing.T) { holdToRecord(t, name, disagreements(t, mustLoad(t, name))) })
 	}
 }
 

@@ -1,6 +1,6 @@
 // Calibrate holds the targets' prices to llc.
 //
-// For each machine it compiles every line on every type, and lists the lines that it cannot build.
+// For each machine it compiles every line on every type and at every size, and lists the lines that it cannot build.
 // It then optimizes generated functions, fits prices to what llc makes of one set of them, checks the
 // listed and the fitted prices on another, and lists the worst disagreements. Given files of IR, it
 // checks on those instead.
@@ -65,6 +65,9 @@ func (s settings) report(ctx context.Context, w io.Writer, subject *subject) err
 	if err := s.reportPatterns(ctx, w, subject); err != nil {
 		return err
 	}
+	if err := s.reportSizes(ctx, w, subject); err != nil {
+		return err
+	}
 	latencies, err := subject.latencies(ctx)
 	if err != nil {
 		return err
@@ -115,21 +118,26 @@ func (s settings) reportPatterns(ctx context.Context, w io.Writer, subject *subj
 	if err := subject.measure(ctx, probes); err != nil {
 		return err
 	}
-	target := subject.model.Target
-	place := func(line *targets.Instruction) string {
-		number := 1 + strings.Count(string(target.File.Text[:line.Offset]), "\n")
-		return fmt.Sprintf("%s:%d: %s", target.File.Name, number, subject.describe(line))
-	}
 	exact := len(probes) - len(worst(probes, len(probes)))
 	fmt.Fprintf(w, "  patterns: %d of %d priced exactly; %d more need other features (see -mcpu)\n",
-		exact, len(probes), len(target.Instructions)-len(subject.lines))
-	for _, p := range worst(probes, s.worst) {
-		fmt.Fprintf(w, "    %s on %v: model %g, llc %g\n", place(p.line), p.on, p.model, p.llc)
-	}
+		exact, len(probes), len(subject.model.Target.Instructions)-len(subject.lines))
+	subject.listWorst(w, probes, s.worst)
 	for _, line := range unbuilt {
-		fmt.Fprintf(w, "    %s: not checked, since no function could be built for it\n", place(line))
+		fmt.Fprintf(w, "    %s: not checked, since no function could be built for it\n", subject.place(line))
 	}
 	return nil
+}
+
+func (s *subject) listWorst(w io.Writer, probes []probe, n int) {
+	for _, p := range worst(probes, n) {
+		fmt.Fprintf(w, "    %s on %v: model %g, llc %g\n", s.place(p.line), p.on, p.model, p.llc)
+	}
+}
+
+func (s *subject) place(line *targets.Instruction) string {
+	file := s.model.Target.File
+	number := 1 + strings.Count(string(file.Text[:line.Offset]), "\n")
+	return fmt.Sprintf("%s:%d: %s", file.Name, number, s.describe(line))
 }
 
 func (s settings) reportRewrites(w io.Writer, rewrites []rewrite, estimates []estimate) {

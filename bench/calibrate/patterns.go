@@ -69,9 +69,20 @@ func pricedAs(legal ir.Type) []ir.Type {
 	}
 }
 
-// measure prices each probe and compiles it. From both figures it takes those of a frame: the same
-// function without the line's work.
+// A meter counts the instructions or the bytes of each function of a module.
+type meter struct {
+	count    func(ctx context.Context, module []byte) (map[string]int, error)
+	unit     float64 // what it counts for a price of 1
+	unpriced int     // and for each instruction that is [unpriced]
+}
+
 func (s *subject) measure(ctx context.Context, probes []probe) error {
+	return s.measureBy(ctx, probes, meter{s.compiler.Count, 1, 1})
+}
+
+// measureBy prices each probe and compiles it. From both figures it takes those of a frame: the same
+// function without the line's work.
+func (s *subject) measureBy(ctx context.Context, probes []probe, m meter) error {
 	var module irtext.Builder
 	names := map[string]string{} // of the functions, by their text
 	add := func(program *instance.Instance) string {
@@ -86,11 +97,11 @@ func (s *subject) measure(ctx context.Context, probes []probe) error {
 	whole, frames := make([]string, len(probes)), make([]string, len(probes))
 	for i, p := range probes {
 		whole[i], frames[i] = add(p.program), add(frameOf(p.program))
-		probes[i].model = pricer.Price(s.model, &p.program.Program)
+		probes[i].model = m.unit * pricer.Price(s.model, &p.program.Program)
 	}
-	counts, err := s.compiler.Count(ctx, []byte(module.String()))
+	counts, err := m.count(ctx, []byte(module.String()))
 	for i, p := range probes {
-		probes[i].llc = float64(counts[whole[i]] - counts[frames[i]] - unpriced(p.program))
+		probes[i].llc = float64(counts[whole[i]] - counts[frames[i]] - m.unpriced*unpriced(p.program))
 	}
 	return err
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
 	"github.com/eqsat-go/eqsat/ir"
@@ -10,7 +11,7 @@ import (
 
 // The constants that stand for a set, those first that LLVM is least likely to treat specially.
 var (
-	sampleInts   = []int64{7, 3, -8, 1000, 0x70000, 0x12345, 0x12345678_9abcdef1, 64, 40, -1, 0}
+	sampleInts   = []int64{7, 3, -8, 1000, 0x70000, 0x12345, 0x12345678_9abcdef1, 64, 40, 0x7000, -1, 0, 1}
 	sampleFloats = []float64{3, 100.5, 0.100006103515625, 4, 0}
 	sampleSizes  = []int64{1000, 4, 8, 2, 16, 1} // of the element of a getelementptr
 	sampleLanes  = []int64{1, 0}
@@ -20,11 +21,24 @@ var (
 // sample returns a constant for a constant variable of a line.
 func (s *subject) sample(line *targets.Instruction, variable *pattern.Term, of ir.Type) (ir.Constant, bool) {
 	for _, c := range samples(line, variable, of) {
-		if variable.Form == "" || s.model.Target.Constants[variable.Form].Has(c) {
+		if s.takes(line, variable, c) && !s.hasEarlierSize(line, variable, c) {
 			return c, true
 		}
 	}
 	return ir.Constant{}, false
+}
+
+func (s *subject) takes(line *targets.Instruction, variable *pattern.Term, c ir.Constant) bool {
+	set := s.model.Target.SetOf(line, variable)
+	return set == nil || set.Has(c)
+}
+
+// hasEarlierSize reports whether a line is there at another size too, which is for a set that has a constant.
+func (s *subject) hasEarlierSize(line *targets.Instruction, variable *pattern.Term, c ir.Constant) bool {
+	name := line.Scope.Variables[variable.Variable].Name
+	return slices.ContainsFunc(s.lines[:slices.Index(s.lines, line)], func(other *targets.Instruction) bool {
+		return other.Pattern == line.Pattern && other.Size.Constants[name] != nil && s.takes(other, variable, c)
+	})
 }
 
 func samples(line *targets.Instruction, variable *pattern.Term, of ir.Type) (all []ir.Constant) {

@@ -16,6 +16,7 @@ import (
 // A subject is a machine, as the model and as LLVM know it.
 type subject struct {
 	machine  pipeline.Machine
+	features targets.Features
 	model    *cost.Model
 	compiler machine.Compiler
 	opt      llvmtool.Tool
@@ -51,13 +52,8 @@ func newSubject(target *targets.Target, m targets.Machine, cpu string) (s *subje
 	chosen := *target
 	chosen.Machines = []targets.Machine{m}
 	s = &subject{machine: pipeline.Machine{Custom: &chosen}}
-	features := target.Features(m.Features...)
-	s.model = cost.NewModel(target, features)
-	for _, line := range target.Instructions {
-		if line.When.Holds(features) {
-			s.lines = append(s.lines, line)
-		}
-	}
+	s.features = target.Features(m.Features...)
+	s.model, s.lines = cost.NewModel(target, s.features), target.Select(s.features)
 	for _, t := range s.model.Legal() {
 		if t.IsInt() && !t.IsVector() && t.Bits > s.address.Bits {
 			s.address = t

@@ -5,6 +5,7 @@ import (
 
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
@@ -14,14 +15,15 @@ import (
 //
 // It keeps its memory between calls, and serves one goroutine. The zero value is ready to use.
 type Carrier struct {
-	filter *Filter
-	whole  *code.Program
-	edit   func() *ir.Edit // so far, or nil
-	guards guards
-	users  code.Users
-	clamps []bool // by value; see [Carrier.findClamps]
-	takers []taker
-	walk   walk
+	filter  *Filter
+	whole   *code.Program
+	edit    func() *ir.Edit // so far, or nil
+	guards  guards
+	users   code.Users
+	clamps  []bool // by value; see [Carrier.findClamps]
+	rebased []bool // by value: addresses that [Carrier.ShareBases] has dealt with
+	takers  []taker
+	walk    walk
 
 	before, after code.Program // of the proposal at hand
 	sample        code.Program
@@ -37,6 +39,7 @@ type taker struct {
 // Start turns to a function's whole program. Only the instructions that extraction left intact may change.
 func (c *Carrier) Start(filter *Filter, whole *code.Program, edit func() *ir.Edit) {
 	c.filter, c.whole, c.edit = filter, whole, edit
+	c.rebased = scratch.Zeroed(c.rebased, len(whole.Values))
 }
 
 func (c *Carrier) isIntact(v ir.ValueID) bool { return c.edit() == nil || c.edit().IsIntact(v) }
@@ -109,3 +112,6 @@ func (c *Carrier) propose(price, newPrice float64, offer func(Extraction)) {
 // carryPrice is what it costs to carry one more value into a block. It takes no instruction by itself,
 // but often a copy, a saved register or a spill.
 const carryPrice = 0.5
+
+// savedRegisterPrice is the same where size counts: the bytes that save a register and restore it.
+const savedRegisterPrice = 4 * oneByte

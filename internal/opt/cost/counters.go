@@ -10,10 +10,11 @@ import (
 
 // Pinned marks the values that must stay as they are: a loop's counters, with all that is affine in them.
 // llc's strength reduction rewrites those to suit its addressing modes, whatever form they come in, so
-// no price of theirs would hold. It reuses the memory of pinned.
+// no price of theirs would hold. Where size counts, changing them gains more than it loses, and none is marked.
+// It reuses the memory of pinned.
 func (m *Model) Pinned(p *code.Program, pinned []bool) []bool {
 	pinned = scratch.Zeroed(pinned, len(p.Values))
-	for i := 0; m.Target.RewritesCounters && i < len(p.Values); i++ {
+	for i := 0; m.Target.RewritesCounters && !isForSize(p.Function) && i < len(p.Values); i++ {
 		v := &p.Values[i]
 		if v.IsInstruction() && p.Flow.LoopDepth(v.Block) > 0 {
 			pinned[i] = isCounter(p, code.Ref(i)) || isAffine(p, v, pinned)

@@ -46,7 +46,7 @@ func (f *Filter) isImmediate(context *code.Context, id code.ConstantID) bool {
 		plain := probe{label: code.Bare(op, typ), types: [code.MaxOperands]code.TypeID{typ, typ}}
 		immediate := plain
 		immediate.constants[1] = id
-		return f.price(context, immediate) <= f.price(context, plain)
+		return f.price(context, immediate) <= f.price(context, plain)+oneByte // as a short immediate adds under optsize
 	})
 }
 

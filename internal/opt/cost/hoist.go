@@ -61,12 +61,15 @@ func (s *survey) raise(kin egraph.ID, compare *code.Value) {
 	}
 }
 
-// hoistPair lists the dominator of two duplicates. It keeps work out of a loop, and off a path that does
-// without it unless only size counts.
+// hoistPair lists the dominator of two duplicates. Unless only size counts, it keeps work out of a loop,
+// and off a path that does without it.
 func (s *survey) hoistPair(kin egraph.ID, a, b *code.Value) {
 	f, flow := s.program.Function, s.program.Flow
 	above := commonDominator(flow, a.Block, b.Block, reach(f))
-	if above == ir.NoBlock || flow.LoopDepth(above) > min(flow.LoopDepth(a.Block), flow.LoopDepth(b.Block)) {
+	if above == ir.NoBlock {
+		return
+	}
+	if !isForSize(f) && flow.LoopDepth(above) > min(flow.LoopDepth(a.Block), flow.LoopDepth(b.Block)) {
 		return
 	}
 	end := f.Blocks[above].End - 1

@@ -20,6 +20,7 @@ import (
 type Model struct {
 	Target *targets.Target
 
+	isSized   bool // prices are bytes, by the target's sizes
 	legal     []ir.Type
 	byRoot    [targets.MaxForms][ir.NumOps][]*tile // by the result's form and the root's operator
 	chains    [targets.MaxForms][]*tile            // those that make the form from another
@@ -46,16 +47,13 @@ type tile struct {
 
 // NewModel selects a target's instructions for a set of features.
 func NewModel(target *targets.Target, features targets.Features) *Model {
-	m := &Model{Target: target}
+	m := &Model{Target: target, isSized: features[targets.OptSize] && len(target.Sizes) > 0}
 	for _, legal := range target.Legal {
 		if legal.When.Holds(features) {
 			m.legal = append(m.legal, legal.Types...)
 		}
 	}
-	for _, source := range target.Instructions {
-		if !source.When.Holds(features) {
-			continue
-		}
+	for _, source := range target.Select(features) {
 		switch in := m.prepare(source); {
 		case in.Pattern.Kind == pattern.Variable:
 			m.chains[in.Form] = append(m.chains[in.Form], in)
@@ -108,7 +106,7 @@ func (m *Model) prepare(source *targets.Instruction) *tile {
 		in.unsigned = append(in.unsigned, v.Form == targets.Unsigned || v.Form == "" && isUnderSign)
 	}
 	for _, n := range in.shape.Nodes {
-		in.sets = append(in.sets, m.Target.Constants[n.Form])
+		in.sets = append(in.sets, m.Target.SetOf(source, n.Term))
 		in.binds = in.binds || n.Kind != pattern.Operation || n.Flags != 0 || n.Op == ir.ICmp || n.Op == ir.FCmp
 	}
 	for _, restriction := range in.Scope.Types {
@@ -118,6 +116,13 @@ func (m *Model) prepare(source *targets.Instruction) *tile {
 	in.plain = len(in.shape.Nodes) == 1 && len(in.shape.Variables) == len(in.Pattern.Args)
 	return in
 }
+
+// oneByte is a price under optsize.
+const oneByte = 1.0 / targets.BytesPerInstruction
+
+// IsDoubtful reports whether a saving is within the model's error. That is so of a single byte, since
+// the size of an instruction depends on its registers.
+func (m *Model) IsDoubtful(saving float64) bool { return m.isSized && 0 < saving && saving <= oneByte }
 
 // Legal returns the types that fit one register.
 func (m *Model) Legal() []ir.Type { return slices.Clone(m.legal) }

@@ -25,11 +25,11 @@ func (c *Carrier) CopyOffsets(offer func(Extraction)) {
 	c.users.Index(p)
 	escapes := func(u code.User) bool { return u.Value != code.None || p.Uses[u.Index].Consumer != ir.Load }
 	c.eachValue(func(address *code.Value, takers []taker) {
-		users := c.users.Of(takers[0].value)
+		users, isRebased := c.users.Of(takers[0].value), c.rebased[takers[0].value]
 		if len(takers) == len(users) { // the first keeps the instruction from going dead
 			takers = takers[1:]
 		}
-		if slices.ContainsFunc(users, escapes) && c.isIntact(address.Source) {
+		if slices.ContainsFunc(users, escapes) && c.isIntact(address.Source) && !isRebased {
 			c.copyOffset(address, takers, offer)
 		}
 	})
@@ -44,8 +44,12 @@ func isOffset(p *code.Program, v *code.Value) bool {
 func (c *Carrier) isSavedArgument(use code.Use) bool {
 	p, f := c.whole, c.whole.Function
 	address := &p.Values[use.Value]
-	isOnStack := f.Instrs[p.Values[address.Args[0]].Source].Op == ir.Alloca
-	return isCall(f.Instrs[use.User]) && !isOnStack && !c.walk.isClear(f, p.Flow, address.Source, use.User)
+	return isCall(f.Instrs[use.User]) && !isOnStack(p, &p.Values[address.Args[0]]) &&
+		!c.walk.isClear(f, p.Flow, address.Source, use.User)
+}
+
+func isOnStack(p *code.Program, pointer *code.Value) bool {
+	return p.Function.Instrs[pointer.Source].Op == ir.Alloca
 }
 
 func (c *Carrier) copyOffset(address *code.Value, takers []taker, offer func(Extraction)) {
@@ -68,6 +72,10 @@ func (c *Carrier) copyOffset(address *code.Value, takers []taker, offer func(Ext
 		c.redirect(t, old, now)
 	}
 	if now != code.None {
-		c.propose(c.price(&c.before)+moves+carryPrice, c.price(&c.after), offer)
+		carrying := carryPrice
+		if isForSize(c.whole.Function) {
+			carrying = savedRegisterPrice
+		}
+		c.propose(c.price(&c.before)+moves+carrying, c.price(&c.after), offer)
 	}
 }

@@ -142,7 +142,7 @@ func (m *Models) features(attributes *ir.Attributes) []string {
 		features = append(features, m.architecture)
 	}
 	if attributes.OptSize || attributes.MinSize {
-		features = append(features, "optsize")
+		features = append(features, targets.OptSize)
 	}
 	if attributes.MinSize {
 		features = append(features, "minsize")

@@ -123,15 +123,16 @@ func (w *worker) proposeCarrying(task *Task, edit func() *ir.Edit, decide func(P
 		}
 	}
 	w.carrier.Start(w.selector.Filter(task.Model), task.Program, edit)
+	take(rules.ShareBases, w.carrier.ShareBases)
 	take(rules.CopyOffsets, w.carrier.CopyOffsets)
 	take(rules.ShareConstants, w.carrier.ShareConstants)
 	take(rules.CountDown, w.carrier.CountDown)
 }
 
-// accepts reports whether a proposal has a new form that slows no loop and suits every witness,
-// and plans its lowering.
+// accepts reports whether a proposal has a new form whose saving is not in doubt, that slows no loop
+// and that suits every witness, and plans its lowering.
 func (w *worker) accepts(model *cost.Model, p Proposal) bool {
-	if p.After == nil || w.recurrences.Lengthens(model, p.Before, p.After) {
+	if p.After == nil || model.IsDoubtful(p.Price-p.NewPrice) || w.recurrences.Lengthens(model, p.Before, p.After) {
 		return false
 	}
 	for _, witness := range w.Models.Witnesses() {

@@ -126,6 +126,7 @@ func TestOutlinedFunctionsAreJudgedTogether(t *testing.T) {
 		"two,two,one":      {Kept, Kept, Unchanged},
 		"one,wide two,one": {Kept, Longer, Unchanged},
 		"two,two,wide two": {Longer, Longer, Unchanged}, // a function that did not change lost more
+		"one,one,two":      {Longer, Longer, Unchanged}, // it lost less, but none may be longer
 	} {
 		t.Run(together, func(t *testing.T) {
 			input := []string{"three", "three", "one"}
@@ -138,4 +139,21 @@ func TestOutlinedFunctionsAreJudgedTogether(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestWhoSharedASequenceIsBlamedForItsLoss(t *testing.T) {
+	code := func(instructions ...string) machine.Code { return machine.Code{Instructions: instructions} }
+	judge := NewJudge(parse(t, module("minsize", "one", "one", "one", "one", "one")), Settings{})
+	judge.best = machine.Module{
+		"OUTLINED_FUNCTION_0": code("a", "b"), "OUTLINED_FUNCTION_1": code("c", "d"),
+		"f0": code("bl OUTLINED_FUNCTION_0", "b OUTLINED_FUNCTION_1"),
+		"f1": code("bl OUTLINED_FUNCTION_0"), "f2": code("bl OUTLINED_FUNCTION_1"),
+	}
+	together := machine.Module{ // the sequence that is left has another number
+		"OUTLINED_FUNCTION_0": code("c", "d"),
+		"f0":                  code("a", "b", "b OUTLINED_FUNCTION_0"),
+		"f1":                  code("e"), "f2": code("bl OUTLINED_FUNCTION_0"),
+	}
+	assert.Equal(t, []int{1}, judge.suspects(0, []int{1, 2, 3}, together))
+	assert.Equal(t, []int{2, 3}, judge.suspects(4, []int{1, 2, 3}, together), "with no clue, the later half")
 }

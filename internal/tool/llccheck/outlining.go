@@ -2,6 +2,8 @@ package llccheck
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/tool/machine"
 )
@@ -17,8 +19,8 @@ func isOutlined(module machine.Module) bool {
 	return false
 }
 
-// confirmTogether compiles what is left of a candidate, and undoes the functions that lose there,
-// until none does. If the module as a whole has then grown, it undoes them all.
+// confirmTogether compiles what is left of a candidate, and undoes the functions that lose there or
+// that make another longer, until none does. If the module as a whole has then grown, it undoes them all.
 // It returns the code of what remains.
 func (j *Judge) confirmTogether(ctx context.Context, c Candidate) (machine.Module, error) {
 	for len(j.changedBy(c)) > 0 {
@@ -28,6 +30,7 @@ func (j *Judge) confirmTogether(ctx context.Context, c Candidate) (machine.Modul
 		}
 		switch {
 		case j.undoLosses(ctx, c, together):
+		case j.undoHarm(c, together):
 		case together.Bytes() > j.best.Bytes():
 			j.undoAll(c, together)
 		default:
@@ -45,4 +48,51 @@ func (j *Judge) undoAll(c Candidate, together machine.Module) {
 		v.Outcome, v.ByBytes, v.Before.Bytes, v.After.Bytes = Longer, true, j.best.Bytes(), together.Bytes()
 		j.undo(c, i, v)
 	}
+}
+
+// undoHarm finds the functions that are longer than in the input by the changes of others. It undoes the
+// likeliest causes, with the sizes of the function that they harmed, and reports whether there were any.
+func (j *Judge) undoHarm(c Candidate, together machine.Module) (isHarmed bool) {
+	changed := j.changedBy(c)
+	for victim := range j.module.Definitions {
+		v := j.compare(victim, j.input, together)
+		if v.Outcome != Longer {
+			continue
+		}
+		isHarmed = true
+		for _, i := range j.suspects(victim, changed, together) {
+			j.undo(c, i, v)
+		}
+	}
+	return isHarmed
+}
+
+// suspects returns at least one of the changed functions, as the cause of another's growth. They are those
+// that call some outlined sequence more or less often than they did, and it does too.
+// Failing that, they are the later half of them all.
+func (j *Judge) suspects(victim int, changed []int, together machine.Module) []int {
+	own := j.shifted(victim, together)
+	found := slices.DeleteFunc(slices.Clone(changed), func(function int) bool {
+		for sequence := range j.shifted(function, together) {
+			if own[sequence] != 0 {
+				return false
+			}
+		}
+		return true
+	})
+	if len(found) == 0 {
+		return changed[len(changed)/2:]
+	}
+	return found
+}
+
+// shifted returns the change in a function's calls of each outlined sequence, where there is one.
+func (j *Judge) shifted(function int, together machine.Module) map[string]int {
+	name := j.module.Definitions[function].Name
+	calls := together.OutlinedCalls(name)
+	for sequence, count := range j.best.OutlinedCalls(name) {
+		calls[sequence] -= count
+	}
+	maps.DeleteFunc(calls, func(_ string, change int) bool { return change == 0 })
+	return calls
 }

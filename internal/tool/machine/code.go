@@ -47,6 +47,20 @@ func (m Module) Bytes() (total int) {
 // IsOutlined reports whether a name is one that LLVM's outliner gave to the code that it took out of others.
 func IsOutlined(name string) bool { return strings.HasPrefix(name, "OUTLINED_FUNCTION_") }
 
+// OutlinedCalls counts a function's calls of each outlined sequence. The outliner numbers those afresh in each
+// module, so they go by their instructions.
+func (m Module) OutlinedCalls(function string) map[string]int {
+	calls := map[string]int{}
+	for _, instruction := range m[unescaped(function)].Instructions {
+		// Mach-O puts an underscore before a symbol.
+		callee := strings.TrimPrefix(instruction[strings.LastIndexByte(instruction, ' ')+1:], "_")
+		if IsOutlined(callee) {
+			calls[strings.Join(m[callee].Instructions, "\n")]++
+		}
+	}
+	return calls
+}
+
 func unescaped(name string) string { return strings.TrimPrefix(name, "\x01") }
 
 // A Generator is one of LLVM's code generators, such as llc or clang's.

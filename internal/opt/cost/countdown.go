@@ -141,8 +141,9 @@ func (c *Carrier) isCountable(loop *countedLoop) bool {
 		return false
 	}
 	// With either flag, the counter is poison before it comes round, and the branch on it is undefined.
+	// llc sees that too, and needs no help where the stride is one.
 	if p.Function.Instrs[p.Values[loop.step].Source].Flags&(ir.NUW|ir.NSW) != 0 {
-		return true
+		return loop.shift > 0
 	}
 	from, to := loop.ends()
 	header := p.Values[loop.phi].Block

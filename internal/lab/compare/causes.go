@@ -77,6 +77,9 @@ type examiner struct {
 	saturation pipeline.Saturation
 }
 
+// Unwatched implements [pipeline.Engine].
+func (e *examiner) Unwatched() pipeline.Engine { return e }
+
 // Propose implements [pipeline.Engine].
 func (e *examiner) Propose(ctx context.Context, task *pipeline.Task, _ func(pipeline.Proposal) bool) saturate.Limit {
 	f := e.losers[task.Program.Function.Definition.Name]

@@ -57,6 +57,9 @@ func NewCombiner(strategy *Strategy) *Combiner {
 // its neighbours, and one that frees a value may matter further off.
 const maxPasses = 8
 
+// Unwatched implements [pipeline.Engine].
+func (c *Combiner) Unwatched() pipeline.Engine { return c }
+
 // Propose implements [pipeline.Engine].
 func (c *Combiner) Propose(
 	ctx context.Context, task *pipeline.Task, decide func(pipeline.Proposal) bool,

@@ -1,11 +1,9 @@
 package cost
 
 import (
-	"math"
 	"slices"
 
 	"github.com/eqsat-go/eqsat/extract"
-	"github.com/eqsat-go/eqsat/internal/opt/effort"
 )
 
 // A Bias tilts extraction towards forms that the model would pass over. It is for a caller that compiles
@@ -37,30 +35,9 @@ func (c *cover) surcharge(m matchedNode) float64 {
 	return restlessness + float64(b.Surcharge)*c.program.Weights[m.block]*c.unit/quarters
 }
 
-// biased returns the form of a region that costs least with its surcharges, whatever its price.
-func (s *Selector) biased(m *Model, r *Region, e *effort.Effort) Extraction {
-	c, price := &s.cover, s.Price(m, &r.Program)
-	found := Extraction{Before: &r.Program, Price: price, NewPrice: price}
-	if math.IsInf(price, 1) || !c.build(m, r) {
-		return found
-	}
-	steps := e.Steps.For(c.problem.NumNodes())
-	for range maxRepairs + 1 {
-		options := extract.Options{Steps: max(steps, 1), Start: c.start, Grain: c.unit / quarters}
-		result := s.solver.Solve(&c.problem, options)
-		steps -= result.Steps
-		changes := func(class extract.Class) bool { return c.options[result.Choice[class]].changes }
-		if !result.Found || !slices.ContainsFunc(result.Order, changes) {
-			break
-		}
-		wrong, _ := s.emitter.emit(c, result, &s.best)
-		if wrong == nil {
-			found.After, found.NewPrice = &s.best, s.Price(m, &s.best)
-			break
-		}
-		for _, option := range wrong {
-			c.problem.Forbid(option)
-		}
-	}
-	return found
+// isChange reports whether a choice does anything that the input does not.
+func (c *cover) isChange(result extract.Result) bool {
+	return slices.ContainsFunc(result.Order, func(class extract.Class) bool {
+		return c.options[result.Choice[class]].changes
+	})
 }

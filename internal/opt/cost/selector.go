@@ -77,33 +77,34 @@ const maxRepairs = 3
 // Prices are whole quarters of an instruction; what is left over counts changed nodes.
 const quarters = 4
 
+// cheapest returns the best form of a region. Under a restless bias, that is the one which costs least with its
+// surcharges, whatever its price.
 func (s *Selector) cheapest(m *Model, r *Region, e *effort.Effort) Extraction {
-	if s.cover.bias.Restless {
-		return s.biased(m, r, e)
-	}
-	c, price := &s.cover, s.Price(m, &r.Program)
+	c, price, isRestless := &s.cover, s.Price(m, &r.Program), s.cover.bias.Restless
 	found := Extraction{Before: &r.Program, Price: price, NewPrice: price, Optimal: true, Bound: price}
-	if price == 0 || math.IsInf(price, 1) || !c.build(m, r) {
+	if price == 0 && !isRestless || math.IsInf(price, 1) || !c.build(m, r) {
 		return found
 	}
+	found.Bound = 0
 	steps := e.Steps.For(c.problem.NumNodes()) // for all the searches together
 	for repair := 0; repair <= maxRepairs; repair++ {
 		result := s.solver.Solve(&c.problem, extract.Options{
 			Steps: max(steps, 1), Start: c.start,
-			Cutoff: found.NewPrice * c.unit, HasCutoff: true, Grain: c.unit / quarters,
+			Cutoff: found.NewPrice * c.unit, HasCutoff: !isRestless, Grain: c.unit / quarters,
 		})
 		steps -= result.Steps
-		if repair == 0 {
-			found.Bound = min(price, math.Floor(result.Bound/c.unit*quarters)/quarters)
+		if repair == 0 && !isRestless {
+			found.Bound = math.Floor(result.Bound/c.unit*quarters) / quarters
 		}
-		if !result.Found {
+		if !result.Found || isRestless && !c.isChange(result) {
 			break
 		}
 		wrong, unselected := s.emitter.emit(c, result, &s.trial)
 		if wrong == nil {
 			s.consider(m, &found)
 		}
-		if wrong == nil && (unselected == nil || steps <= 0 || found.NewPrice*c.unit <= result.Cost) {
+		mayGain := unselected != nil && steps > 0 && result.Cost < found.NewPrice*c.unit && !isRestless
+		if wrong == nil && !mayGain {
 			break
 		}
 		for _, option := range append(wrong, unselected...) {
@@ -115,10 +116,10 @@ func (s *Selector) cheapest(m *Model, r *Region, e *effort.Effort) Extraction {
 	return found
 }
 
-// consider takes the program on trial if it is the cheapest so far.
+// consider takes the program on trial if it is the cheapest so far, or if the bias is restless.
 func (s *Selector) consider(m *Model, found *Extraction) {
 	price := s.Price(m, &s.trial)
-	if price < found.NewPrice {
+	if price < found.NewPrice || s.cover.bias.Restless {
 		s.best, s.trial = s.trial, s.best
 		found.After, found.NewPrice = &s.best, price
 	}

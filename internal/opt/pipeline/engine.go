@@ -32,6 +32,8 @@ type Engine interface {
 	// Propose offers each region to decide, which says whether its new form is taken.
 	// It returns a budget that held the rules back, if one did.
 	Propose(ctx context.Context, task *Task, decide func(Proposal) bool) saturate.Limit
+	// Unwatched returns the engine that this one takes notes on, or else this one.
+	Unwatched() Engine
 }
 
 // Saving returns how much an engine could take off a task's price.

@@ -41,23 +41,18 @@ func (r *pinningRules) Essential(f *ir.Function, v ir.ValueID) ir.Flags {
 
 // rewriteKeepingFastMath rewrites the parsed function until no instruction loses a fast-math flag.
 func (w *worker) rewriteKeepingFastMath(ctx context.Context, pass pass, blank Outcome) (Outcome, error) {
-	// An engine that watches saturation must not record the passes that are thrown away.
-	if watcher, ok := pass.engine.(interface{ unwatched() Engine }); ok && watcher.unwatched() != pass.engine {
-		rehearsal := pass
-		rehearsal.engine = new(Saturation)
-		if _, err := w.rewriteKeepingFastMath(ctx, rehearsal, blank); err != nil {
-			return blank, err
-		}
-	}
+	engine := pass.engine
+	pass.engine = engine.Unwatched() // nobody must take note of the passes that are thrown away
 	for {
 		outcome := blank
 		lostFastMath, err := w.rewrite(ctx, pass, &outcome)
-		if err != nil || lostFastMath == nil {
+		switch {
+		case err != nil, lostFastMath == nil && pass.engine == engine:
 			return outcome, err
+		case lostFastMath == nil:
+			pass.engine = engine
+		default:
+			pass.rules.pin(lostFastMath)
 		}
-		pass.rules.pin(lostFastMath)
 	}
 }
-
-// unwatched returns the saturation itself, also when called on an engine that embeds it.
-func (s *Saturation) unwatched() Engine { return s }

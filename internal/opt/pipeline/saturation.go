@@ -41,6 +41,9 @@ func (s *Saturation) Propose(ctx context.Context, task *Task, decide func(Propos
 	return limit
 }
 
+// Unwatched implements [Engine], also for those that embed a Saturation to watch it.
+func (s *Saturation) Unwatched() Engine { return s }
+
 // rehearse returns what an effort would propose, and how much that would save.
 func (s *Saturation) rehearse(
 	ctx context.Context, task *Task, e *effort.Effort,

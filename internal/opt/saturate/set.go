@@ -149,7 +149,7 @@ func (s *Set) compileSearches() (err error) {
 		s.searches = append(s.searches, found)
 	}
 	for _, r := range s.Rewrites {
-		if r.From == r.Right && r.Scope.Mirrors(r.Left, r.Right) && r.Conditions == nil {
+		if r.From == r.Right && r.Conditions == nil && r.Scope.Mirrors(r.Left, r.Right) {
 			continue // the other direction has the same matches
 		}
 		family := s.familyOf(r.Rule)

@@ -3,6 +3,8 @@ package egraph
 import (
 	"cmp"
 	"slices"
+
+	"github.com/eqsat-go/eqsat/internal/scratch"
 )
 
 // An Analysis keeps a fact of type T about every class, such as its constant
@@ -115,7 +117,7 @@ func (f *factsOf[T]) added(g *Graph, n NodeID) {
 func extended[T any](s []T, n NodeID) []T {
 	var blank T
 	for len(s) <= int(n) {
-		s = append(roomy(s), blank)
+		s = append(scratch.Roomy(s), blank)
 	}
 	return s
 }
@@ -123,7 +125,7 @@ func extended[T any](s []T, n NodeID) []T {
 func (f *factsOf[T]) enqueue(class ID) {
 	if len(f.queued) > 0 && !f.queued[class] {
 		f.queued[class] = true
-		f.changed = append(roomy(f.changed), class)
+		f.changed = append(scratch.Roomy(f.changed), class)
 	}
 }
 

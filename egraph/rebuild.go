@@ -1,6 +1,10 @@
 package egraph
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/eqsat-go/eqsat/internal/scratch"
+)
 
 // Rebuild restores the invariants after unions: it merges the classes of nodes
 // that have become alike, and brings analyses up to date. Its cost depends on
@@ -60,7 +64,7 @@ func (g *Graph) supervise(r *Runner) {
 func (g *Graph) outdate(n NodeID) {
 	if len(g.analyses) > 0 && !g.links[n].outdated {
 		g.links[n].outdated = true
-		g.outdated = append(roomy(g.outdated), n)
+		g.outdated = append(scratch.Roomy(g.outdated), n)
 	}
 }
 

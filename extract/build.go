@@ -149,7 +149,7 @@ func (b *builder) addNode(n Node) {
 	if b.loops == 0 { // no cycle passes this way, and an operand gives better bounds than a need
 		mid = len(g.edges)
 	}
-	g.nodes = append(g.nodes, node{
+	g.nodes = append(scratch.Roomy(g.nodes), node{
 		cost: from.cost, whole: b.whole(from.cost), source: n, class: int32(g.classes()), group: from.group,
 		lo: int32(lo), mid: int32(mid), hi: int32(len(g.edges)),
 	})

@@ -14,6 +14,8 @@ package extract
 import (
 	"fmt"
 	"math"
+
+	"github.com/eqsat-go/eqsat/internal/scratch"
 )
 
 // A Class is a set of interchangeable nodes. Classes are numbered from 0 as they are added.
@@ -79,7 +81,7 @@ func (p *Problem) AddNode(class Class, cost float64, operands ...Class) Node {
 	}
 	n, lo := Node(len(p.nodes)), len(p.operands)
 	p.operands = append(p.operands, operands...)
-	p.nodes = append(p.nodes, problemNode{
+	p.nodes = append(scratch.Roomy(p.nodes), problemNode{
 		cost: cost, class: class, older: p.newest[class],
 		group: absent, lo: int32(lo), hi: int32(len(p.operands)), need: absent,
 	})

@@ -2,14 +2,15 @@ package extract
 
 import (
 	"math"
-	"slices"
+
+	"github.com/eqsat-go/eqsat/internal/scratch"
 )
 
 var infinity = math.Inf(1)
 
 // filled returns n copies of value, in the memory of s if it has room.
 func filled[T any](s []T, n int, value T) []T {
-	s = slices.Grow(s[:0], n)[:n]
+	s = scratch.Resized(s, n)
 	for i := range s {
 		s[i] = value
 	}

@@ -43,7 +43,7 @@ func (c *constraints) reset(vars int) {
 }
 
 func (c *constraints) prepend(list *int32, item int32) {
-	c.links = append(c.links, link{item, *list})
+	c.links = append(scratch.Roomy(c.links), link{item, *list})
 	*list = int32(len(c.links) - 1)
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/extract"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 	"github.com/eqsat-go/eqsat/ir"
 	"github.com/eqsat-go/eqsat/targets"
 )
@@ -278,7 +279,7 @@ func (c *cover) addOption(h handle, o option, cost float64) {
 
 func (c *cover) record(h handle, o option, node extract.Node) {
 	o.demand = h
-	c.options = append(c.options, o)
+	c.options = append(scratch.Roomy(c.options), o)
 	if !o.changes {
 		c.start = append(c.start, node)
 	}

@@ -49,7 +49,7 @@ func (t *blockTable[Value]) ensure(number uint32, block ir.BlockID) (index int32
 		return index, false
 	}
 	index = int32(len(t.values))
-	t.values = append(t.values, *new(Value))
+	t.values = append(scratch.Roomy(t.values), *new(Value))
 	if t.first[number].index == 0 {
 		t.first[number], t.numbers = blockEntry{block, index}, append(t.numbers, number)
 		return index, true

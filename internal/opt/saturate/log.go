@@ -2,6 +2,7 @@ package saturate
 
 import (
 	"github.com/eqsat-go/eqsat/egraph"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 	"github.com/eqsat-go/eqsat/rules"
 )
 
@@ -38,7 +39,7 @@ func (l *log) add(a Application, matched []egraph.NodeID, idLimit int) {
 	first := len(l.matched)
 	l.matched = append(l.matched, matched...)
 	a.Matched, a.Iteration, a.EndNew = l.matched[first:], l.iteration, egraph.NodeID(idLimit)
-	l.applications = append(l.applications, a)
+	l.applications = append(scratch.Roomy(l.applications), a)
 	l.makers = append(l.makers, make([]int32, int(a.FirstNew)-len(l.makers))...)
 	for range a.EndNew - a.FirstNew {
 		l.makers = append(l.makers, int32(len(l.applications)))

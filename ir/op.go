@@ -226,4 +226,11 @@ func (op Op) AcceptsImmediate(first Type, c Constant) bool {
 }
 
 // Arity is the number of operands of a pure operator.
-func (op Op) Arity() int { return len(op.Info().Signature.Roles()) - 1 }
+func (op Op) Arity() int { return int(arities[op]) }
+
+var arities = func() (all [NumOps]uint8) {
+	for op := range all {
+		all[op] = uint8(len(operators[op].Signature.Roles()) - 1)
+	}
+	return all
+}()

@@ -75,7 +75,8 @@ func (c *cover) addConsumers(g *goal, u *code.Use) (covered bool) {
 		subject = u.Accessed
 	}
 	for _, t := range c.model.consumers[u.Consumer] {
-		if price := c.splitOf(subject).price(t); !math.IsNaN(price) {
+		price := c.splitOf(subject).price(t)
+		if t.below&^c.classes[g.class].operators == 0 && !math.IsNaN(price) {
 			found := c.addOccurrences(g, t, c.finder.FindUse(c.graph, t.shape, g.class), price)
 			covered = covered || found && t.plain
 		}

@@ -42,7 +42,7 @@ func (c *cover) stage(g goal) handle {
 
 func (c *cover) expandForm(g *goal) handle {
 	direct, chains := c.directly(g.class, g.block, g.form), c.model.chains[g.form]
-	if len(chains) == 0 {
+	if len(chains) == 0 || c.isImmediate(g.class, direct) {
 		return direct
 	}
 	if direct != impossible {
@@ -52,6 +52,15 @@ func (c *cover) expandForm(g *goal) handle {
 	}
 	c.addChains(g)
 	return g.result()
+}
+
+// isImmediate reports whether a demand is for a constant that has just been offered for nothing.
+func (c *cover) isImmediate(class egraph.ID, h handle) bool {
+	if h == impossible || c.graph.ConstantNode(class) == 0 {
+		return false
+	}
+	last := &c.options[len(c.options)-1]
+	return last.demand == h && last.price == 0
 }
 
 // isRegisterOnly reports whether the one chain that leads to a goal's form is a free one from a register.

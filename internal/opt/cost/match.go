@@ -22,7 +22,7 @@ type matcher struct {
 type membership struct {
 	set      *targets.ConstantSet
 	pool     *code.Pool
-	constant code.ConstantID
+	constant int // a whole word, since a key with padding is slow to hash
 }
 
 // A goal is a demand that is being given options. It joins the problem with the first of them.
@@ -87,7 +87,15 @@ func (c *cover) addTiles(g *goal, n egraph.NodeID) {
 	split, compares := c.splitOf(c.graph.TypeOf(subject)), label.Op == ir.ICmp || label.Op == ir.FCmp
 	// The two stages of a demand for a register share out the patterns that start with an involution.
 	staged, covered := g.form == targets.Register && c.graph.Views.IsInvolution(label), false
+	var below operatorSet
+	for _, operand := range c.graph.Operands(n) {
+		below |= c.classes[operand].operators
+	}
+	var best *tile // of the bare ones so far
 	for _, t := range c.model.byRoot[g.form][label.Op] {
+		if t.below&^below != 0 || best != nil && best.outdoes(t, split) && !t.Is(targets.Forced) {
+			continue
+		}
 		price := split.price(t)
 		otherPredicate := compares && !t.Pattern.Predicate.Set.Has(label.Predicate())
 		if math.IsNaN(price) || staged && t.plain != g.involutionOnly || otherPredicate {
@@ -98,6 +106,9 @@ func (c *cover) addTiles(g *goal, n egraph.NodeID) {
 			return
 		}
 		covered = covered || found && t.plain
+		if found && t.bare && best == nil {
+			best = t
+		}
 	}
 	covered = covered || compares && g.chained
 	if !covered && g.form == targets.Register && staged == g.involutionOnly {
@@ -106,7 +117,9 @@ func (c *cover) addTiles(g *goal, n egraph.NodeID) {
 		if !label.Op.Pure() { // a constant or a load that the target does not mention
 			price = 0
 		}
-		c.addOccurrences(g, t, c.finder.Find(c.graph, t.shape, n), price)
+		if best == nil || price < split.price(best) {
+			c.addOccurrences(g, t, c.finder.Find(c.graph, t.shape, n), price)
+		}
 	}
 }
 
@@ -284,7 +297,7 @@ func (c *cover) isAllOriginal(o *occurrence, block ir.BlockID) bool {
 }
 
 func (c *cover) isMember(set *targets.ConstantSet, constant code.ConstantID) bool {
-	key := membership{set, c.graph.Pool, constant}
+	key := membership{set, c.graph.Pool, int(constant)}
 	is, ok := c.members[key]
 	if !ok {
 		if c.members == nil {

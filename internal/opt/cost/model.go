@@ -43,6 +43,9 @@ type tile struct {
 	binds    bool                   // an occurrence needs more checks than its operators
 	constant bool                   // it loads one
 	plain    bool                   // it covers one operation, whatever the operands
+	bare     bool                   // it covers one operation, and takes each operand in a register or as a constant
+	given    uint8                  // the root's operands that are constants, as bits
+	below    operatorSet            // those of the root's operands that are not variables
 }
 
 // NewModel selects a target's instructions for a set of features.
@@ -114,6 +117,13 @@ func (m *Model) prepare(source *targets.Instruction) *tile {
 	}
 	in.constant = in.Pattern.IsConstant()
 	in.plain = len(in.shape.Nodes) == 1 && len(in.shape.Variables) == len(in.Pattern.Args)
+	in.bare = !in.Is(targets.Sole)
+	for i, arg := range in.Pattern.Args {
+		in.bare = in.bare && arg.Kind != pattern.Operation && (arg.Kind != pattern.Variable || arg.Form == "")
+		if arg.Kind != pattern.Variable {
+			in.given, in.below = in.given|1<<i, in.below|setOf(arg.Op)
+		}
+	}
 	return in
 }
 
@@ -123,6 +133,16 @@ const oneByte = 1.0 / targets.BytesPerInstruction
 // IsDoubtful reports whether a saving is within the model's error. That is so of a single byte, since
 // the size of an instruction depends on its registers.
 func (m *Model) IsDoubtful(saving float64) bool { return m.isSized && 0 < saving && saving <= oneByte }
+
+// outdoes reports whether a tile that covers an operation leaves another no way to do so for less.
+func (t *tile) outdoes(other *tile, s split) bool {
+	return t.bare && other.bare && other.given&^t.given == 0 && s.price(t) <= s.price(other)
+}
+
+// An operatorSet may seem to have operators that were not put in it.
+type operatorSet uint64
+
+func setOf(op ir.Op) operatorSet { return 1 << (op % 64) }
 
 // Legal returns the types that fit one register.
 func (m *Model) Legal() []ir.Type { return slices.Clone(m.legal) }

@@ -33,13 +33,14 @@ const repeatPrice = 1.0 / (2 * quarters)
 
 // classInfo is what holds of a class in every region.
 type classInfo struct {
-	kin        egraph.ID // a union-find
-	involution ir.Op     // of one of its nodes, or ir.Unknown
-	hasWork    bool      // it has a node that is no involution
-	isLoad     bool      // one that a tile may absorb
-	fromMemory bool      // any load
-	isLoaded   bool      // some value of the function has it
-	chooses    bool      // on the class that names a kin: one of them is nondeterministic
+	kin        egraph.ID   // a union-find
+	operators  operatorSet // of its nodes; every one if it has a refinement
+	involution ir.Op       // of one of its nodes, or ir.Unknown
+	hasWork    bool        // it has a node that is no involution
+	isLoad     bool        // one that a tile may absorb
+	fromMemory bool        // any load
+	isLoaded   bool        // some value of the function has it
+	chooses    bool        // on the class that names a kin: one of them is nondeterministic
 }
 
 // localInfo is what holds of a class in one region.
@@ -77,7 +78,12 @@ func (s *survey) prepare(g *code.Graph, searching bool, freedom Freedom) {
 func (s *survey) noteNode(n egraph.NodeID) {
 	g := s.graph
 	class, label := g.ClassOf(n), g.Label(n)
-	switch info := &s.classes[class]; {
+	info := &s.classes[class]
+	info.operators |= setOf(label.Op)
+	if g.IsRefinement(n) {
+		info.operators = ^operatorSet(0)
+	}
+	switch {
 	case label.Op == code.Input:
 		info.fromMemory = info.fromMemory || g.Program.Values[g.Leaf(n)].FromMemory
 	case !g.Views.IsInvolution(label):

@@ -6,8 +6,8 @@ const (
 	// drift is the relative error that splitting weights among cores may leave in the bound.
 	drift = 0x1p-40
 	// Once the rest of the cost is proved, ties get so many passes over the graph, and so many steps more.
-	tieShare = 32
-	tieSteps = 20_000
+	tieShare = 8
+	tieSteps = 2_000
 )
 
 // seekCores goes on with the MaxSAT search for about so many steps, and reports whether the search is over.

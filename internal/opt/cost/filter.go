@@ -91,6 +91,9 @@ func (f *Filter) Absorbs(g *code.Graph, user code.Ref, operand int, involution i
 	return f.price(p.Context, wrapped) <= f.price(p.Context, plain)
 }
 
+// Pinned is [Model.Pinned].
+func (f *Filter) Pinned(p *code.Program, pinned []bool) []bool { return f.model.Pinned(p, pinned) }
+
 // IsDear reports whether some operations cost so much, with their constants, that as many and some
 // more might cost less.
 func (f *Filter) IsDear(g *code.Graph, nodes []egraph.NodeID, more int) bool {

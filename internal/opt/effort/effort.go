@@ -31,7 +31,8 @@ type Effort struct {
 	Patience Budget
 	Rounds   int
 	// Small is the most values of a function in which the filters hold back no speculative match.
-	Small int
+	// Such a function may try SmallPatience more matches.
+	Small, SmallPatience int
 
 	Nodes      Budget // in the e-graph
 	Matches    Budget
@@ -62,8 +63,8 @@ func Size(values int) int {
 // The efforts.
 var (
 	Default = &Effort{
-		Name: "default", Filters: true, Small: 48,
-		Depth: 4, Ration: Budget{32, 1}, Bonus: Budget{64, 0}, Patience: Budget{1000, 6}, Rounds: 3,
+		Name: "default", Filters: true, Small: 24, SmallPatience: 600,
+		Depth: 4, Ration: Budget{32, 1}, Bonus: Budget{64, 0}, Patience: Budget{400, 6}, Rounds: 3,
 		Nodes: Budget{2000, 16}, Matches: Budget{30_000, 300}, Iterations: Budget{24, 1},
 		Context: 2, Steps: Budget{150_000, 150},
 	}

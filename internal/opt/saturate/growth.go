@@ -5,6 +5,7 @@ import (
 
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/scratch"
 )
 
 // This file measures what a match would add, for the scheduler.
@@ -12,7 +13,8 @@ import (
 // growth is what a match would add, besides the root of its right side.
 type growth struct {
 	operations int
-	opposites  int // of classes that the graph has
+	opposites  int  // of classes that the graph has
+	wrapsRoot  bool // one of those is the root's
 }
 
 func (s *Saturator) growthOf(found *search, m *egraph.Match) growth {
@@ -39,6 +41,7 @@ func (s *Saturator) growthOf(found *search, m *egraph.Match) growth {
 	isNew := plan.class == 0 && plan.label.Op.Pure() && !s.existsWithOtherFlags(plan.label, &parts[body])
 	if isNew && body < len(parts)-1 && g.Opposite(m.Root, parts[body+1].Op) == 0 {
 		adds.opposites++
+		adds.wrapsRoot = true
 	}
 	if isNew && found.refined && !found.rewrite.shrinks {
 		adds.operations++
@@ -77,8 +80,10 @@ func (s *Saturator) strays(found *search, m *egraph.Match, adds growth) bool {
 	switch {
 	case found.refined && grows, found.rewrite.shifts && usesForeign:
 		return true
+	case g.IsForeign(m.Root) && b.planned[b.body()].class == 0 && s.log.iteration >= s.effort.Rounds:
+		return true // no later round could lead back
 	case s.depth == 0:
-		return false
+		return adds.operations > 0 && s.log.iteration > 1 // speculation starts in the first round
 	case !g.IsForeign(m.Root):
 		return usesForeign || grows
 	default:
@@ -86,11 +91,15 @@ func (s *Saturator) strays(found *search, m *egraph.Match, adds growth) bool {
 	}
 }
 
-// lacksOpposite foresees the commonest match that charge refuses, without planning it. That tells no
-// limit, so it serves only once one has been met.
+// needsOffers reports whether a rewrite only moves involutions, and may add none that was not offered.
+func (s *Saturator) needsOffers(r *Rewrite) bool {
+	return r != nil && r.shifts && !r.makesViews && s.effort.Filters
+}
+
+// lacksOpposite reports whether a match would take an opposite of an operand that was not offered one.
 func (s *Saturator) lacksOpposite(found *search, m *egraph.Match) bool {
 	g := s.builder.Graph
-	if !s.effort.Filters || found.rewrite == nil {
+	if !s.needsOffers(found.rewrite) {
 		return false
 	}
 	for _, wanted := range found.rewrite.opposites {
@@ -100,4 +109,21 @@ func (s *Saturator) lacksOpposite(found *search, m *egraph.Match) bool {
 		}
 	}
 	return false
+}
+
+func (s *Saturator) listPinned(guide Guide) {
+	g, pinned := s.builder.Graph, &s.pinned
+	pinned.nodes = scratch.Zeroed(pinned.nodes, g.IDLimit())
+	if guide == nil {
+		return
+	}
+	pinned.values = guide.Pinned(g.Program, pinned.values)
+	for i, isPinned := range pinned.values {
+		pinned.nodes[g.Program.Values[i].Node] = isPinned
+	}
+}
+
+// isPinned reports whether a class is named after a value that no other form could replace.
+func (s *Saturator) isPinned(class egraph.ID) bool {
+	return int(class) < len(s.pinned.nodes) && s.pinned.nodes[class]
 }

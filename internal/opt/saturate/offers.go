@@ -18,6 +18,8 @@ type Guide interface {
 	IsDear(g *code.Graph, nodes []egraph.NodeID, more int) bool
 	// Absorbs reports whether there is no need to take an involution past a user of it.
 	Absorbs(g *code.Graph, user code.Ref, operand int, involution ir.Op) bool
+	// Pinned marks the values that extraction will leave as they are. It reuses the memory of pinned.
+	Pinned(p *code.Program, pinned []bool) []bool
 }
 
 // offers gives values their views ahead of the rules. An involution then crosses any number of

@@ -3,6 +3,7 @@ package saturate
 import (
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/internal/opt/pattern"
@@ -28,7 +29,7 @@ type Rewrite struct {
 
 	makesViews bool // where it matches: it is for one constant alone, so no passage offers them
 
-	opposites []opposite // that To takes of variables, if it only shifts and makes no views
+	opposites []opposite // that To takes of variables
 }
 
 // A part is a variable, a constant term or an operation on earlier parts.
@@ -45,11 +46,13 @@ type opposite struct {
 }
 
 func newRewrite(d rules.Direction, views *code.Views) *Rewrite {
-	r := &Rewrite{Direction: d, Shape: code.NewShape(d.From, &d.Scope, nil), checksTypes: len(d.Scope.Types) > 1}
+	r := &Rewrite{Direction: d, Shape: code.NewShape(d.From, &d.Scope, nil)}
+	r.checksTypes = r.mayMistype()
 	for i, n := range r.Shape.Nodes {
 		r.Fuses = r.Fuses || d.To.Op == ir.FMulAdd && i == 1 && n.Op == ir.FMul && n.Flags.Has(ir.Contract)
 	}
 	r.addPart(d.To)
+	r.listOpposites(views)
 	for _, v := range r.Shape.Variables {
 		keeps := func(p part) bool { return p.Kind == pattern.Variable && p.Variable == v.Variable }
 		if !slices.ContainsFunc(r.parts, keeps) {
@@ -65,7 +68,7 @@ func newRewrite(d rules.Direction, views *code.Views) *Rewrite {
 
 func (r *Rewrite) listOpposites(views *code.Views) {
 	for _, p := range r.parts {
-		if !r.shifts || r.makesViews || !isInvolution(p.Term, views) || p.Flags|p.Carried != 0 {
+		if !isInvolution(p.Term, views) || p.Flags|p.Carried != 0 {
 			continue
 		}
 		isOperand := func(v *pattern.Term) bool { return v.Equal(p.Args[0]) }
@@ -75,12 +78,37 @@ func (r *Rewrite) listOpposites(views *code.Views) {
 	}
 }
 
+// mayMistype reports whether the types of a match could leave some other type unknown, or not suit some
+// other operation of the rule.
+func (r *Rewrite) mayMistype() bool {
+	for _, term := range r.Terms() {
+		for t := range term.All() {
+			if term != r.From && !r.isTypedByFrom(t) {
+				return true
+			}
+		}
+	}
+	return len(r.Scope.Halvings) > 0
+}
+
+func (r *Rewrite) isTypedByFrom(t *pattern.Term) bool {
+	signature := t.Op.Info().Signature
+	needsOneType := t.Kind != pattern.Operation || strings.Trim(signature.Roles(), "T") == "" && t.Op != ir.BSwap
+	haveOneType := func(a, b *pattern.Term) bool { return a.Type == b.Type }
+	for matched := range r.From.All() {
+		isAlike := matched.Op.Info().Signature == signature && slices.EqualFunc(matched.Args, t.Args, haveOneType)
+		if matched.Type == t.Type && (needsOneType || isAlike) {
+			return true
+		}
+	}
+	return false
+}
+
 func (r *Rewrite) addPart(t *pattern.Term) uint8 {
 	p := part{Term: t, constant: t.IsConstant()}
 	for i := 0; i < len(t.Args) && !p.constant; i++ {
 		p.args[i] = r.addPart(t.Args[i])
 	}
-	r.checksTypes = r.checksTypes || t.Op == ir.BSwap
 	r.parts = append(r.parts, p)
 	return uint8(len(r.parts) - 1)
 }

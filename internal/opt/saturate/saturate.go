@@ -28,6 +28,7 @@ type Saturator struct {
 	runner    egraph.Runner
 	log       log
 	rations   []ration // by family
+	pinned    struct{ values, nodes []bool }
 	flagSets  [ir.NumOps][]ir.Flags
 	patience  int  // how many more matches may be tried before only the plainest are applied
 	hasShrunk bool // a plain term, in this iteration
@@ -77,7 +78,11 @@ func (s *Saturator) run(ctx context.Context, p *code.Program, guide Guide) {
 		s.rations[i] = ration{s.effort.Ration.For(size), s.effort.Bonus.For(size)}
 	}
 	s.listFlagSets()
+	s.listPinned(guide)
 	s.offers.start(g, s.set, guide)
+	if !s.isFiltered() {
+		s.patience += s.effort.SmallPatience
+	}
 	if s.runner.Scheduler == nil {
 		s.runner.Scheduler, s.runner.AfterIteration = s, s.afterIteration
 	}

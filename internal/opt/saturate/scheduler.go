@@ -15,6 +15,7 @@ const (
 	DepthLimit     Limit = "the depth of speculative matches"
 	GrowthLimit    Limit = "the filter on matches that grow a term"
 	StrayLimit     Limit = "the filter on matches that stray from the function's values"
+	CounterLimit   Limit = "the filter on loop counters, which llc rewrites by itself"
 	RationLimit    Limit = "a family's ration of new operations"
 	NodeLimit      Limit = "the size of the e-graph"
 	MatchLimit     Limit = "the number of matches"
@@ -28,13 +29,21 @@ type ration struct{ first, further int }
 // exist or fold to constants, is always applied. The rest are speculative, and are rationed.
 func (s *Saturator) Decide(_ *egraph.Graph, m *egraph.Match) egraph.Decision {
 	found := &s.set.searches[m.Rule]
-	s.patience--
-	if s.isImpatient() && !found.outlastsPatience() {
-		s.limit = MatchLimit
-		s.report(found, m, NoObstacle, MatchLimit)
-		return egraph.Drop
+	isPinned := s.isPinned(m.Root)
+	if !isPinned {
+		s.patience--
 	}
-	if s.limit != NoLimit && s.OnMatch == nil && s.lacksOpposite(found, m) {
+	if s.isImpatient() && !found.outlastsPatience() {
+		return s.refuse(found, m, MatchLimit)
+	}
+	foreseen := NoLimit
+	if isPinned {
+		foreseen = CounterLimit
+	} else if s.lacksOpposite(found, m) {
+		foreseen = ViewLimit
+	}
+	// Planning such a match only tells whether the graph is saturated, and what a watcher should hear.
+	if foreseen != NoLimit && s.limit != NoLimit && s.OnMatch == nil {
 		return egraph.Drop
 	}
 	s.depth, s.isPlain = 0, true
@@ -46,10 +55,16 @@ func (s *Saturator) Decide(_ *egraph.Graph, m *egraph.Match) egraph.Decision {
 	if !s.isNews {
 		return egraph.Apply
 	}
-	limit := s.charge(found, m, s.growthOf(found, m))
-	if limit == NoLimit {
-		return egraph.Apply
+	if foreseen != NoLimit {
+		return s.refuse(found, m, foreseen)
 	}
+	if limit := s.charge(found, m, s.growthOf(found, m)); limit != NoLimit {
+		return s.refuse(found, m, limit)
+	}
+	return egraph.Apply
+}
+
+func (s *Saturator) refuse(found *search, m *egraph.Match, limit Limit) egraph.Decision {
 	s.limit = limit
 	s.report(found, m, NoObstacle, limit)
 	return egraph.Drop
@@ -89,7 +104,7 @@ func (s *Saturator) charge(found *search, m *egraph.Match, adds growth) Limit {
 	case adds == growth{}:
 		s.isPlain = false
 		return NoLimit
-	case r != nil && r.shifts && !r.makesViews && adds.opposites > 0 && s.effort.Filters:
+	case adds.wrapsRoot && s.needsOffers(r):
 		return ViewLimit
 	case s.depth >= s.effort.Depth:
 		return DepthLimit

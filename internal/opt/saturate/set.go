@@ -132,7 +132,6 @@ func cancelled(d rules.Direction) ir.Op {
 func (s *Set) addRewrite(r *Rewrite) {
 	s.Rewrites = append(s.Rewrites, r)
 	s.addPassages(r)
-	r.listOpposites(&s.Views)
 	for t := range r.From.All() {
 		if t.Kind == pattern.Operation && t.Flags != 0 && s.Views.IsInvolution(code.Label{Op: t.Op}) {
 			s.licenses[[2]ir.Op{t.Op, t.Args[0].Op}] |= t.Flags

@@ -30,11 +30,12 @@ const (
 	ShareConstants Action = "share-constants" // one load of a constant may serve the blocks that it dominates
 	ShareBases     Action = "share-bases"     // far fields may be reached from a second pointer into their object
 	CountDown      Action = "count-down"      // a loop may end by a counter that falls by one to zero
+	HideCounters   Action = "hide-counters"   // a loop's counter may be hidden from strength reduction
 	DropErrno      Action = "drop-errno"      // a call of sqrt that cannot set errno may say so
 )
 
 var actions = []Action{
-	Offer, Cross, Place, SwapTargets, MergeFlags, Hoist, CopyOffsets, ShareConstants, ShareBases, CountDown, DropErrno,
+	Offer, Cross, Place, SwapTargets, MergeFlags, Hoist, CopyOffsets, ShareConstants, ShareBases, CountDown, HideCounters, DropErrno,
 }
 
 func (a Action) takesViews() bool { return a == Offer || a == Cross || a == Place }

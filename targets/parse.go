@@ -55,7 +55,8 @@ func Parse(file diag.File) (*Target, error) {
 
 var directives = []string{
 	"machine", "llc", "architectures", "implies", "cpus", "types", "legal", "form", "constants",
-	"refolds", "counters", "without", "otherwise", "phi", "errno", "latency", "count-register", "size",
+	"refolds", "counters", "without", "otherwise", "phi", "errno", "rebasing", "rescaling",
+	"latency", "count-register", "size",
 }
 
 func (p *parser) directive() (err error) {
@@ -97,6 +98,12 @@ func (p *parser) directive() (err error) {
 		return err
 	case "count-register":
 		p.CountRegister, err = p.amount(p.line.Word())
+		return err
+	case "rebasing":
+		p.Rebasing, err = p.amount(p.line.Word())
+		return err
+	case "rescaling":
+		p.Rescaling, err = p.amount(p.line.Word())
 		return err
 	case "errno":
 		p.Errno, err = p.amount(p.line.Word())

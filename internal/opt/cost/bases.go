@@ -31,7 +31,6 @@ func (c *Carrier) ShareBases(offer func(Extraction)) {
 			c.takers = append(c.takers, taker{address.Args[0], use})
 		}
 	}
-	c.users.Index(p)
 	c.eachValue(func(pointer *code.Value, takers []taker) {
 		if len(takers) >= minFields && !isOnStack(p, pointer) && c.isIntact(pointer.Source) {
 			c.shareBase(pointer, takers, offer)

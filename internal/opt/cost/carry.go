@@ -15,15 +15,16 @@ import (
 //
 // It keeps its memory between calls, and serves one goroutine. The zero value is ready to use.
 type Carrier struct {
-	filter  *Filter
-	whole   *code.Program
-	edit    func() *ir.Edit // so far, or nil
-	guards  guards
-	users   code.Users
-	clamps  []bool // by value; see [Carrier.findClamps]
-	rebased []bool // by value: addresses that [Carrier.ShareBases] has dealt with
-	takers  []taker
-	walk    walk
+	filter    *Filter
+	whole     *code.Program
+	edit      func() *ir.Edit // so far, or nil
+	guards    guards
+	users     code.Users
+	isIndexed bool   // users is filled in
+	clamps    []bool // by value; see [Carrier.findClamps]
+	rebased   []bool // by value: addresses that [Carrier.ShareBases] has dealt with
+	takers    []taker
+	walk      walk
 
 	before, after code.Program // of the proposal at hand
 	sample        code.Program
@@ -38,8 +39,17 @@ type taker struct {
 
 // Start turns to a function's whole program. Only the instructions that extraction left intact may change.
 func (c *Carrier) Start(filter *Filter, whole *code.Program, edit func() *ir.Edit) {
-	c.filter, c.whole, c.edit = filter, whole, edit
+	c.filter, c.whole, c.edit, c.isIndexed = filter, whole, edit, false
 	c.rebased = scratch.Zeroed(c.rebased, len(whole.Values))
+}
+
+// usersOf returns the uses of a value of the whole program. Most functions never need their index.
+func (c *Carrier) usersOf(v code.Ref) []code.User {
+	if !c.isIndexed {
+		c.users.Index(c.whole)
+		c.isIndexed = true
+	}
+	return c.users.Of(v)
 }
 
 func (c *Carrier) isIntact(v ir.ValueID) bool { return c.edit() == nil || c.edit().IsIntact(v) }

@@ -14,10 +14,11 @@ import (
 // It reuses the memory of pinned.
 func (m *Model) Pinned(p *code.Program, pinned []bool) []bool {
 	pinned = scratch.Zeroed(pinned, len(p.Values))
+	isPinned := func(ref code.Ref) bool { return pinned[ref] }
 	for i := 0; m.Target.RewritesCounters && !isForSize(p.Function) && i < len(p.Values); i++ {
 		v := &p.Values[i]
 		if v.IsInstruction() && p.Flow.LoopDepth(v.Block) > 0 {
-			pinned[i] = isCounter(p, code.Ref(i)) || isAffine(p, v, pinned)
+			pinned[i] = isCounter(p, code.Ref(i)) || isAffine(p, v, isPinned)
 		}
 	}
 	return pinned
@@ -40,7 +41,8 @@ func isInvariant(p *code.Program, operand code.Ref, user *code.Value) bool {
 	return v.Op == code.Constant || p.Flow.LoopDepth(v.Block) < p.Flow.LoopDepth(user.Block)
 }
 
-func isAffine(p *code.Program, v *code.Value, pinned []bool) bool {
+// isAffine reports whether a value is affine in some that count, with no other variable.
+func isAffine(p *code.Program, v *code.Value, isCounting func(code.Ref) bool) bool {
 	switch v.Op {
 	case ir.Add, ir.Sub, ir.Mul, ir.Shl, ir.GetElementPtr, ir.ZExt, ir.SExt, ir.Trunc, ir.ICmp:
 	case ir.Or:
@@ -52,10 +54,10 @@ func isAffine(p *code.Program, v *code.Value, pinned []bool) bool {
 	}
 	counts := false
 	for _, arg := range v.Operands() {
-		if !pinned[arg] && !isInvariant(p, arg, v) {
+		if !isCounting(arg) && !isInvariant(p, arg, v) {
 			return false
 		}
-		counts = counts || pinned[arg]
+		counts = counts || isCounting(arg)
 	}
 	return counts && !p.Pool.Type(v.Type).IsVector()
 }

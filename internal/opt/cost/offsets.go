@@ -22,10 +22,9 @@ func (c *Carrier) CopyOffsets(offer func(Extraction)) {
 	if len(c.takers) == 0 {
 		return
 	}
-	c.users.Index(p)
 	escapes := func(u code.User) bool { return u.Value != code.None || p.Uses[u.Index].Consumer != ir.Load }
 	c.eachValue(func(address *code.Value, takers []taker) {
-		users, isRebased := c.users.Of(takers[0].value), c.rebased[takers[0].value]
+		users, isRebased := c.usersOf(takers[0].value), c.rebased[takers[0].value]
 		if len(takers) == len(users) { // the first keeps the instruction from going dead
 			takers = takers[1:]
 		}

@@ -127,6 +127,7 @@ func (w *worker) proposeCarrying(task *Task, edit func() *ir.Edit, decide func(P
 	take(rules.CopyOffsets, w.carrier.CopyOffsets)
 	take(rules.ShareConstants, w.carrier.ShareConstants)
 	take(rules.CountDown, w.carrier.CountDown)
+	take(rules.HideCounters, w.carrier.HideCounters)
 }
 
 // accepts reports whether a proposal has a new form whose saving is not in doubt, that slows no loop

@@ -1,0 +1,140 @@
+package cost
+
+import (
+	"slices"
+
+	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/ir"
+)
+
+// HideCounters offers to keep llc's strength reduction away from a loop whose accesses all take its counter
+// as their index for nothing. That pass has little to gain there, and hardly weighs what it adds ahead of
+// the loop. An or with zero on the back edge hides the counter, and instruction selection folds it away.
+func (c *Carrier) HideCounters(offer func(Extraction)) {
+	p, target := c.whole, c.filter.model.Target
+	if target.Rebasing+target.Rescaling == 0 {
+		return
+	}
+	for _, use := range p.Uses {
+		loop, found := c.loopEndedBy(use)
+		if !found || !c.hasOneCounter(&loop) || c.innermostBody(&loop) == nil {
+			continue
+		}
+		affine := c.affineIn(&loop)
+		price := c.reductionPrice(&loop, affine)
+		if price > 0 && c.areFree(affine) {
+			c.hide(&loop)
+			c.propose(price*p.Weights[loop.entry], 0, offer)
+		}
+	}
+}
+
+// hasOneCounter reports whether a loop's counter is intact, and has no other to be merged with.
+func (c *Carrier) hasOneCounter(loop *countedLoop) bool {
+	p := c.whole
+	header := p.Values[loop.phi].Block
+	isPhi := func(ref code.Ref) bool { return p.Values[ref].Op == ir.Phi && p.Values[ref].Block == header }
+	first := loop.phi
+	for first > 0 && isPhi(first-1) {
+		first--
+	}
+	for ref := first; isPhi(ref); ref++ {
+		if ref != loop.phi && isCounter(p, ref) {
+			return false
+		}
+	}
+	return c.isIntact(p.Values[loop.phi].Source) && c.isIntact(p.Values[loop.step].Source)
+}
+
+// maxAffine bounds what is computed from a counter that is hidden, which keeps the search linear.
+const maxAffine = 64
+
+// affineIn returns a loop's phi and its step, and then what else strength reduction would rewrite in it,
+// each after its operands. It returns nil if that is too much.
+func (c *Carrier) affineIn(loop *countedLoop) []code.Ref {
+	p, affine := c.whole, []code.Ref{loop.phi, loop.step}
+	isFound := func(ref code.Ref) bool { return slices.Contains(affine, ref) }
+	for i := 0; i < len(affine); i++ {
+		for _, u := range c.usersOf(affine[i]) {
+			if u.Value == code.None || u.Value == loop.test || isFound(u.Value) {
+				continue
+			}
+			user := &p.Values[u.Value]
+			if p.Flow.LoopDepth(user.Block) == p.Flow.LoopDepth(loop.branch.Block) && isAffine(p, user, isFound) {
+				affine = append(affine, u.Value)
+			}
+			if len(affine) > maxAffine {
+				return nil
+			}
+		}
+	}
+	return affine
+}
+
+// areFree reports whether what is affine in a counter costs nothing beyond the phi and the step.
+func (c *Carrier) areFree(affine []code.Ref) bool {
+	p, part := c.whole, &c.sample
+	part.Reset(p.Context)
+	copies := []code.Ref{give(part, &p.Values[affine[0]]), give(part, &p.Values[affine[1]])}
+	for _, ref := range affine[len(copies):] {
+		v := p.Values[ref]
+		for i, arg := range v.Operands() {
+			if at := slices.Index(affine, arg); at >= 0 {
+				v.Args[i] = copies[at]
+			} else {
+				v.Args[i] = give(part, &p.Values[arg])
+			}
+		}
+		copied := addDistinct(part, v)
+		copies = append(copies, copied)
+		for _, u := range c.usersOf(ref) {
+			use := code.Use{Block: v.Block}
+			if u.Value == code.None {
+				use = p.Uses[u.Index]
+			}
+			use.Value = copied
+			if !slices.Contains(affine, u.Value) {
+				part.Uses = append(part.Uses, use)
+			}
+		}
+	}
+	return c.price(part) == 0
+}
+
+// reductionPrice returns what strength reduction would add to a loop.
+func (c *Carrier) reductionPrice(loop *countedLoop, affine []code.Ref) float64 {
+	p, target := c.whole, c.filter.model.Target
+	var bases []code.Ref
+	isScaled := false
+	for _, ref := range affine {
+		v := &p.Values[ref]
+		if v.Op == ir.GetElementPtr && !slices.Contains(affine, v.Args[0]) && !slices.Contains(bases, v.Args[0]) {
+			bases = append(bases, v.Args[0])
+			isScaled = isScaled || p.Pool.Fact(code.ConstantID(p.Values[v.Args[2]].Data)).SMin > 1
+		}
+	}
+	isConstant := func(ref code.Ref) bool { return p.Values[ref].Op == code.Constant }
+	switch {
+	case affine == nil:
+		return 0
+	case !isConstant(loop.start) && p.Values[loop.phi].Block != loop.branch.Block:
+		return carryPrice // between branches it tends to keep the old counter beside its own
+	case !isConstant(loop.start):
+		return target.Rebasing * float64(len(bases)-1) // one base is paid for by the compare that it saves
+	case isScaled && loop.shift > 0 && !isConstant(loop.bound):
+		return target.Rescaling
+	default:
+		return 0
+	}
+}
+
+// hide fills in the proposal for a loop.
+func (c *Carrier) hide(loop *countedLoop) {
+	p, latch := c.whole, loop.branch.Block
+	phi, step := &p.Values[loop.phi], &p.Values[loop.step]
+	old := c.begin(step)
+	zero := addNumber(&c.after, step.Type, 0)
+	hidden := addOperation(&c.after, code.Bare(ir.Or, step.Type), latch, ir.NoValue, old, zero)
+	back := slices.Index(p.Incoming(phi), code.Edge{Value: loop.step, From: latch})
+	c.redirect(taker{Use: code.Use{Block: latch, User: phi.Source, Operand: int32(back)}}, old, hidden)
+}

@@ -19,12 +19,13 @@ type Action string
 
 // The actions.
 const (
-	Offer       Action = "offer"        // give values these views before any rule runs
-	Cross       Action = "cross"        // a view of a phi is the phi of the views of its inputs
-	Place       Action = "place"        // a view may be computed in the block of each user
-	SwapTargets Action = "swap-targets" // a branch may take the inverse of its condition
-	MergeFlags  Action = "merge-flags"  // operations that differ only in flags may be one, with the common flags
-	Hoist       Action = "hoist"        // an operation that several blocks have may move to their dominator
+	Offer        Action = "offer"         // give values these views before any rule runs
+	Cross        Action = "cross"         // a view of a phi is the phi of the views of its inputs
+	Place        Action = "place"         // a view may be computed in the block of each user
+	SwapTargets  Action = "swap-targets"  // a branch may take the inverse of its condition
+	MergeFlags   Action = "merge-flags"   // operations that differ only in flags may be one, with the common flags
+	Hoist        Action = "hoist"         // an operation that several blocks have may move to their dominator
+	MarkInBounds Action = "mark-inbounds" // a new offset from one accessed address to another may be inbounds
 
 	CopyOffsets    Action = "copy-offsets"    // an access or a call may add a constant to a base in its own block
 	ShareConstants Action = "share-constants" // one load of a constant may serve the blocks that it dominates
@@ -35,7 +36,7 @@ const (
 )
 
 var actions = []Action{
-	Offer, Cross, Place, SwapTargets, MergeFlags, Hoist, CopyOffsets, ShareConstants, ShareBases, CountDown, HideCounters, DropErrno,
+	Offer, Cross, Place, SwapTargets, MergeFlags, Hoist, MarkInBounds, CopyOffsets, ShareConstants, ShareBases, CountDown, HideCounters, DropErrno,
 }
 
 func (a Action) takesViews() bool { return a == Offer || a == Cross || a == Place }

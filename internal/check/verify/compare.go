@@ -39,7 +39,7 @@ const (
 	maybeFrozen          // it may be arbitrary for a smaller object
 )
 
-func (t *tester) mismatchOf(before, after *lane) mismatch {
+func (t *tester) mismatchOf(before, after *lane, soFar []event) mismatch {
 	switch {
 	case before.Poison:
 		return noMismatch
@@ -48,7 +48,7 @@ func (t *tester) mismatchOf(before, after *lane) mismatch {
 	case before.object != after.object:
 		return otherObject
 	}
-	wanted, exceeds := t.excess(before.needs, after.needs)
+	wanted, exceeds := t.excess(before.needs, after.needs, soFar)
 	switch {
 	case !exceeds:
 		return noMismatch
@@ -96,12 +96,13 @@ func (t *tester) compare() comparison {
 
 // compareEvent says whether the target's nth event refines the source's.
 func (t *tester) compareEvent(n int) comparison {
-	c := t.compareEvents(&t.before.events[n], &t.after.events[n])
+	c := t.compareEvents(&t.before.events[n], &t.after.events[n], t.before.events[:n+1])
 	c.events = n
 	return c
 }
 
-func (t *tester) compareEvents(before, after *event) comparison {
+// compareEvents compares two events, given some that the source had up to its own.
+func (t *tester) compareEvents(before, after *event, soFar []event) comparison {
 	risk := t.before.risk | t.after.risk&guessed
 	c := comparison{outcome: differs, lane: -1, cause: risk}
 	isTwin := t.twin[after.site.id] == before.site.id
@@ -114,7 +115,10 @@ func (t *tester) compareEvents(before, after *event) comparison {
 	// From the last, so that a store's address comes before its value.
 	for i := len(before.lanes) - 1; i >= 0; i-- {
 		old, other := &before.lanes[i], &after.lanes[i]
-		m := t.mismatchOf(old, other)
+		m := t.mismatchOf(old, other, soFar)
+		if (other.Poison || m == outOfBounds) && i == len(before.lanes)-1 && t.accessesAreUndefined(before, soFar) {
+			continue
+		}
 		if m == noMismatch || c.lane >= 0 && old.taint != 0 {
 			continue
 		}

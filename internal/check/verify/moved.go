@@ -69,7 +69,7 @@ func (t *tester) moved() string {
 func (t *tester) movedRead() *instr {
 	before, after := t.before.reads, t.after.reads
 	for i := range min(len(before), len(after)) {
-		if before[i].after != after[i].after || t.compareEvents(&before[i].event, &after[i].event).outcome != agrees {
+		if before[i].after != after[i].after || t.compareEvents(&before[i].event, &after[i].event, nil).outcome != agrees {
 			return after[i].site
 		}
 	}

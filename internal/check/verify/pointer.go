@@ -103,7 +103,8 @@ func (r *run) displace(in *instr, base, index lane, result *lane) {
 }
 
 // excess returns an extent that a lane of the target needs and the source's does not, if there is one.
-func (t *tester) excess(before, after needs) (extent, bool) {
+// An address that the source has accessed so far is in bounds too.
+func (t *tester) excess(before, after needs, soFar []event) (extent, bool) {
 	for _, wanted := range t.after.extentsOf(after) {
 		coversLow, coversHigh := false, false
 		for _, e := range t.before.extentsOf(before) {
@@ -111,11 +112,40 @@ func (t *tester) excess(before, after needs) (extent, bool) {
 				coversLow, coversHigh = coversLow || e.low <= wanted.low, coversHigh || e.high >= wanted.high
 			}
 		}
+		for i := 0; i < len(soFar) && (!coversLow || !coversHigh); i++ {
+			if at := t.accessOf(&soFar[i]); at != nil && !at.Poison && at.object == wanted.object {
+				address := at.Bits.Uint64()
+				coversLow, coversHigh = coversLow || address <= wanted.low, coversHigh || address >= wanted.high
+			}
+		}
 		if !coversLow || !coversHigh {
 			return wanted, true
 		}
 	}
 	return extent{}, false
+}
+
+// accessOf returns the address of an event of the source, if it is a load or a store that must be within an object.
+func (t *tester) accessOf(e *event) *lane {
+	if e.site.Op != ir.Load && e.site.Op != ir.Store || t.source.Access(e.site.id).Has("volatile") {
+		return nil
+	}
+	return &e.lanes[len(e.lanes)-1]
+}
+
+// accessesAreUndefined reports whether the source, which lockstep carries on regardless, cannot have made an
+// access after some earlier ones: one was through poison or null, or the end of the address space lies between.
+func (t *tester) accessesAreUndefined(e *event, soFar []event) bool {
+	here := t.accessOf(e)
+	return here != nil && slices.ContainsFunc(soFar, func(other event) bool {
+		there := t.accessOf(&other)
+		if there == nil || there == here || there.Poison {
+			return there != nil && there != here
+		}
+		from, to := there.Bits.Uint64(), here.Bits.Uint64()
+		isBackwards := (to-from)>>(e.site.operands[len(e.site.operands)-1].Type.Bits-1)&1 == 1
+		return there.object == here.object && (from == 0 || to == 0 || isBackwards != (to < from))
+	})
 }
 
 // drawAddress makes up a pointer. Ordinary ones are aligned and far apart. The others may also be null,

@@ -28,6 +28,8 @@ type Model struct {
 	fuses     [ir.NumOps][ir.NumOps]bool
 	refolds   [ir.NumOps]bool
 	fallback  [code.MaxOperands + 1]*tile // by arity
+
+	wantsInBounds bool // some tile takes an address only with that flag
 }
 
 // A tile is a [targets.Instruction], prepared for matching.
@@ -57,6 +59,9 @@ func NewModel(target *targets.Target, features targets.Features) *Model {
 		}
 	}
 	for _, source := range target.Select(features) {
+		for t := range source.Pattern.All() {
+			m.wantsInBounds = m.wantsInBounds || t.Op == ir.GetElementPtr && t.Flags.Has(ir.InBounds)
+		}
 		switch in := m.prepare(source); {
 		case in.Pattern.Kind == pattern.Variable:
 			m.chains[in.Form] = append(m.chains[in.Form], in)

@@ -12,9 +12,10 @@ import (
 
 // Freedom says what extraction may do besides choosing among a graph's nodes and placing its views.
 type Freedom struct {
-	SwapTargets bool // give a branch the inverse of its condition
-	Hoist       bool // compute in their dominator what several blocks do
-	MergeFlags  bool // compute once what a block has twice, with its operands exchanged
+	SwapTargets  bool // give a branch the inverse of its condition
+	Hoist        bool // compute in their dominator what several blocks do
+	MergeFlags   bool // compute once what a block has twice, with its operands exchanged
+	MarkInBounds bool // say that an offset between two accesses is in bounds
 }
 
 // A Selector prices programs and extracts them from graphs. It keeps its memory between calls, and
@@ -63,6 +64,9 @@ func (s *Selector) Extract(m *Model, g *code.Graph, e *effort.Effort, freedom Fr
 		r := s.regions.next()
 		filter.hold(&r.Program, -1)
 		found := s.cheapest(m, r, e)
+		if freedom.MarkInBounds && found.After != nil {
+			s.markInBounds(m, &found)
+		}
 		if accept(found) && found.After != nil {
 			filter.hold(found.After, 1)
 		} else {

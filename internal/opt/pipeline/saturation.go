@@ -64,9 +64,10 @@ func (s *Saturation) propose(
 ) saturate.Limit {
 	limit := s.Saturate(ctx, task, e)
 	freedom := cost.Freedom{
-		SwapTargets: task.Rules.Has(rules.SwapTargets),
-		Hoist:       task.Rules.Has(rules.Hoist),
-		MergeFlags:  task.Rules.Has(rules.MergeFlags),
+		SwapTargets:  task.Rules.Has(rules.SwapTargets),
+		Hoist:        task.Rules.Has(rules.Hoist),
+		MergeFlags:   task.Rules.Has(rules.MergeFlags),
+		MarkInBounds: task.Rules.Has(rules.MarkInBounds),
 	}
 	task.Selector.Extract(task.Model, s.Graph, e, freedom, func(found cost.Extraction) bool {
 		proposal := Proposal{Extraction: found, Graph: s.Graph}

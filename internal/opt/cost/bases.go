@@ -24,7 +24,7 @@ func (c *Carrier) ShareBases(offer func(Extraction)) {
 	if !isForSize(p.Function) || len(p.Flow.Order) == 1 {
 		return
 	}
-	c.takers = c.takers[:0]
+	c.takers = c.takers[:0] // each with the pointer that its address is an offset from
 	for _, use := range p.Uses {
 		address := &p.Values[use.Value]
 		if isOffset(p, address) && (use.Consumer == ir.Load || isCall(p.Function.Instrs[use.User])) {
@@ -59,18 +59,13 @@ func (c *Carrier) shareBase(pointer *code.Value, takers []taker, offer func(Extr
 	home := dominatorOf(c.whole.Flow, fields)
 	// Within its own block, llc sees through the freeze.
 	fields = slices.DeleteFunc(fields, func(f field) bool { return f.Block == home })
-	if len(fields) < minFields {
+	if home == ir.NoBlock || len(fields) < minFields || c.isCrowded(home, fields) {
 		return
 	}
 	// The base lies among its fields, and so inside their object, for the sake of conservative collectors.
 	offset := min(fields[0].offset+reach, fields[len(fields)-1].offset)
-	saving := 0.0
-	for _, f := range fields {
-		saving += f.saving
-	}
-	price := c.offsetPrice(code.Use{Value: fields[0].Value}, offset) + savedRegisterPrice
-	limit := int(saving / crowdingPrice)
-	if price < saving && c.span(home, fields, limit) <= limit {
+	saving, price := savingOf(fields), c.offsetPrice(code.Use{Value: fields[0].Value}, offset)+savedRegisterPrice
+	if price < saving {
 		c.rebase(pointer, offset, home, fields)
 		c.propose(saving, price, offer)
 	}
@@ -90,7 +85,7 @@ func (c *Carrier) shortReach(like code.Use) int64 {
 // farFields returns, in order, the fields whose offsets cost more than a short one.
 func (c *Carrier) farFields(takers []taker, reach int64) (fields []field) {
 	for _, t := range takers {
-		address := &c.whole.Values[t.Use.Value]
+		address := &c.whole.Values[t.Value]
 		offset, isKnown := offsetOf(c.whole, address)
 		if !isKnown || -reach <= offset && offset < reach || !c.isIntact(t.User) || !c.isIntact(address.Source) {
 			continue
@@ -136,32 +131,41 @@ func densest(fields []field, width int64) (best []field) {
 	return best
 }
 
-// dominatorOf returns the nearest block that dominates some fields.
-func dominatorOf(flow *ir.Flow, fields []field) ir.BlockID {
-	home := fields[0].Block
+func savingOf(fields []field) (sum float64) {
 	for _, f := range fields {
-		for !flow.Dominates(home, f.Block) {
-			home = flow.Idom(home)
-		}
+		sum += f.saving
+	}
+	return sum
+}
+
+// longestSpan is the most instructions that a base may outlive for the sake of some fields.
+func longestSpan(fields []field) int { return int(savingOf(fields) / crowdingPrice) }
+
+// dominatorOf returns the nearest block that dominates some fields, or none if that is too far from them.
+func dominatorOf(flow *ir.Flow, fields []field) ir.BlockID {
+	home, steps := fields[0].Block, longestSpan(fields)
+	for i := 1; i < len(fields) && home != ir.NoBlock; i++ {
+		home = commonDominator(flow, home, fields[i].Block, steps)
 	}
 	return home
 }
 
-// span counts the instructions between a block and the fields that it dominates. It stops once it passes a limit.
-func (c *Carrier) span(home ir.BlockID, fields []field, limit int) (count int) {
+// isCrowded reports whether too many instructions lie between a block and the fields that it dominates.
+func (c *Carrier) isCrowded(home ir.BlockID, fields []field) bool {
 	f, isVisited := c.whole.Function, map[ir.BlockID]bool{home: true}
 	var pending []ir.BlockID
 	for _, field := range fields {
 		pending = append(pending, field.Block)
 	}
-	for i := 0; i < len(pending) && count <= limit; i++ {
+	left := longestSpan(fields)
+	for i := 0; i < len(pending) && left >= 0; i++ {
 		if b := pending[i]; !isVisited[b] {
 			isVisited[b] = true
-			count += int(f.Blocks[b].End - f.Blocks[b].First)
+			left -= int(f.Blocks[b].End - f.Blocks[b].First)
 			pending = append(pending, c.whole.Flow.Predecessors(b)...)
 		}
 	}
-	return count
+	return left < 0
 }
 
 // offsetPrice returns what a use pays for an address like its own at another offset.

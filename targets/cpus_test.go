@@ -90,6 +90,11 @@ func newSurvey(t *testing.T, target *Target, f family) *survey {
 	for _, in := range target.Instructions {
 		wanted = append(wanted, in.When...)
 	}
+	for _, sizes := range target.Sizes {
+		for _, size := range sizes {
+			wanted = append(wanted, size.When...)
+		}
+	}
 	s.listed = slices.DeleteFunc(slices.Clone(s.features), func(feature string) bool {
 		return !slices.Contains(wanted, feature) && !slices.Contains(wanted, "!"+feature)
 	})

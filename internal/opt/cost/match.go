@@ -93,12 +93,16 @@ func (c *cover) addTiles(g *goal, n egraph.NodeID) {
 	}
 	var best *tile // of the bare ones so far
 	for _, t := range c.model.byRoot[g.form][label.Op] {
-		if t.below&^below != 0 || best != nil && best.outdoes(t, split) && !t.Is(targets.Forced) {
+		if t.below&^below != 0 {
 			continue
 		}
 		price := split.price(t)
 		otherPredicate := compares && !t.Pattern.Predicate.Set.Has(label.Predicate())
 		if math.IsNaN(price) || staged && t.plain != g.involutionOnly || otherPredicate {
+			continue
+		}
+		if best != nil && best.outdoes(t, split) && !t.Is(targets.Forced) {
+			covered = covered || t.plain // so the fallback's price must not undercut both
 			continue
 		}
 		found := c.addOccurrences(g, t, c.finder.Find(c.graph, t.shape, n), price)

@@ -304,6 +304,8 @@ func (c *cover) tieBreak(m matchedNode) (cost float64, changes bool) {
 		return cost + c.surcharge(m), false
 	case label.Op == ir.Sub && g.ConstantNode(g.Operands(m.node)[1]) != 0: // LLVM adds the negative instead
 		return cost + 2, true
+	case label.Op == ir.FMulAdd: // it replaces two operations, which llc may fuse as they are
+		return cost + 2, true
 	default:
 		return cost + 1, true
 	}

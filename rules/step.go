@@ -36,7 +36,8 @@ const (
 )
 
 var actions = []Action{
-	Offer, Cross, Place, SwapTargets, MergeFlags, Hoist, MarkInBounds, CopyOffsets, ShareConstants, ShareBases, CountDown, HideCounters, DropErrno,
+	Offer, Cross, Place, SwapTargets, MergeFlags, Hoist, MarkInBounds,
+	CopyOffsets, ShareConstants, ShareBases, CountDown, HideCounters, DropErrno,
 }
 
 func (a Action) takesViews() bool { return a == Offer || a == Cross || a == Place }

@@ -212,10 +212,10 @@ func (p *parser) form() error {
 }
 
 // FormNamed returns the index of a form, or -1. The empty name gives [Register], and so do [Unsigned],
-// [Loaded] and [Computed] unless the file declares a form of that name.
+// [Loaded], [Computed] and [Argument] unless the file declares a form of that name.
 func (t *Target) FormNamed(name string) int {
 	index := slices.IndexFunc(t.Forms, func(f Form) bool { return f.Name == name })
-	if index < 0 && (name == Unsigned || name == Loaded || name == Computed) {
+	if index < 0 && (name == Unsigned || name == Loaded || name == Computed || name == Argument) {
 		return Register
 	}
 	return index

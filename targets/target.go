@@ -77,6 +77,10 @@ const Loaded = "loaded"
 // has filled in the same block. That may have set the flags, or cleared the upper half.
 const Computed = "computed"
 
+// Argument stands where a form may, too. It asks for an argument of the function, which the calling convention
+// may have extended, or put in another kind of register than its type has elsewhere.
+const Argument = "argument"
+
 // MaxForms is the most forms of a target, [Register] included.
 const MaxForms = 11
 

@@ -133,6 +133,10 @@ func (b builder) operand(line *targets.Instruction, term *pattern.Term, of ir.Ty
 	switch form := b.model.Target.FormNamed(term.Form); {
 	case form == targets.Register && term.Form == targets.Loaded:
 		return b.Loaded(of), true
+	case form == targets.Register && term.Form == targets.Argument:
+		argument := b.Input(of)
+		b.Values[argument].FromCaller = true
+		return argument, true
 	case form == targets.Register && term.Form == targets.Computed:
 		return b.Operation(code.Bare(ir.Xor, b.Pool.TypeID(of)), b.Input(of), b.Input(of)), true
 	case !b.takesRegister(form), form != targets.Register && isChain(line):

@@ -97,7 +97,8 @@ func (w *window) show(v ref) code.Ref {
 	}
 	n := &w.dag.nodes[v]
 	value := code.Value{
-		Label: n.Label, Type: n.Type, Block: n.Block, Late: n.Late, FromMemory: n.FromMemory, Fact: n.Fact,
+		Label: n.Label, Type: n.Type, Block: n.Block, Late: n.Late, Fact: n.Fact,
+		FromMemory: n.FromMemory, FromCaller: n.FromCaller,
 	}
 	if w.panes[v].member {
 		for i, arg := range n.Operands() {

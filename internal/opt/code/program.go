@@ -60,6 +60,8 @@ type Value struct {
 	Late bool
 	// FromMemory marks a leaf that a load gives.
 	FromMemory bool
+	// FromCaller marks a leaf that is an argument.
+	FromCaller bool
 	// Derived marks a phi that stands beside Source's, and carries a view of it.
 	Derived bool
 	// HidesPoison marks a value that may be poison by a flag or an attribute which lifting set aside,

@@ -181,7 +181,8 @@ func (c *cover) operandOf(g *goal, o *occurrence, variable int, refolded bool) h
 	class, form, block := o.variables[variable], o.forms[variable], o.blocks[o.shape.Holders[variable]]
 	info := &c.classes[class]
 	switch {
-	case o.loaded[variable] && !info.fromMemory, o.computed[variable] && !c.isComputedIn(class, block):
+	case o.loaded[variable] && !info.fromMemory, o.computed[variable] && !c.isComputedIn(class, block),
+		o.argument[variable] && !info.fromCaller:
 		return impossible
 	case g.involutionOnly && form == targets.Register:
 		return c.underInvolution(o.nodes[0], block)

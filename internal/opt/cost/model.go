@@ -41,6 +41,7 @@ type tile struct {
 	unsigned []bool                 // by variable: see [targets.Unsigned]
 	loaded   []bool                 // by variable: see [targets.Loaded]
 	computed []bool                 // by variable: see [targets.Computed]
+	argument []bool                 // by variable: see [targets.Argument]
 	sets     []*targets.ConstantSet // by node of the shape
 	binds    bool                   // an occurrence needs more checks than its operators
 	constant bool                   // it loads one
@@ -110,6 +111,7 @@ func (m *Model) prepare(source *targets.Instruction) *tile {
 		isRegister := m.Target.FormNamed(v.Form) == targets.Register
 		in.loaded = append(in.loaded, v.Form == targets.Loaded && isRegister)
 		in.computed = append(in.computed, v.Form == targets.Computed && isRegister)
+		in.argument = append(in.argument, v.Form == targets.Argument && isRegister)
 		// llc folds two signs into each other before it fuses either.
 		in.unsigned = append(in.unsigned, v.Form == targets.Unsigned || v.Form == "" && isUnderSign)
 	}

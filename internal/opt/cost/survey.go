@@ -39,6 +39,7 @@ type classInfo struct {
 	hasWork    bool        // it has a node that is no involution
 	isLoad     bool        // one that a tile may absorb
 	fromMemory bool        // any load
+	fromCaller bool        // an argument
 	isLoaded   bool        // some value of the function has it
 	chooses    bool        // on the class that names a kin: one of them is nondeterministic
 }
@@ -85,7 +86,8 @@ func (s *survey) noteNode(n egraph.NodeID) {
 	}
 	switch {
 	case label.Op == code.Input:
-		info.fromMemory = info.fromMemory || g.Program.Values[g.Leaf(n)].FromMemory
+		leaf := &g.Program.Values[g.Leaf(n)]
+		info.fromMemory, info.fromCaller = info.fromMemory || leaf.FromMemory, info.fromCaller || leaf.FromCaller
 	case !g.Views.IsInvolution(label):
 		info.hasWork = true
 		if label.Op == ir.Load {

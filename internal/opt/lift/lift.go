@@ -245,6 +245,7 @@ func (l *Lifter) addInput(operand ir.Operand, block ir.BlockID) code.Ref {
 	v := operand.Value
 	input := code.Value{Label: code.Label{Op: code.Input}, Type: l.pool.TypeID(operand.Type), Block: block, Source: v}
 	input.FromMemory = v != ir.NoValue && l.f.Instrs[v].Op == ir.Load
+	input.FromCaller = v != ir.NoValue && l.f.Instrs[v].Op == ir.Argument
 	switch {
 	case v == ir.NoValue:
 		input.Global = operand.Span

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"runtime"
 
 	"github.com/eqsat-go/eqsat"
 	"github.com/eqsat-go/eqsat/internal/tool/bitcode"
@@ -50,6 +51,9 @@ func (o *optimizer) load() (err error) {
 	}
 	if err := o.flags.atMostOne("search-llc", "bisect-limit"); err != nil {
 		return err
+	}
+	if o.optionFlags.Threads == 1 { // the runtime would keep waking a second thread, which has nothing to do
+		runtime.GOMAXPROCS(1)
 	}
 	delayCollection()
 	o.optionFlags.Greedy, err = o.engine.load()

@@ -25,6 +25,7 @@ func runLoops(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	delayCollection()
 	optionFlags.ruleFiles = operands
 	settings, err := optionFlags.settings(ctx)
 	if err != nil {

@@ -109,6 +109,7 @@ func runDiscover(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	delayCollection()
 	known := slices.Concat(rules.Builtin(), settings.Added)
 	discovery, err := study.NewDiscovery(known, settings.Config, settings.Effort)
 	if err == nil {

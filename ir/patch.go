@@ -18,7 +18,11 @@ func applyPatches(text []byte, span Span, patches []patch) []byte {
 	slices.SortStableFunc(patches, func(a, b patch) int {
 		return cmp.Or(cmp.Compare(a.span.Start, b.span.Start), cmp.Compare(a.span.End, b.span.End))
 	})
-	out, done := make([]byte, 0, span.End-span.Start), span.Start
+	size := int(span.End - span.Start)
+	for _, p := range patches {
+		size += len(p.text) - int(p.span.End-p.span.Start)
+	}
+	out, done := make([]byte, 0, max(size, 0)), span.Start
 	for _, p := range patches {
 		out = append(append(out, text[done:p.span.Start]...), p.text...)
 		done = p.span.End

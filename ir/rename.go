@@ -65,7 +65,7 @@ type slot struct {
 
 // slots lists, in the order of the new text, the definitions that have or inherit a number.
 func (r *renderer) slots(inherited []uint64) []slot {
-	var slots []slot
+	slots := make([]slot, 0, len(r.f.Instrs)+len(r.f.Blocks)+len(r.added))
 	add := func(s slot) {
 		if s.number != notNumber {
 			slots = append(slots, s)

@@ -3,6 +3,7 @@ package code
 import (
 	"encoding/binary"
 	"slices"
+	"strconv"
 
 	"github.com/eqsat-go/eqsat/internal/check/sem"
 	"github.com/eqsat-go/eqsat/internal/opt/facts"
@@ -108,10 +109,12 @@ func (p *Pool) Operand(f *ir.Function, operand ir.Operand) ConstantID {
 	if operand.Value != ir.NoValue || !operand.Type.IsNumber() {
 		return 0
 	}
+	p.key = appendType(p.key[:0], operand.Type)
 	if operand.Size != 0 { // its text is a type, whose size depends on the module
-		return p.internIf(f.Constant(operand))
+		p.key = strconv.AppendUint(p.key, uint64(operand.Size), 10)
+	} else {
+		p.key = append(p.key, f.Module.File.Text[operand.Span.Start:operand.Span.End]...)
 	}
-	p.key = append(appendType(p.key[:0], operand.Type), f.Module.File.Text[operand.Span.Start:operand.Span.End]...)
 	if id, ok := p.bySource[string(p.key)]; ok { // unlike remember, this does not copy the key
 		return id
 	}

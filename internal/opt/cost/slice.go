@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/opt/code"
@@ -65,7 +66,7 @@ func (r *regions) group() (count int) {
 	for i := range r.homes {
 		r.homes[i].member = r.root(r.homes[i].member)
 	}
-	slices.SortStableFunc(r.homes, func(a, b home) int { return int(a.member - b.member) })
+	slices.SortFunc(r.homes, func(a, b home) int { return cmp.Or(int(a.member-b.member), int(a.class)-int(b.class)) })
 	r.unread, r.homeless, r.local = slices.Compact(r.entries), r.homes, scratch.Zeroed(r.local, len(r.values))
 	return count
 }

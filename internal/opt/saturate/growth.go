@@ -76,18 +76,20 @@ func (s *Saturator) strays(found *search, m *egraph.Match, adds growth) bool {
 		usesForeign = usesForeign || plan.class != 0 && g.IsForeign(plan.class)
 	}
 	isShared := func(n egraph.NodeID) bool { return g.Shared(g.ClassOf(n)) }
-	grows := adds != growth{}
+	grows, isNew := adds != growth{}, b.planned[b.body()].class == 0
 	switch {
 	case found.refined && grows, found.rewrite.shifts && usesForeign:
 		return true
-	case g.IsForeign(m.Root) && b.planned[b.body()].class == 0 && s.log.iteration >= s.effort.Rounds:
-		return true // no later round could lead back
-	case s.depth == 0:
-		return adds.operations > 0 && s.log.iteration > 1 // speculation starts in the first round
+	case g.IsForeign(m.Root) && isNew && s.log.iteration >= s.effort.Rounds: // no later round could lead back
+		return true
+	case s.depth == 0: // speculation starts in the first round
+		return adds.operations > 0 && s.log.iteration > 1
 	case !g.IsForeign(m.Root):
 		return usesForeign || grows
-	default:
-		return grows && (usesForeign || slices.ContainsFunc(m.Nodes[1:], isShared))
+	case grows:
+		return usesForeign || slices.ContainsFunc(m.Nodes[1:], isShared)
+	default: // it would only regroup what was speculative already
+		return isNew && !found.rewrite.shifts && !found.rewrite.Fuses
 	}
 }
 

@@ -32,12 +32,14 @@ const (
 	ShareBases     Action = "share-bases"     // far fields may be reached from a second pointer into their object
 	CountDown      Action = "count-down"      // a loop may end by a counter that falls by one to zero
 	HideCounters   Action = "hide-counters"   // a loop's counter may be hidden from strength reduction
+	SplitBranches  Action = "split-branches"  // a branch on logic may be made to test each operand in turn
+	JoinBranches   Action = "join-branches"   // or be made to test them together
 	DropErrno      Action = "drop-errno"      // a call of sqrt that cannot set errno may say so
 )
 
 var actions = []Action{
 	Offer, Cross, Place, SwapTargets, MergeFlags, Hoist, MarkInBounds,
-	CopyOffsets, ShareConstants, ShareBases, CountDown, HideCounters, DropErrno,
+	CopyOffsets, ShareConstants, ShareBases, CountDown, HideCounters, SplitBranches, JoinBranches, DropErrno,
 }
 
 func (a Action) takesViews() bool { return a == Offer || a == Cross || a == Place }

@@ -55,8 +55,7 @@ func Parse(file diag.File) (*Target, error) {
 
 var directives = []string{
 	"machine", "llc", "architectures", "implies", "cpus", "types", "legal", "form", "constants",
-	"refolds", "counters", "without", "otherwise", "phi", "errno", "rebasing", "rescaling",
-	"latency", "count-register", "size",
+	"refolds", "counters", "without", "otherwise", "phi", "overhead", "latency", "size",
 }
 
 func (p *parser) directive() (err error) {
@@ -96,18 +95,8 @@ func (p *parser) directive() (err error) {
 	case "otherwise":
 		p.Otherwise, err = p.amount(p.line.Word())
 		return err
-	case "count-register":
-		p.CountRegister, err = p.amount(p.line.Word())
-		return err
-	case "rebasing":
-		p.Rebasing, err = p.amount(p.line.Word())
-		return err
-	case "rescaling":
-		p.Rescaling, err = p.amount(p.line.Word())
-		return err
-	case "errno":
-		p.Errno, err = p.amount(p.line.Word())
-		return err
+	case "overhead":
+		return p.overhead()
 	case "phi":
 		p.Phi, err = p.amount(p.line.Word())
 		return err

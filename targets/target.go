@@ -25,10 +25,7 @@ type Target struct {
 	Without          []string // the built-in families of rules that are off by default
 	Otherwise        float64  // the price of an operation that no instruction computes
 	Phi              float64  // the price of a phi
-	CountRegister    float64  // the extra price of loading it from a counter whose stride is not one
-	Rebasing         float64  // what strength reduction adds ahead of a loop for each base, if its counter starts anywhere
-	Rescaling        float64  // what it adds to count in bytes, if the counter starts at zero and has a longer stride
-	Errno            float64  // what a call of sqrt costs more if it may set errno
+	Overheads        Overheads
 
 	// Latencies has the cycles of the operators whose instruction takes more than one.
 	Latencies map[ir.Op]float64

@@ -36,7 +36,10 @@ var (
 func oddTarget(seed uint64) *targets.Target {
 	random := rand.New(rand.NewPCG(seed, 0))
 	var text strings.Builder
-	text.WriteString("machine odd\nerrno 1\nform src crosses\nreg: src = x 0\n")
+	text.WriteString("machine odd\nform src crosses\nreg: src = x 0\n")
+	for _, overhead := range []string{"errno", "count-register", "rebasing", "rescaling", "merging", "splitting"} {
+		fmt.Fprintln(&text, "overhead", overhead, 2*random.IntN(2))
+	}
 	list := func(head string, patterns, prices, marks []string) {
 		for _, pattern := range patterns {
 			if random.IntN(2) == 0 {

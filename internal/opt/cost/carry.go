@@ -9,9 +9,9 @@ import (
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// A Carrier chooses what a register carries from block to block. llc selects instructions one block at a
-// time: it carries an address that an access could have formed for nothing, and loads again a constant
-// that it could have carried. Neither choice changes what is computed, so both follow extraction.
+// A Carrier takes the steps that follow extraction. None changes what is computed: each steers a choice
+// that llc makes after the IR, such as what a register carries from block to block, how a loop is counted,
+// or where to branch.
 //
 // It keeps its memory between calls, and serves one goroutine. The zero value is ready to use.
 type Carrier struct {

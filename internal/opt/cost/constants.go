@@ -55,14 +55,11 @@ func (c *Carrier) mayHide(user *code.Value, operand int) bool {
 	if p.Flow.LoopDepth(user.Block) > 0 || !takesAnyValue(user.Op, operand) {
 		return false
 	}
-	hidden := probe{label: user.Label}
-	for i, arg := range user.Operands() {
-		hidden.types[i] = p.Values[arg].Type
-		if p.Pool.Type(hidden.types[i]).IsVector() {
-			return false
-		}
+	isVector := func(arg code.Ref) bool { return p.Pool.Type(p.Values[arg].Type).IsVector() }
+	if slices.ContainsFunc(user.Operands(), isVector) {
+		return false
 	}
-	constant := &p.Values[user.Args[operand]]
+	constant, hidden := &p.Values[user.Args[operand]], probeOfValue(p, user).withoutConstants()
 	known := hidden
 	known.constants[operand] = code.ConstantID(constant.Data)
 	extra := c.filter.price(p.Context, known) - c.filter.price(p.Context, hidden)

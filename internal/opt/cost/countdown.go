@@ -11,7 +11,7 @@ import (
 // llc loads that number straight into a count register. From any other counter it works out the turns less
 // one and adds the one back, since it cannot rule out that the counter wraps. Unrolled and vector loops have those.
 func (c *Carrier) CountDown(offer func(Extraction)) {
-	p, price := c.whole, c.filter.model.Target.CountRegister
+	p, price := c.whole, c.filter.model.Target.Overheads.CountRegister
 	if price == 0 {
 		return
 	}

@@ -78,10 +78,9 @@ func (f *Filter) Absorbs(g *code.Graph, user code.Ref, operand int, involution i
 	if !v.Op.Pure() || !f.model.Fuses(v.Op, involution) || !g.Pool.Type(p.Values[v.Args[operand]].Type).IsFloat() {
 		return false
 	}
-	plain := probe{label: v.Label}
+	plain := probeOfValue(p, v).withoutConstants()
 	var views [code.MaxOperands]ir.Op
 	for i, arg := range v.Operands() {
-		plain.types[i] = p.Values[arg].Type
 		if i == operand || p.Values[arg].Op == involution {
 			views[i] = involution
 		}

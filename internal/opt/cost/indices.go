@@ -11,8 +11,8 @@ import (
 // as their index for nothing. That pass has little to gain there, and hardly weighs what it adds ahead of
 // the loop. An or with zero on the back edge hides the counter, and instruction selection folds it away.
 func (c *Carrier) HideCounters(offer func(Extraction)) {
-	p, target := c.whole, c.filter.model.Target
-	if target.Rebasing+target.Rescaling == 0 {
+	p, overheads := c.whole, c.filter.model.Target.Overheads
+	if overheads.Rebasing+overheads.Rescaling == 0 {
 		return
 	}
 	for _, use := range p.Uses {
@@ -103,7 +103,7 @@ func (c *Carrier) areFree(affine []code.Ref) bool {
 
 // reductionPrice returns what strength reduction would add to a loop.
 func (c *Carrier) reductionPrice(loop *countedLoop, affine []code.Ref) float64 {
-	p, target := c.whole, c.filter.model.Target
+	p, overheads := c.whole, c.filter.model.Target.Overheads
 	var bases []code.Ref
 	isScaled := false
 	for _, ref := range affine {
@@ -120,9 +120,9 @@ func (c *Carrier) reductionPrice(loop *countedLoop, affine []code.Ref) float64 {
 	case !isConstant(loop.start) && p.Values[loop.phi].Block != loop.branch.Block:
 		return carryPrice // between branches it tends to keep the old counter beside its own
 	case !isConstant(loop.start):
-		return target.Rebasing * float64(len(bases)-1) // one base is paid for by the compare that it saves
+		return overheads.Rebasing * float64(len(bases)-1) // one base is paid for by the compare that it saves
 	case isScaled && loop.shift > 0 && !isConstant(loop.bound):
-		return target.Rescaling
+		return overheads.Rescaling
 	default:
 		return 0
 	}

@@ -48,6 +48,25 @@ func (f *Filter) probeOf(g *code.Graph, n egraph.NodeID, withConstants bool) pro
 	return p
 }
 
+// probeOfValue describes an operation of a program, with its constants.
+func probeOfValue(program *code.Program, v *code.Value) probe {
+	p := probe{label: v.Label}
+	for i, arg := range v.Operands() {
+		operand := &program.Values[arg]
+		p.types[i] = operand.Type
+		if operand.Op == code.Constant {
+			p.constants[i] = code.ConstantID(operand.Data)
+		}
+	}
+	return p
+}
+
+// withoutConstants returns a probe whose operands are all in registers.
+func (p probe) withoutConstants() probe {
+	clear(p.constants[:])
+	return p
+}
+
 func (f *Filter) price(context *code.Context, p probe) float64 {
 	key := p.key(f.model, context.Pool)
 	if price, known := f.prices[key]; known {

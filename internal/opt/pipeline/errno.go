@@ -11,11 +11,11 @@ import (
 // as a change, up to a limit of changes.
 func quietCalls(task *Task, limit int, outcome *Outcome) (calls []ir.ValueID) {
 	p, step := task.Program, task.Rules.Step(rules.DropErrno, ir.Unknown)
-	if step == nil || task.Model.Target.Errno == 0 {
+	if step == nil || task.Model.Target.Overheads.Errno == 0 {
 		return nil
 	}
 	for call := range errno.QuietCalls(p.Function, p.Flow) {
-		price := task.Model.Target.Errno * p.Weights[p.Function.Instrs[call].Block]
+		price := task.Model.Target.Overheads.Errno * p.Weights[p.Function.Instrs[call].Block]
 		accepted := len(outcome.Changes) < limit
 		outcome.add(Proposal{Extraction: cost.Extraction{Price: price, Optimal: true}, Rules: []string{step.Name}}, accepted)
 		if accepted {

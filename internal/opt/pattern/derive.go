@@ -134,7 +134,9 @@ func (s *Scope) relateOperation(t *Term) {
 		s.derive(result, first, none, func(a, _ ir.Type) ir.Type { return ir.PairOf(a) })
 	case ir.FirstField:
 		s.derive(result, first, none, func(a, _ ir.Type) ir.Type { return a.Field() })
-	case ir.Choice, ir.OtherLanes: // the lanes of one type do not tell those of the other
+	case ir.OtherLanes:
+		s.shareBits(result, first)
+	case ir.Choice: // the lanes of one type do not tell those of the other
 	default:
 		s.shareLanes(result, last)
 		s.shareLanes(last, result)
@@ -149,6 +151,20 @@ func (s *Scope) shareLanes(to, from int) {
 	if element := s.Types[to].Element; element != (ir.Type{}) && to != from {
 		s.derive(to, from, none, func(a, _ ir.Type) ir.Type { return a.WithElement(element) })
 	}
+}
+
+// shareBits derives a vector whose element the text gives from a type with as many bits in all.
+func (s *Scope) shareBits(to, from int) {
+	element := s.Types[to].Element
+	if element == (ir.Type{}) || s.Types[to].Is&Vector == 0 {
+		return
+	}
+	s.derive(to, from, none, func(a, _ ir.Type) ir.Type {
+		if a.Scalable || a.TotalBits()%uint64(element.Bits) != 0 {
+			return ir.Type{}
+		}
+		return element.Vector(uint32(a.TotalBits() / uint64(element.Bits)))
+	})
 }
 
 func (s *Scope) derive(to, a, b int, rule func(a, b ir.Type) ir.Type) {

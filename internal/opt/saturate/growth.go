@@ -6,6 +6,7 @@ import (
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
 	"github.com/eqsat-go/eqsat/internal/scratch"
+	"github.com/eqsat-go/eqsat/ir"
 )
 
 // This file measures what a match would add, for the scheduler.
@@ -13,6 +14,7 @@ import (
 // growth is what a match would add, besides the root of its right side.
 type growth struct {
 	operations int
+	renamings  int  // those of the operations that only give bits another name
 	opposites  int  // of classes that the graph has
 	wrapsRoot  bool // one of those is the root's
 }
@@ -35,6 +37,9 @@ func (s *Saturator) growthOf(found *search, m *egraph.Match) growth {
 			adds.opposites++
 		case !s.existsWithOtherFlags(plan.label, p):
 			adds.operations++
+			if plan.label.Op == ir.Recast || plan.label.Op == ir.Freeze {
+				adds.renamings++
+			}
 		}
 	}
 	plan := b.planned[body]

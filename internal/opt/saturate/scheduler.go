@@ -108,7 +108,7 @@ func (s *Saturator) charge(found *search, m *egraph.Match, adds growth) Limit {
 		return ViewLimit
 	case s.depth >= s.effort.Depth:
 		return DepthLimit
-	case r != nil && adds.operations > r.inner && !s.mayGrow(m, adds.operations-r.inner):
+	case r != nil && adds.operations > r.inner && !s.mayGrow(m, adds.operations-adds.renamings-r.inner):
 		return GrowthLimit
 	}
 	left := &s.rations[found.family].first

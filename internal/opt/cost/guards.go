@@ -73,23 +73,48 @@ func (g *guards) isMultiple(ref code.Ref, shift int) bool {
 	return bits.TrailingZeros64(^g.factOf(ref, noSupposition, factDepth).Zeros) >= shift
 }
 
+func (g *guards) constantOf(ref code.Ref) (value uint64, isConstant bool) {
+	return g.factOf(ref, noSupposition, 0).Constant()
+}
+
 func (g *guards) isZero(ref code.Ref) bool {
-	value, isConstant := g.factOf(ref, noSupposition, 0).Constant()
+	value, isConstant := g.constantOf(ref)
 	return isConstant && value == 0
 }
 
-// isNonzeroOnEdge reports whether a number that is rounded down by a mask is never zero as an edge is taken,
-// unless it is poison. It finds the numbers that the mask leaves nothing of, and a guard against each.
-func (g *guards) isNonzeroOnEdge(rounded code.Ref, from, to ir.BlockID) bool {
+// isNonzeroOnEdge reports whether a value is never zero as an edge is taken, unless it is poison.
+func (g *guards) isNonzeroOnEdge(ref code.Ref, from, to ir.BlockID) bool {
+	return g.isAssumedNonzero(ref, from) || g.rulesOut(g.supposeEqual(ref, 0), from, to) ||
+		g.program.Values[ref].Op == ir.And && g.maskLeavesSome(ref, from, to)
+}
+
+// isAssumedNonzero reports whether a block has an llvm.assume that a value is not zero, as unrolling leaves
+// ahead of the loop for the last turns. Lifting passes over those, so this reads the function.
+func (g *guards) isAssumedNonzero(ref code.Ref, block ir.BlockID) bool {
+	p, f := g.program, g.program.Function
+	for v := f.Blocks[block].First; v < f.Blocks[block].End; v++ {
+		if !f.Instrs[v].Hint || len(f.Operands(v)) < 2 || f.Operands(v)[1].Value == ir.NoValue {
+			continue
+		}
+		test := f.Operands(v)[1].Value // no other hint takes a truth value
+		if f.Instrs[test].Op != ir.ICmp || f.Instrs[test].Predicate != ir.Less|ir.Greater {
+			continue
+		}
+		tested, other := f.Operands(test)[0], f.Operands(test)[1]
+		value, isConstant := facts.OfOperand(f, other).Constant()
+		if tested.Value != ir.NoValue && tested.Value == p.Values[ref].Source && isConstant && value == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// maskLeavesSome is isNonzeroOnEdge for a number that a mask rounds down. It finds the numbers that the mask
+// leaves nothing of, and a guard against each.
+func (g *guards) maskLeavesSome(rounded code.Ref, from, to ir.BlockID) bool {
 	p := g.program
 	v := &p.Values[rounded]
-	if g.rulesOut(supposition{rounded, facts.OfConstant(ir.Splat(p.Pool.Type(v.Type), new(big.Int)))}, from, to) {
-		return true
-	}
-	if v.Op != ir.And {
-		return false
-	}
-	mask, isConstant := g.factOf(v.Args[1], noSupposition, 0).Constant()
+	mask, isConstant := g.constantOf(v.Args[1])
 	number, negativeIsPoison := v.Args[0], false
 	if wide := &p.Values[number]; wide.Op == ir.ZExt {
 		number, negativeIsPoison = wide.Args[0], p.Function.Instrs[wide.Source].Flags.Has(ir.NNeg)
@@ -100,17 +125,32 @@ func (g *guards) isNonzeroOnEdge(rounded code.Ref, from, to ir.BlockID) bool {
 	}
 	small, sign := uint64(1)<<smallBits-1, uint64(1)<<(t.Bits-1)
 	lost := (sign | (sign - 1)) &^ (mask | small | g.factOf(number, noSupposition, factDepth).Zeros)
-	exactly := func(value uint64) facts.Fact { return facts.OfConstant(ir.Splat(t, new(big.Int).SetUint64(value))) }
-	negative := facts.Apply(ir.Or, 0, 0, t, t, facts.Unknown(t), exactly(sign))
+	negative := facts.Apply(ir.Or, 0, 0, t, t, facts.Unknown(t), exactly(t, sign))
 	if lost&^sign != 0 || lost == sign && !negativeIsPoison && !g.rulesOut(supposition{number, negative}, from, to) {
 		return false
 	}
 	for value := range small + 1 {
-		if !g.rulesOut(supposition{number, exactly(value)}, from, to) {
+		if !g.rulesOut(g.supposeEqual(number, value), from, to) {
 			return false
 		}
 	}
 	return true
+}
+
+// supposeEqual takes a number to have a value. For a sum with a constant it says so of the other term,
+// which the guards are as likely to test.
+func (g *guards) supposeEqual(ref code.Ref, value uint64) supposition {
+	v := &g.program.Values[ref]
+	if v.Op == ir.Add {
+		if addend, isConstant := g.constantOf(v.Args[1]); isConstant {
+			ref, value = v.Args[0], value-addend
+		}
+	}
+	return supposition{ref, exactly(g.program.Pool.Type(v.Type), value)}
+}
+
+func exactly(t ir.Type, value uint64) facts.Fact {
+	return facts.OfConstant(ir.Splat(t, new(big.Int).SetUint64(value)))
 }
 
 // rulesOut reports whether, under a supposition, some branch on every way to an edge turns away from it.

@@ -87,6 +87,8 @@ func (s *Saturator) strays(found *search, m *egraph.Match, adds growth) bool {
 		return true
 	case g.IsForeign(m.Root) && isNew && s.log.iteration >= s.effort.Rounds: // no later round could lead back
 		return true
+	case adds.operations > 0 && s.buriesConstant(m), isNew && found.rewrite.Fuses && s.onlyFuses(m):
+		return true
 	case s.depth == 0: // speculation starts in the first round
 		return adds.operations > 0 && s.log.iteration > 1
 	case !g.IsForeign(m.Root):
@@ -96,6 +98,26 @@ func (s *Saturator) strays(found *search, m *egraph.Match, adds growth) bool {
 	default: // it would only regroup what was speculative already
 		return isNew && !found.rewrite.shifts && !found.rewrite.Fuses
 	}
+}
+
+// buriesConstant reports whether a match regroups a constant from its root into a new inner operation.
+// At the root, it is an immediate or an offset, and may meet the constant of a user.
+func (s *Saturator) buriesConstant(m *egraph.Match) bool {
+	g, b := s.builder.Graph, &s.builder
+	body, operands := &b.rewrite.parts[b.body()], g.Operands(m.Nodes[0])
+	if b.rewrite.inner == 0 || body.Op != b.rewrite.From.Op || len(operands) < 2 {
+		return false
+	}
+	isConstant := func(class egraph.ID) bool { return g.ConstantNode(class) != 0 }
+	staysConstant := func(part uint8) bool { return b.planned[part].label.Op == code.Constant }
+	return slices.ContainsFunc(operands[:2], isConstant) && !slices.ContainsFunc(body.args[:2], staysConstant)
+}
+
+// onlyFuses reports whether llc would do as much as a match that fuses: the product has no other user,
+// and no sign has come to the sum.
+func (s *Saturator) onlyFuses(m *egraph.Match) bool {
+	g := s.builder.Graph
+	return !g.Shared(g.ClassOf(m.Nodes[1])) && g.Opposite(m.Root, ir.FNeg) == 0
 }
 
 // needsOffers reports whether a rewrite only moves involutions, and may add none that was not offered.

@@ -1,6 +1,9 @@
 package ir
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // NoBlock is the immediate dominator of the entry and of an unreachable block.
 const NoBlock BlockID = -1
@@ -61,6 +64,18 @@ func (w *Flow) Idom(b BlockID) BlockID { return w.blocks[b].idom }
 // Dominates reports whether both blocks are reachable and every path to b passes a, or a is b.
 func (w *Flow) Dominates(a, b BlockID) bool {
 	return w.Reachable(b) && uint32(w.blocks[b].enter-w.blocks[a].enter) < uint32(w.blocks[a].size)
+}
+
+// EdgesAbove yields edges that every path to a reachable block takes, the nearest first. It looks some
+// levels up the dominator tree, at the blocks that have one predecessor.
+func (w *Flow) EdgesAbove(b BlockID, levels int) iter.Seq2[BlockID, BlockID] {
+	return func(yield func(from, to BlockID) bool) {
+		for to, level := b, 0; to != NoBlock && level < levels; to, level = w.Idom(to), level+1 {
+			if from := w.Predecessors(to); len(from) == 1 && !yield(from[0], to) {
+				return
+			}
+		}
+	}
 }
 
 // LoopDepth is the number of natural loops that hold b. A cycle with several entries is not one.

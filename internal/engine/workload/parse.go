@@ -146,8 +146,13 @@ func (p *parser) rule() error {
 	if err != nil {
 		return p.locate(err)
 	}
+	// A rule keeps no terms of its conditions, so all that follows its name is read again as one term.
+	whole, err := p.Symbols.Parse("(rule " + p.line + ")")
+	if err != nil {
+		return p.locate(err)
+	}
 	p.word()
-	if p.noteAtoms(rule.LHS) || p.noteAtoms(rule.RHS) {
+	if p.noteAtoms(whole) {
 		return p.errorf("a rule cannot use a name given by let").WithHelp("write the term out")
 	}
 	p.ruleAt[name], p.rules = p.start, append(p.rules, rule)

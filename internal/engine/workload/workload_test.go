@@ -82,6 +82,8 @@ func TestParseErrors(t *testing.T) {
 		{"rule twice", "rule r a b\nrule r b a", "2:6: error: there is already a rule named r"},
 		{"let twice", "let a x\nlet a y", "2:5: error: a is already defined"},
 		{"let in a rule", "let a x\nrule r (f a) b", "2:8: error: a rule cannot use a name given by let"},
+		{"let in a clause", "let a x\nrule r (f ?x) b where ?x = (g a)", "2:8: error: a rule cannot use a name"},
+		{"let in a condition", "let a x\nrule r (f ?x) b if (!= ?x a)", "2:8: error: a rule cannot use a name"},
 		{"let after its use", "term (f a)\nlet a x", "2:5: error: a is used before it is defined"},
 		{"setting twice", "separate\nseparate", "2:1: error: separate is given twice"},
 		{"negative", "iterations -1", "1:12: error: expected a whole number"},

@@ -58,6 +58,8 @@ type Value struct {
 	Type  TypeID
 	// Late marks an Input that a terminator defines, so that nothing can follow it in its block.
 	Late bool
+	// Expression marks an Input that is neither a value, a literal nor a global. Up to LLVM 14 it may trap.
+	Expression bool
 	// FromMemory marks a leaf that a load gives.
 	FromMemory bool
 	// FromCaller marks a leaf that is an argument.

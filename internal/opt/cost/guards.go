@@ -155,16 +155,12 @@ func exactly(t ir.Type, value uint64) facts.Fact {
 
 // rulesOut reports whether, under a supposition, some branch on every way to an edge turns away from it.
 func (g *guards) rulesOut(given supposition, from, to ir.BlockID) bool {
-	flow := g.program.Flow
-	if g.turnsAway(given, from, to) {
-		return true
-	}
-	for b, steps := from, 0; b != flow.Order[0] && steps < guardsAbove; b, steps = flow.Idom(b), steps+1 {
-		if above := flow.Predecessors(b); len(above) == 1 && g.turnsAway(given, above[0], b) {
+	for above, below := range g.program.Flow.EdgesAbove(from, guardsAbove) {
+		if g.turnsAway(given, above, below) {
 			return true
 		}
 	}
-	return false
+	return g.turnsAway(given, from, to)
 }
 
 func (g *guards) turnsAway(given supposition, from, to ir.BlockID) bool {

@@ -17,11 +17,8 @@ const maxDominators = 24
 
 // guardsOf returns what the branches on every way to a block have established.
 func (a *analysis) guardsOf(b ir.BlockID) (guards []guard) {
-	for level := 0; level < maxDominators && b != ir.NoBlock; level++ {
-		if from := a.flow.Predecessors(b); len(from) == 1 {
-			guards = a.follow(guards, from[0], b)
-		}
-		b = a.flow.Idom(b)
+	for from, to := range a.flow.EdgesAbove(b, maxDominators) {
+		guards = a.follow(guards, from, to)
 	}
 	return guards
 }

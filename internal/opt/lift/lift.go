@@ -221,8 +221,10 @@ func (l *Lifter) operand(operand ir.Operand, block ir.BlockID) code.Ref {
 		return l.constant(id, operand.Type)
 	}
 	text := l.f.Module.File.Text[operand.Span.Start:operand.Span.End]
-	if len(text) == 0 || text[0] != '@' { // an expression may trap, up to LLVM 14, so it stays in its block
-		return l.addInput(operand, block)
+	if len(text) == 0 || text[0] != '@' {
+		expression := l.addInput(operand, block) // since it may trap, it stays in its block
+		l.program.Values[expression].Expression = true
+		return expression
 	}
 	if l.globals[string(text)] == 0 {
 		l.globals[string(text)] = l.addInput(operand, 0) + 1

@@ -85,10 +85,7 @@ func newArranger(p *code.Program, order Order, picked func(ir.ValueID) bool) *ar
 // mayTrap reports whether an instruction may be undefined behaviour, which must not move past an effect.
 // An annotation such as noundef can make it so, and up to LLVM 14 so can a constant expression.
 func mayTrap(p *code.Program, v *code.Value) bool {
-	isExpression := func(arg code.Ref) bool {
-		operand := &p.Values[arg]
-		return operand.Op == code.Input && operand.Source == ir.NoValue && p.Name(operand)[0] != '@'
-	}
+	isExpression := func(arg code.Ref) bool { return p.Values[arg].Expression }
 	isAnnotated := p.Function.Instrs[v.Source].Annotated
 	return v.Op.Is(ir.MayTrap) || isAnnotated || slices.ContainsFunc(v.Operands(), isExpression)
 }

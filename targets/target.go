@@ -22,7 +22,7 @@ type Target struct {
 	Instructions     []*Instruction
 	Refolds          []ir.Op  // llc moves a sign on one operand of these into a constant on another
 	RewritesCounters bool     // llc rewrites loop counters, and whatever is affine in them
-	Without          []string // the built-in families of rules that are off by default
+	Without          []string // the built-in families, rules and steps that are off by default
 	Otherwise        float64  // the price of an operation that no instruction computes
 	Phi              float64  // the price of a phi
 	Overheads        Overheads

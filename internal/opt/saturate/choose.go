@@ -43,7 +43,7 @@ func Choose(all []*rules.Rule, config Config) ([]*rules.Rule, error) {
 		if len(config.Only) > 0 {
 			return !isNamed(config.Only, rule) || isNamed(config.Disabled, rule)
 		}
-		return rule.Builtin && slices.Contains(config.OffByDefault, rule.Family) || isNamed(config.Disabled, rule)
+		return rule.Builtin && isNamed(config.OffByDefault, rule) || isNamed(config.Disabled, rule)
 	}), nil
 }
 

@@ -19,7 +19,7 @@ import (
 type Config struct {
 	// These name rules and families, or "all". With Only, the rest are left out.
 	Only, Disabled []string
-	// OffByDefault names built-in families that are left out unless Only names them or their rules.
+	// OffByDefault names built-in families and rules that are left out unless Only names them.
 	OffByDefault []string
 
 	IgnoreFastMath bool // use no fast-math flag, and drop none

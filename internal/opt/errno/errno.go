@@ -26,7 +26,7 @@ func QuietCalls(f *ir.Function, flow *ir.Flow) iter.Seq[ir.ValueID] {
 				continue
 			}
 			a := analysis{f: f, flow: flow, steps: maxSteps}
-			if a.of(f.Operands(v)[1], a.guardsOf(f.Instrs[v].Block))&negative == 0 && !yield(v) {
+			if !a.of(f.Operands(v)[1], a.guardsOf(f.Instrs[v].Block)).mayBeNegative() && !yield(v) {
 				return
 			}
 		}

@@ -68,24 +68,26 @@ func (a *analysis) is(operand ir.Operand, value bool) bool {
 	return isLiteral && c.IsSplat() && (c.Lanes[0].Bits.Sign() != 0) == value
 }
 
-// guarded returns the signs that some guards leave to a value.
-func (a *analysis) guarded(v ir.ValueID, guards []guard) signs {
-	s := anySign
+// guarded returns the bounds that some guards put on a value, or on its magnitude.
+func (a *analysis) guarded(v ir.ValueID, guards []guard) interval {
+	x := whole
 	for _, g := range guards {
-		switch v {
-		case g.left.Value:
-			s &= a.compared(g.predicate, g.right)
-		case g.right.Value:
-			s &= a.compared(g.predicate.Swapped(), g.left)
+		for _, g := range [...]guard{g, {g.predicate.Swapped(), g.right, g.left}} {
+			switch tested := g.left.Value; {
+			case tested == v:
+				x = x.and(a.boundsOfLeft(g))
+			case tested != ir.NoValue && a.f.Instrs[tested].Op == ir.FAbs && a.f.Operands(tested)[0].Value == v:
+				most := a.boundsOfLeft(g).high
+				x = x.and(interval{-most, most})
+			}
 		}
 	}
-	return s
+	return x
 }
 
-// compared returns the signs of a value for which a comparison with a bound is true.
-func (a *analysis) compared(p ir.Predicate, bound ir.Operand) signs {
-	if _, isNumber := signsOfLiteral(a.f, bound); p&ir.Unordered != 0 && !isNumber {
-		return anySign // the bound may be the NaN
+func (a *analysis) boundsOfLeft(g guard) interval {
+	if _, isNumber := ofLiteral(a.f, g.right); g.predicate&ir.Unordered != 0 && !isNumber {
+		return whole // the right side may be the NaN
 	}
-	return a.of(bound, nil).comparedBy(p)
+	return format(g.left.Type.Kind).satisfying(g.predicate, a.of(g.right, nil))
 }

@@ -75,6 +75,7 @@ type change struct {
 	removed, reflagged, stripped, swapped bool
 	memoryless                            bool
 	rewired                               bool // it has some entry in Edit.operands
+	reused                                bool // it has a user that it did not have
 
 	flags       Flags
 	replacement Ref
@@ -88,7 +89,16 @@ func NewEdit(f *Function) *Edit {
 
 func (e *Edit) add(a addition) Ref {
 	e.added = append(e.added, a)
+	for _, arg := range a.Args {
+		e.noteUse(arg)
+	}
 	return Ref{kind: addedRef, index: int32(len(e.added) - 1)}
+}
+
+func (e *Edit) noteUse(ref Ref) {
+	if ref.kind == valueRef {
+		e.changes[ref.index].reused = true
+	}
 }
 
 // Insert adds an instruction just before an existing one, and after any inserted there earlier.
@@ -128,13 +138,17 @@ func (e *Edit) InsertPhi(like ValueID, t Type, flags Flags) Ref {
 }
 
 // SetIncoming gives a new phi its input along one edge. Edges from one block need the same input.
-func (e *Edit) SetIncoming(phi Ref, index int, input Ref) { e.added[phi.index].Args[index] = input }
+func (e *Edit) SetIncoming(phi Ref, index int, input Ref) {
+	e.added[phi.index].Args[index] = input
+	e.noteUse(input)
+}
 
 // SetOperand changes one of the operands that [Function.Operands] lists.
 func (e *Edit) SetOperand(v ValueID, index int, to Ref) {
 	_ = e.f.Operands(v)[index]
 	e.changes[v].rewired = true
 	e.operands[e.f.Instrs[v].firstOperand+int32(index)] = to
+	e.noteUse(to)
 }
 
 // operand returns what an operand of an existing instruction has been set to, or else what it was.
@@ -157,6 +171,9 @@ func (e *Edit) IsIntact(v ValueID) bool { return !e.changes[v].removed && !e.has
 // IsRemoved reports whether [Edit.Remove] has deleted an instruction.
 func (e *Edit) IsRemoved(v ValueID) bool { return e.changes[v].removed }
 
+// HasNewUser reports whether the edit has made something use a value.
+func (e *Edit) HasNewUser(v ValueID) bool { return e.changes[v].reused }
+
 // SetFlags replaces the flags of a pure operator or a phi.
 func (e *Edit) SetFlags(v ValueID, flags Flags) {
 	e.changes[v].reflagged, e.changes[v].flags = true, flags
@@ -175,6 +192,7 @@ func (e *Edit) SwapTargets(br ValueID) { e.changes[br].swapped = !e.changes[br].
 // A new instruction takes over the name of the first value that it replaces.
 func (e *Edit) Remove(v ValueID, replacement Ref) {
 	e.changes[v].removed, e.changes[v].replacement = true, replacement
+	e.noteUse(replacement)
 }
 
 // Describe says that an instruction has the value of each of some operations, which are not inserted.

@@ -57,6 +57,12 @@ func (c *Carrier) isIntact(v ir.ValueID) bool { return c.edit() == nil || c.edit
 // isKept reports whether an instruction stays, and so may get new users.
 func (c *Carrier) isKept(v ir.ValueID) bool { return c.edit() == nil || !c.edit().IsRemoved(v) }
 
+// hasOtherUsers reports whether an instruction has more users than some that are known. Extraction may have
+// given it one that the whole program does not show.
+func (c *Carrier) hasOtherUsers(v code.Ref, known int) bool {
+	return len(c.usersOf(v)) > known || c.edit() != nil && c.edit().HasNewUser(c.whole.Values[v].Source)
+}
+
 // eachValue visits the takers of each value, in the order in which they were added.
 func (c *Carrier) eachValue(visit func(v *code.Value, takers []taker)) {
 	slices.SortStableFunc(c.takers, func(a, b taker) int { return int(a.value - b.value) })

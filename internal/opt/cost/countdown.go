@@ -58,7 +58,7 @@ func (c *Carrier) isCountable(loop *countedLoop) bool {
 			return false
 		}
 	}
-	if !c.isIntact(loop.branch.User) || len(c.usersOf(loop.test)) > 1 || !c.isReadyAtEnd(loop.start, loop.entry) {
+	if !c.isIntact(loop.branch.User) || c.hasOtherUsers(loop.test, 1) || !c.isReadyAtEnd(loop.start, loop.entry) {
 		return false
 	}
 	// With either flag, the counter is poison before it comes round, and the branch on it is undefined.

@@ -34,7 +34,7 @@ func (c *Carrier) rebase(pointer *code.Value, offset int64, home ir.BlockID, fie
 	old := map[code.Ref]code.Ref{}
 	for _, f := range fields {
 		if _, isListed := old[f.Value]; !isListed {
-			old[f.Value] = c.addOldAddress(f.Value, root, uses[f.Value] == len(c.usersOf(f.Value)))
+			old[f.Value] = c.addOldAddress(f.Value, root, !c.hasOtherUsers(f.Value, uses[f.Value]))
 		}
 		c.rebased[f.Value] = true
 		c.redirect(taker{Use: f.Use}, old[f.Value], now[place{f.offset, f.Block}])

@@ -19,7 +19,7 @@ func (c *Carrier) countDown(loop *countedLoop) {
 	oldTest := c.before.Add(p.Values[loop.test])
 	c.before.Values[oldTest].Args = [code.MaxOperands]code.Ref{stepCopy, boundCopy}
 	c.before.Values[oldTest].Class = testClass
-	copyCounter(after, p, loop, len(c.usersOf(loop.phi)) > 1 || len(c.usersOf(loop.step)) > 2)
+	copyCounter(after, p, loop, c.hasOtherUsers(loop.phi, 1) || c.hasOtherUsers(loop.step, 2))
 
 	phi, step, test := p.Values[loop.phi], &p.Values[loop.step], &p.Values[loop.test]
 	word := p.Pool.TypeID(ir.IntType(64))

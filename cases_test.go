@@ -98,20 +98,25 @@ func passes(t *testing.T, check []string, module, got string) bool {
 	}
 }
 
+func rulesUsed(t *testing.T, module string, options Options) (names []string) {
+	t.Helper()
+	result, err := Optimize(t.Context(), []byte(module), options)
+	require.NoError(t, err)
+	for _, f := range result.Functions {
+		for _, rewrite := range f.Rewrites {
+			names = append(names, rewrite.Rules...)
+		}
+	}
+	return names
+}
+
 func TestEveryFileOfRulesHasACaseThatNeedsIt(t *testing.T) {
 	unneeded := map[string][]string{}
 	for _, rule := range rules.Builtin() {
 		unneeded[rule.File.Name] = append(unneeded[rule.File.Name], rule.Name)
 	}
 	eachCase(t, func(t *testing.T, module string, options Options, checks [][]string) {
-		result, err := Optimize(t.Context(), []byte(module), options)
-		require.NoError(t, err)
-		var used []string
-		for _, f := range result.Functions {
-			for _, rewrite := range f.Rewrites {
-				used = append(used, rewrite.Rules...)
-			}
-		}
+		used := rulesUsed(t, module, options)
 		maps.DeleteFunc(unneeded, func(_ string, names []string) bool {
 			if !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(used, name) }) {
 				return false
@@ -123,6 +128,22 @@ func TestEveryFileOfRulesHasACaseThatNeedsIt(t *testing.T) {
 		})
 	})
 	assert.Empty(t, slices.Sorted(maps.Keys(unneeded)))
+}
+
+func TestEveryKindOfStepIsNamedInSomeResult(t *testing.T) {
+	unnamed := map[rules.Action]bool{}
+	actions := map[string]rules.Action{}
+	for _, rule := range rules.Builtin() {
+		if rule.Step != nil {
+			unnamed[rule.Step.Action], actions[rule.Name] = true, rule.Step.Action
+		}
+	}
+	eachCase(t, func(t *testing.T, module string, options Options, _ [][]string) {
+		for _, name := range rulesUsed(t, module, options) {
+			delete(unnamed, actions[name])
+		}
+	})
+	assert.Empty(t, unnamed)
 }
 
 func TestDisablingEverythingCopiesTheInput(t *testing.T) {

@@ -116,7 +116,7 @@ func (t *tester) compareEvents(before, after *event, soFar []event) comparison {
 	for i := len(before.lanes) - 1; i >= 0; i-- {
 		old, other := &before.lanes[i], &after.lanes[i]
 		m := t.mismatchOf(old, other, soFar)
-		if (other.Poison || m == outOfBounds) && i == len(before.lanes)-1 && t.accessesAreUndefined(before, soFar) {
+		if (other.Poison || m == outOfBounds) && i == len(before.lanes)-1 && accessesAreUndefined(before, soFar) {
 			continue
 		}
 		if m == noMismatch || c.lane >= 0 && old.taint != 0 {

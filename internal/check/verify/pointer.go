@@ -103,19 +103,21 @@ func (r *run) displace(in *instr, base, index lane, result *lane) {
 }
 
 // excess returns an extent that a lane of the target needs and the source's does not, if there is one.
-// An address that the source has accessed so far is in bounds too.
+// What the addresses that the source has accessed so far need is given too, since none was poison.
 func (t *tester) excess(before, after needs, soFar []event) (extent, bool) {
 	for _, wanted := range t.after.extentsOf(after) {
 		coversLow, coversHigh := false, false
-		for _, e := range t.before.extentsOf(before) {
-			if e.object == wanted.object && (wanted.frozen || !e.frozen) {
-				coversLow, coversHigh = coversLow || e.low <= wanted.low, coversHigh || e.high >= wanted.high
+		cover := func(given needs) {
+			for _, e := range t.before.extentsOf(given) {
+				if e.object == wanted.object && (wanted.frozen || !e.frozen) {
+					coversLow, coversHigh = coversLow || e.low <= wanted.low, coversHigh || e.high >= wanted.high
+				}
 			}
 		}
+		cover(before)
 		for i := 0; i < len(soFar) && (!coversLow || !coversHigh); i++ {
-			if at := t.accessOf(&soFar[i]); at != nil && !at.Poison && at.object == wanted.object {
-				address := at.Bits.Uint64()
-				coversLow, coversHigh = coversLow || address <= wanted.low, coversHigh || address >= wanted.high
+			if at := soFar[i].address(); at != nil {
+				cover(at.needs)
 			}
 		}
 		if !coversLow || !coversHigh {
@@ -125,26 +127,26 @@ func (t *tester) excess(before, after needs, soFar []event) (extent, bool) {
 	return extent{}, false
 }
 
-// accessOf returns the address of an event of the source, if it is a load or a store that must be within an object.
-func (t *tester) accessOf(e *event) *lane {
-	if e.site.Op != ir.Load && e.site.Op != ir.Store || t.source.Access(e.site.id).Has("volatile") {
+// address returns what a load or a store accesses, and nil for any other event.
+func (e *event) address() *lane {
+	if e.site.Op != ir.Load && e.site.Op != ir.Store {
 		return nil
 	}
 	return &e.lanes[len(e.lanes)-1]
 }
 
 // accessesAreUndefined reports whether the source, which lockstep carries on regardless, cannot have made an
-// access after some earlier ones: one was through poison or null, or the end of the address space lies between.
-func (t *tester) accessesAreUndefined(e *event, soFar []event) bool {
-	here := t.accessOf(e)
+// access after some earlier one to its object: that was through poison, or half the address space lies between.
+func accessesAreUndefined(e *event, soFar []event) bool {
+	here := e.address()
 	return here != nil && slices.ContainsFunc(soFar, func(other event) bool {
-		there := t.accessOf(&other)
-		if there == nil || there == here || there.Poison {
-			return there != nil && there != here
+		there := other.address()
+		if there == nil || there.object != here.object {
+			return false
 		}
 		from, to := there.Bits.Uint64(), here.Bits.Uint64()
-		isBackwards := (to-from)>>(e.site.operands[len(e.site.operands)-1].Type.Bits-1)&1 == 1
-		return there.object == here.object && (from == 0 || to == 0 || isBackwards != (to < from))
+		signBit := e.site.operands[len(e.site.operands)-1].Type.Bits - 1
+		return there.Poison || (max(from, to)-min(from, to))>>signBit != 0
 	})
 }
 

@@ -103,6 +103,8 @@ func (c *chain) unlogged(rule *rules.Rule, after *code.Program) Step {
 		use := after.Uses[slices.IndexFunc(after.Uses, func(use code.Use) bool { return use.Inverted })]
 		s.Value, s.OneWay = "the branch in "+c.f.BlockName(use.Block), true
 		s.Form = "one on " + c.class(after.Values[use.Value].Class) + ", with its targets swapped"
+	case rule.Step.Action == rules.MarkInBounds:
+		s.Value, s.Form, s.OneWay = "an offset between two accesses", "one that is inbounds", true
 	default:
 		s.Value, s.Form = "an operation", "a copy in another block"
 	}

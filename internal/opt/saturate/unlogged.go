@@ -36,12 +36,20 @@ func (s *Saturator) Unlogged(before, after *code.Program, derivation []Applicati
 	if slices.ContainsFunc(after.Uses, func(use code.Use) bool { return use.Inverted }) {
 		all = append(all, s.set.Step(rules.SwapTargets, ir.Unknown))
 	}
+	if slices.ContainsFunc(after.Values, s.isMarkedInBounds) {
+		all = append(all, s.set.Step(rules.MarkInBounds, ir.Unknown))
+	}
 	for _, rule := range all {
 		if rule != nil && !slices.Contains(distinct, rule) {
 			distinct = append(distinct, rule)
 		}
 	}
 	return distinct
+}
+
+// isMarkedInBounds reports whether a new value has that flag, and the node that it came from does not.
+func (s *Saturator) isMarkedInBounds(v code.Value) bool {
+	return v.Op == ir.GetElementPtr && v.Flags().Has(ir.InBounds) && !s.builder.Graph.Label(v.Node).Flags().Has(ir.InBounds)
 }
 
 // offeredViews returns the operators that a change may have needed offered, or cancelled by their inverses.

@@ -1,10 +1,6 @@
 package egraph
 
-import (
-	"slices"
-
-	"github.com/eqsat-go/eqsat/internal/scratch"
-)
+import "slices"
 
 // Add returns the class of a node, which it inserts if it is new. The ID is
 // canonical, unless explanations are on or an analysis merges the class.
@@ -171,7 +167,7 @@ func (g *Graph) insert(hash uint32, h head, data uint32, a, b, c ID) NodeID {
 	g.table.insert(hash, n)
 	for _, operand := range g.Operands(n) {
 		l := &g.links[operand]
-		g.uses = append(scratch.Roomy(g.uses), use{n, l.firstUse})
+		g.uses = append(roomy(g.uses), use{n, l.firstUse})
 		l.firstUse = uint32(len(g.uses) - 1)
 		l.weight++
 	}
@@ -187,11 +183,11 @@ func (g *Graph) insert(hash uint32, h head, data uint32, a, b, c ID) NodeID {
 // number returns the next number, with a blank node alone in its class.
 func (g *Graph) number() NodeID {
 	n := NodeID(len(g.nodes))
-	g.nodes = append(scratch.Roomy(g.nodes), node{})
-	g.class = append(scratch.Roomy(g.class), ID(n))
-	g.links = append(scratch.Roomy(g.links), links{next: n, weight: 1})
+	g.nodes = append(roomy(g.nodes), node{})
+	g.class = append(roomy(g.class), ID(n))
+	g.links = append(roomy(g.links), links{next: n, weight: 1})
 	if len(g.visible) > 0 {
-		g.visible = append(scratch.Roomy(g.visible), neighbors{n, n})
+		g.visible = append(roomy(g.visible), neighbors{n, n})
 	}
 	return n
 }

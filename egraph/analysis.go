@@ -3,8 +3,6 @@ package egraph
 import (
 	"cmp"
 	"slices"
-
-	"github.com/eqsat-go/eqsat/internal/scratch"
 )
 
 // An Analysis keeps a fact of type T about every class, such as its constant
@@ -117,7 +115,7 @@ func (f *factsOf[T]) added(g *Graph, n NodeID) {
 func extended[T any](s []T, n NodeID) []T {
 	var blank T
 	for len(s) <= int(n) {
-		s = append(scratch.Roomy(s), blank)
+		s = append(roomy(s), blank)
 	}
 	return s
 }
@@ -125,7 +123,7 @@ func extended[T any](s []T, n NodeID) []T {
 func (f *factsOf[T]) enqueue(class ID) {
 	if len(f.queued) > 0 && !f.queued[class] {
 		f.queued[class] = true
-		f.changed = append(scratch.Roomy(f.changed), class)
+		f.changed = append(roomy(f.changed), class)
 	}
 }
 

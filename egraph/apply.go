@@ -1,7 +1,5 @@
 package egraph
 
-import "github.com/eqsat-go/eqsat/internal/scratch"
-
 // An iteration applies its matches in passes. A match that lacks an inner node
 // of its right side would start a new class for it. That is wasted if another
 // match then adds the node to an old class, or merges its operands, and so is
@@ -43,7 +41,7 @@ func (r *Runner) deliver(b batch) bool {
 	room := minWaiting + waitingPerNode*r.graph.numNodes
 	if r.waiting.words > room && !r.overflowed {
 		r.overflowed, r.overflowShare = true, r.share
-		r.futile = scratch.Resized(r.futile, r.set.Len())
+		r.futile = resized(r.futile, r.set.Len())
 		clear(r.futile)
 	}
 	if r.waiting.words > 2*room { // a condition is asked once, so its matches cannot be found again

@@ -1,7 +1,5 @@
 package egraph
 
-import "github.com/eqsat-go/eqsat/internal/scratch"
-
 // BackOff is a scheduler that keeps explosive rules, such as associativity,
 // from crowding out the rest. A rule with more than Matches new matches in an
 // iteration applies none, and sits out that iteration and Ban more. Both numbers
@@ -28,7 +26,7 @@ type ruleSchedule struct {
 func (s *schedule) reset(r *Runner) {
 	s.runner, s.rules = r, s.rules[:0]
 	if r.BackOff != nil {
-		s.rules = scratch.Resized(s.rules, r.set.Len())
+		s.rules = resized(s.rules, r.set.Len())
 		clear(s.rules)
 	}
 }
@@ -47,7 +45,7 @@ func (s *schedule) plan(r *Runner) {
 		return
 	}
 	h := &r.horizon
-	h.byRule, h.byStep = scratch.Resized(h.byRule, len(s.rules)), scratch.Resized(h.byStep, len(r.set.steps))
+	h.byRule, h.byStep = resized(h.byRule, len(s.rules)), resized(h.byStep, len(r.set.steps))
 	for i := range s.rules {
 		rule := &s.rules[i]
 		rule.allowance = rule.scaled(max(r.BackOff.Matches, 1))

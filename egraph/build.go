@@ -1,10 +1,6 @@
 package egraph
 
-import (
-	"slices"
-
-	"github.com/eqsat-go/eqsat/internal/scratch"
-)
+import "slices"
 
 // A builder adds the right sides of rules, a block of matches at a time.
 //
@@ -63,7 +59,7 @@ func (b *builder) prepare(g *Graph, set *RuleSet, stats []RuleStats) {
 	b.graph, b.set, b.stats = g, set, stats
 	b.jobs = slices.Grow(b.jobs[:0], blockJobs)
 	b.probes = slices.Grow(b.probes[:0], blockJobs)
-	b.regs = scratch.Resized(b.regs, blockJobs*set.registers+numRegisters)
+	b.regs = resized(b.regs, blockJobs*set.registers+numRegisters)
 	b.empty()
 	b.waiting.clear()
 	b.waiting.most = 0

@@ -3,8 +3,6 @@ package egraph
 import (
 	"cmp"
 	"slices"
-
-	"github.com/eqsat-go/eqsat/internal/scratch"
 )
 
 // An index is a snapshot of a rebuilt graph, laid out for one rule set. Matching
@@ -55,14 +53,14 @@ func (x *index) reset() {
 
 func (x *index) build(g *Graph, set *RuleSet, floor stamp) {
 	x.reset()
-	x.floor, x.classes = floor, scratch.Resized(x.classes, len(g.nodes))
+	x.floor, x.classes = floor, resized(x.classes, len(g.nodes))
 	nodes := x.countRows(g, set, x.region.find(g, set, floor))
 	x.fillRows(g, set, nodes)
 	for _, class := range x.present {
 		x.groupRows(&x.classes[class], set.seeks)
 	}
 	x.cutShares()
-	x.joins = scratch.Resized(x.joins, len(set.joins))
+	x.joins = resized(x.joins, len(set.joins))
 	for i, j := range set.joins {
 		x.joins[i] = x.order(j, x.joins[i][:0])
 	}
@@ -97,14 +95,14 @@ func (x *index) countRows(g *Graph, set *RuleSet, nodes []NodeID) []NodeID {
 		entry := &x.classes[class]
 		entry.lo, entry.hi, total = total, total, total+entry.hi
 	}
-	x.rows = scratch.Resized(x.rows, int(total))
+	x.rows = resized(x.rows, int(total))
 	return wanted
 }
 
 func (x *index) countRow(class ID) {
 	entry := &x.classes[class]
 	if entry.hi == 0 {
-		x.present = append(scratch.Roomy(x.present), class)
+		x.present = append(roomy(x.present), class)
 	}
 	entry.hi++
 }
@@ -165,7 +163,7 @@ func (x *index) groupRows(entry *classEntry, seeks bool) {
 		if grp.newest >= x.floor {
 			entry.fresh |= grp.kind.bit()
 		}
-		x.groups = append(scratch.Roomy(x.groups), grp)
+		x.groups = append(roomy(x.groups), grp)
 	}
 	entry.hi = uint32(len(x.groups))
 }

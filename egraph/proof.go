@@ -3,8 +3,6 @@ package egraph
 import (
 	"maps"
 	"slices"
-
-	"github.com/eqsat-go/eqsat/internal/scratch"
 )
 
 // A proof records why classes were merged. With it, every ID also stands for
@@ -90,9 +88,9 @@ func (g *Graph) addExact(h head, data uint32, operands []ID) ID {
 	id := ID(len(g.nodes))
 	p.table.insert(hash, NodeID(id))
 	for _, operand := range operands {
-		p.operands = append(scratch.Roomy(p.operands), operand)
+		p.operands = append(roomy(p.operands), operand)
 	}
-	p.terms = append(scratch.Roomy(p.terms), exactTerm{end: uint32(len(p.operands))})
+	p.terms = append(roomy(p.terms), exactTerm{end: uint32(len(p.operands))})
 	if duplicate := g.intern(h, data, operands); ID(duplicate) != id {
 		n, class := g.number(), g.class[duplicate]
 		g.nodes[n] = g.nodes[duplicate]

@@ -1,10 +1,6 @@
 package egraph
 
-import (
-	"slices"
-
-	"github.com/eqsat-go/eqsat/internal/scratch"
-)
+import "slices"
 
 // Rebuild restores the invariants after unions: it merges the classes of nodes
 // that have become alike, and brings analyses up to date. Its cost depends on
@@ -64,7 +60,7 @@ func (g *Graph) supervise(r *Runner) {
 func (g *Graph) outdate(n NodeID) {
 	if len(g.analyses) > 0 && !g.links[n].outdated {
 		g.links[n].outdated = true
-		g.outdated = append(scratch.Roomy(g.outdated), n)
+		g.outdated = append(roomy(g.outdated), n)
 	}
 }
 

@@ -1,7 +1,5 @@
 package egraph
 
-import "github.com/eqsat-go/eqsat/internal/scratch"
-
 // A region is the nodes that an iteration has to index. When little has
 // changed, that is only the surroundings of the changes: a new match holds a
 // changed node, and no pattern reaches further than its height.
@@ -23,7 +21,7 @@ const (
 // find returns the live nodes that can be part of a match with a node stamped
 // at or after floor, and perhaps others.
 func (r *region) find(g *Graph, set *RuleSet, floor stamp) []NodeID {
-	r.graph, r.nodes = g, scratch.Resized(r.nodes, g.numNodes)[:0]
+	r.graph, r.nodes = g, resized(r.nodes, g.numNodes)[:0]
 	if floor > 0 && len(set.joins) == 0 && !set.start.naive && r.surround(floor, set.height-1) {
 		return r.nodes
 	}
@@ -48,7 +46,7 @@ func (r *region) surround(floor stamp, hops int) bool {
 			}
 		}
 	}
-	r.marks = scratch.Resized(r.marks, len(g.nodes))
+	r.marks = resized(r.marks, len(g.nodes))
 	clear(r.marks)
 	for _, n := range r.nodes {
 		r.marks[n] = included

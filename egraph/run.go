@@ -1,10 +1,6 @@
 package egraph
 
-import (
-	"context"
-
-	"github.com/eqsat-go/eqsat/internal/scratch"
-)
+import "context"
 
 // A Report describes a run.
 type Report struct {
@@ -67,7 +63,7 @@ func (r *Runner) Run(ctx context.Context, g *Graph, rules *RuleSet) Report {
 	r.done = ctx.Done()
 	r.report = Report{Rules: r.report.Rules[:0]}
 	if r.RuleStats {
-		r.report.Rules = scratch.Resized(r.report.Rules, rules.Len())
+		r.report.Rules = resized(r.report.Rules, rules.Len())
 		clear(r.report.Rules)
 	}
 	r.prepare(g, rules, r.report.Rules)

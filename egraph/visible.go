@@ -1,10 +1,6 @@
 package egraph
 
-import (
-	"iter"
-
-	"github.com/eqsat-go/eqsat/internal/scratch"
-)
+import "iter"
 
 // A class's visible nodes lie on a ring of their own, so that a class which has
 // been pruned costs no more to walk than what is left of it. The canonical ID
@@ -52,7 +48,7 @@ func (g *Graph) Visible(class ID) iter.Seq[NodeID] {
 func (g *Graph) shown(n NodeID) bool { return g.Live(n) && !g.links[n].subsumed }
 
 func (g *Graph) makeRings() {
-	g.visible = scratch.Resized(g.visible, len(g.nodes))
+	g.visible = resized(g.visible, len(g.nodes))
 	for n := range g.visible {
 		g.visible[n] = neighbors{NodeID(n), NodeID(n)}
 	}

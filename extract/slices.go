@@ -2,15 +2,14 @@ package extract
 
 import (
 	"math"
-
-	"github.com/eqsat-go/eqsat/internal/scratch"
+	"slices"
 )
 
 var infinity = math.Inf(1)
 
 // filled returns n copies of value, in the memory of s if it has room.
 func filled[T any](s []T, n int, value T) []T {
-	s = scratch.Resized(s, n)
+	s = slices.Grow(s[:0], n)[:n]
 	for i := range s {
 		s[i] = value
 	}

@@ -1,42 +1,28 @@
 // Package scratch works on the slices that a stage keeps from one problem to the next.
 package scratch
 
-import "unsafe"
+// capacity leaves a small slice room to double, since each move to a new array faults its pages in.
+// A large one gets less: stages keep hundreds of them, and the collector counts the room too.
+func capacity(n int) int {
+	const doubleUpTo = 1 << 14
+	return n + max(min(n, doubleUpTo), n/4, 16)
+}
 
-// Roomy returns s with room for one more. Left to itself, append would grow a
-// large slice by quarters, and copy it five times over.
+// Roomy returns s with room for one more. Left to itself, append would grow even a small slice by
+// little more than quarters.
 func Roomy[T any](s []T) []T {
 	if len(s) < cap(s) {
 		return s
 	}
-	return grown(s)
-}
-
-func grown[T any](s []T) []T { return append(allocate[T](len(s))[:0], s...) }
-
-// Resized returns n elements of any value, in s if they fit.
-func Resized[T any](s []T, n int) []T {
-	if n <= cap(s) {
-		return s[:n]
-	}
-	return allocate[T](n)
-}
-
-// allocate makes n elements, and room to grow. Spare capacity is mostly pages that
-// were never touched, and cost nothing, while each move to a new array faults
-// its pages in. Only the largest arrays, which weigh on the collector, get less.
-func allocate[T any](n int) []T {
-	const quadrupleFrom, quadrupleTo = 32 << 10, 16 << 20
-	var element T
-	if size := n * int(unsafe.Sizeof(element)); quadrupleFrom <= size && size < quadrupleTo {
-		return make([]T, n, 4*n)
-	}
-	return make([]T, n, max(2*n, 64))
+	return append(make([]T, 0, capacity(len(s))), s...)
 }
 
 // Zeroed returns n zero values, in the memory of s if it has room.
 func Zeroed[T any](s []T, n int) []T {
-	s = Resized(s, n)
+	if n > cap(s) {
+		return make([]T, n, capacity(n))
+	}
+	s = s[:n]
 	clear(s)
 	return s
 }

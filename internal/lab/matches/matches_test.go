@@ -44,6 +44,17 @@ func shifts(between ...string) string {
 	return function(append(lines, "%r = or i32 %x, %y")...)
 }
 
+const counting = `define i32 @f(i1 %c) {
+  br label %loop
+exit:
+  ret i32 %r
+loop:
+  %i = phi i32 [ 0, %0 ], [ %r, %loop ]
+  %r = add i32 %i, 1
+  br i1 %c, label %loop, label %exit
+}
+`
+
 type refuser struct{}
 
 func (refuser) Refusal(*rules.Match) string { return "it is too wide" }
@@ -84,6 +95,11 @@ func TestOutcomes(t *testing.T) {
 			name: "no budget", rules: "spread: (lshr (or a b) #k) => (or (lshr a #k) (lshr b #k))",
 			text: function("%o = or i32 %a, %b", "%r = lshr i32 %o, 8"), settings: pipeline.Settings{Effort: &noRation},
 			want: matches.HeldBack, detail: "ration",
+		},
+		{
+			name: "a loop's counter", rules: "down: (add a 1) => (sub a -1)",
+			text: counting, settings: pipeline.Settings{Machine: pipeline.Machine{Name: "x86-64"}},
+			want: matches.HeldBack, detail: "loop counters",
 		},
 		{
 			name: "a choice that others see", rules: "thaw: (and (freeze a) a) => a",

@@ -63,7 +63,7 @@ func Size(values int) int {
 // The efforts.
 var (
 	Default = &Effort{
-		Name: "default", Filters: true, Small: 24, SmallPatience: 600,
+		Name: "default", Filters: true, Small: 20, SmallPatience: 600,
 		Depth: 4, Ration: Budget{32, 1}, Bonus: Budget{64, 0}, Patience: Budget{400, 6}, Rounds: 3,
 		Nodes: Budget{2000, 16}, Matches: Budget{30_000, 300}, Iterations: Budget{24, 1},
 		Context: 2, Steps: Budget{50_000, 150},

@@ -23,9 +23,10 @@ type Rewrite struct {
 	dropped     []int  // the variables that To does without
 	checksTypes bool   // the types that From binds may not be all, or may not suit To
 
-	inner   int  // the operations of From besides its root and its involutions
-	shrinks bool // To has fewer operations, or none but involutions
-	shifts  bool // each side has one operation besides involutions, so only those move
+	inner    int  // the operations of From besides its root and its involutions
+	shrinks  bool // To has fewer operations, or none but involutions
+	shifts   bool // each side has one operation besides involutions, so only those move
+	regroups bool // each side applies one operator twice, and no other
 
 	makesViews bool // where it matches: it is for one constant alone, so no passage offers them
 
@@ -61,6 +62,7 @@ func newRewrite(d rules.Direction, views *code.Views) *Rewrite {
 	}
 	from, to := work(d.From, views), work(d.To, views)
 	r.inner = max(from-1, 0)
+	r.regroups = from == 2 && to == 2 && len(d.From.Args) > 1 && hasOnly(d.From, d.From.Op) && hasOnly(d.To, d.From.Op)
 	r.shifts = to == 1 && from == 1
 	r.shrinks = to < from && (to == 0 || work(d.To, &code.Views{}) < work(d.From, &code.Views{}))
 	return r
@@ -91,9 +93,12 @@ func (r *Rewrite) mayMistype() bool {
 	return len(r.Scope.Halvings) > 0
 }
 
+// isTypedByFrom reports whether a match binds the type of a term, and so shows that it suits its operator.
 func (r *Rewrite) isTypedByFrom(t *pattern.Term) bool {
 	signature := t.Op.Info().Signature
-	needsOneType := t.Kind != pattern.Operation || strings.Trim(signature.Roles(), "T") == "" && t.Op != ir.BSwap
+	// Binding checks a type's restriction, which says all that most operators on one type ask of it.
+	isUniform := strings.Trim(signature.Roles(), "T") == "" && signature != ir.BytesUnary
+	needsOneType := t.Kind != pattern.Operation || isUniform
 	haveOneType := func(a, b *pattern.Term) bool { return a.Type == b.Type }
 	for matched := range r.From.All() {
 		isAlike := matched.Op.Info().Signature == signature && slices.EqualFunc(matched.Args, t.Args, haveOneType)
@@ -121,6 +126,12 @@ func work(term *pattern.Term, views *code.Views) (count int) {
 		}
 	}
 	return count
+}
+
+// hasOnly reports whether a term has no operation but those of one operator.
+func hasOnly(term *pattern.Term, op ir.Op) bool {
+	isOther := func(arg *pattern.Term) bool { return !hasOnly(arg, op) }
+	return term.Kind != pattern.Operation || term.Op == op && !slices.ContainsFunc(term.Args, isOther)
 }
 
 func isInvolution(t *pattern.Term, views *code.Views) bool {

@@ -28,7 +28,7 @@ type Saturator struct {
 	runner    egraph.Runner
 	log       log
 	rations   []ration // by family
-	pinned    struct{ values, nodes []bool }
+	pinned    pins
 	flagSets  [ir.NumOps][]ir.Flags
 	patience  int  // how many more matches may be tried before only the plainest are applied
 	hasShrunk bool // a plain term, in this iteration

@@ -9,6 +9,8 @@ import (
 // dataLayout is that of a module with addresses, which must say how large their elements are.
 const dataLayout = `target datalayout = "e-p:64:64-i64:64-i128:128-n32:64"`
 
+const inBounds = ir.InBounds | ir.NUSW
+
 var (
 	indexType = ir.IntType(64)
 	elements  = []string{"i8", "i8", "i16", "i32", "i32", "double", "[3 x i32]"}
@@ -44,7 +46,6 @@ func (g *generator) base() id {
 
 func (g *generator) address() id {
 	n := node{op: ir.GetElementPtr, typ: pointer, operands: []id{g.base()}}
-	const inBounds = ir.InBounds | ir.NUSW
 	n.flags = pick(g, 0, inBounds, inBounds, inBounds|ir.NUW, ir.NUW, ir.NUSW) &^ g.Forbid
 	switch g.IntN(10) {
 	case 0:

@@ -64,7 +64,7 @@ type node struct {
 	text      string // of a constant; of anything else, the attributes of its result
 	metadata  string
 	element   string // the type that a getelementptr indexes
-	callee    string // the C library's routine that a call goes to, if it does
+	callee    string // the known routine that a call goes to, if it does
 	isAsm     bool   // it makes an ir.Invoke a callbr
 }
 

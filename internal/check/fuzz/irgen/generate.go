@@ -50,6 +50,8 @@ type generator struct {
 	exceptions  bool  // invoke and callbr may appear
 	large       int64 // a constant that is dear to make, or 0
 
+	shape func(depth int) // emits what some step looks for, or is nil
+
 	block     int
 	arguments []id
 	scope     []id // the instructions that dominate the end of the block
@@ -152,6 +154,9 @@ func (g *generator) chooseContent() {
 		g.exceptions = g.oneIn(12)
 		g.roots = sqrtNames[g.types[0]] != "" && g.oneIn(5)
 	}
+	if !g.Runnable && !g.StraightLine && g.oneIn(6) {
+		g.chooseShape()
+	}
 }
 
 func (g *generator) chooseStyle() {
@@ -184,6 +189,8 @@ func (g *generator) region(count, depth int) {
 	for end := max(g.left-count, 0); g.left > end; {
 		g.left--
 		switch {
+		case g.shape != nil && depth < maxDepth && g.oneIn(3+3*depth):
+			g.shape(depth + 1)
 		case g.StraightLine || depth == maxDepth || !g.oneIn(g.branchRarity()):
 			g.operation()
 		case !g.oneIn(3):

@@ -29,8 +29,9 @@ func (p *printer) instruction(v id, b int) string {
 	case n.op == ir.Store:
 		return "store " + operands
 	case n.callee != "":
-		p.declarations[fmt.Sprintf("declare %v %s(%v)", n.typ, n.callee, n.typ)] = true
-		return fmt.Sprintf("call %v %s(%v noundef %s)", n.typ, n.callee, n.typ, p.names[n.operands[0]])
+		parameter := p.nodes[n.operands[0]].typ
+		p.declarations[fmt.Sprintf("declare %v %s(%v)", n.typ, n.callee, parameter)] = true
+		return fmt.Sprintf("call %v %s(%v noundef %s)", n.typ, n.callee, parameter, p.names[n.operands[0]])
 	case n.op == ir.Call:
 		return fmt.Sprintf("call %s%v %s(%s)", n.text, n.typ, p.callee(n), operands)
 	default:

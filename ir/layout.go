@@ -15,6 +15,8 @@ type layout struct {
 	complete bool
 	// aging is set if LLVM may bring the layout up to date as it reads it, which realigns the wide scalars.
 	aging bool
+	// little is set if the machine is little-endian, unless the module's own layout says otherwise.
+	little bool
 
 	pointers   map[uint64]pointerLayout // by address space
 	ints       []alignedWidth           // by rising width
@@ -46,6 +48,17 @@ func hasWidePointers(triple string) bool {
 	isILP32 := strings.HasSuffix(triple, "32")
 	return triple == "" || slices.Contains(wideArchitectures, architectureOf(triple)) && !isILP32
 }
+
+// isLittleEndian reports whether a triple is surely little-endian, as LLVM's default layout is.
+func isLittleEndian(triple string) bool {
+	architecture := architectureOf(triple)
+	return hasWidePointers(triple) && architecture != "powerpc64" && architecture != "s390x"
+}
+
+// IsLittleEndian reports whether the module is known to be little-endian, by its layout or else by its triple.
+func (m *Module) IsLittleEndian() bool { return m.layout.little && !isBigEndian(m.DataLayout) }
+
+func isBigEndian(layout string) bool { return strings.HasPrefix(layout, "E") || strings.Contains(layout, "-E") }
 
 func architectureOf(triple string) string {
 	architecture, _, _ := strings.Cut(triple, "-")
@@ -87,6 +100,7 @@ func parseLayout(text, triple string) *layout {
 	l := &layout{
 		complete:   text != "",
 		aging:      triple != "" && !strings.Contains(text, "i128:"),
+		little:     text != "" || isLittleEndian(triple),
 		pointers:   map[uint64]pointerLayout{},
 		ints:       []alignedWidth{{1, 1}, {8, 1}, {16, 2}, {32, 4}, {64, 4}},
 		floats:     map[uint64]uint64{16: 2, 32: 4, 64: 8, 128: 16},

@@ -39,10 +39,11 @@ func (c Condition) IsConstant() bool { return c.Kind == Comparison && c.Term.IsC
 const (
 	oldNSZCondition    = "llvm<=22"
 	denormalsCondition = "ieee-denormals"
+	endianCondition    = "little-endian"
 )
 
 // An environment says which of those an alternative has.
-type environment struct{ oldNSZ, denormals bool }
+type environment struct{ oldNSZ, denormals, littleEndian bool }
 
 // parseConditions reads the rest of the line.
 func (r *Rule) parseConditions(line *pattern.Line) error {
@@ -57,7 +58,11 @@ func (r *Rule) parseConditions(line *pattern.Line) error {
 		if len(r.Conditions) > 0 && needs.denormals != r.NeedsDenormals {
 			return line.Errorf("%s must be in every alternative, or in none", denormalsCondition)
 		}
-		r.Conditions, r.OldNSZ, r.NeedsDenormals = append(r.Conditions, all), needs.oldNSZ, needs.denormals
+		if len(r.Conditions) > 0 && needs.littleEndian != r.NeedsLittleEndian {
+			return line.Errorf("%s must be in every alternative, or in none", endianCondition)
+		}
+		r.Conditions = append(r.Conditions, all)
+		r.OldNSZ, r.NeedsDenormals, r.NeedsLittleEndian = needs.oldNSZ, needs.denormals, needs.littleEndian
 	}
 	if word := line.Word(); word != "" {
 		return line.Errorf("expected the end of the rule, found %.40q", word)
@@ -77,6 +82,10 @@ func (r *Rule) parseAlternative(line *pattern.Line) (all []Condition, needs envi
 		}
 		if line.Skip(denormalsCondition) {
 			needs.denormals = true
+			continue
+		}
+		if line.Skip(endianCondition) {
+			needs.littleEndian = true
 			continue
 		}
 		condition, err := r.parseCondition(line)

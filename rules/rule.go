@@ -27,6 +27,8 @@ type Rule struct {
 	OldNSZ     bool // it relies on nsz freeing the sign of a result, as it does up to LLVM 22
 	// NeedsDenormals keeps the rule out of functions that may flush denormals to zero.
 	NeedsDenormals bool
+	// NeedsLittleEndian keeps the rule to modules in which a vector's first lane is its lowest bits.
+	NeedsLittleEndian bool
 	Scope          pattern.Scope
 
 	File    diag.File

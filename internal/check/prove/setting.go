@@ -45,7 +45,8 @@ func settingsOf(programs []*program) []setting {
 			all = doubled(all, func(s *setting) bool { s.carried |= flag; return true })
 		}
 	}
-	all = doubled(all, func(s *setting) bool { s.environment.BigEndian = true; return recasts })
+	mayBeBig := recasts && !p.rule.NeedsLittleEndian
+	all = doubled(all, func(s *setting) bool { s.environment.BigEndian = true; return mayBeBig })
 	all = doubled(all, func(s *setting) bool { s.environment.OrderedZeros = true; return ordersZeros })
 	return doubled(all, func(s *setting) bool {
 		s.environment.LateNSZ = true

@@ -72,6 +72,9 @@ func (b *Builder) bind(variables []egraph.ID) bool {
 	if f := g.Program.Function; r.NeedsDenormals && f != nil && f.Attributes.FlushesDenormals {
 		return false
 	}
+	if f := g.Program.Function; r.NeedsLittleEndian && f != nil && !f.Module.IsLittleEndian() {
+		return false
+	}
 	if !b.binding.Bind(g, r.Shape, b.nodes, variables) {
 		return false
 	}

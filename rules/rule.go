@@ -29,7 +29,7 @@ type Rule struct {
 	NeedsDenormals bool
 	// NeedsLittleEndian keeps the rule to modules in which a vector's first lane is its lowest bits.
 	NeedsLittleEndian bool
-	Scope          pattern.Scope
+	Scope             pattern.Scope
 
 	File    diag.File
 	Offset  int

@@ -32,6 +32,7 @@ const (
 	ShareBases     Action = "share-bases"     // far fields may be reached from a second pointer into their object
 	CountDown      Action = "count-down"      // a loop may end by a counter that falls by one to zero
 	HideCounters   Action = "hide-counters"   // a loop's counter may be hidden from strength reduction
+	WidenCounts    Action = "widen-counts"    // a loop's 32-bit count may be extended ahead of it, by its sign
 	SplitBranches  Action = "split-branches"  // a branch on logic may be made to test each operand in turn
 	JoinBranches   Action = "join-branches"   // or be made to test them together
 	DropErrno      Action = "drop-errno"      // a call of sqrt that cannot set errno may say so
@@ -39,7 +40,8 @@ const (
 
 var actions = []Action{
 	Offer, Cross, Place, SwapTargets, MergeFlags, Hoist, MarkInBounds,
-	CopyOffsets, ShareConstants, ShareBases, CountDown, HideCounters, SplitBranches, JoinBranches, DropErrno,
+	CopyOffsets, ShareConstants, ShareBases, CountDown, HideCounters, WidenCounts,
+	SplitBranches, JoinBranches, DropErrno,
 }
 
 func (a Action) takesViews() bool { return a == Offer || a == Cross || a == Place }

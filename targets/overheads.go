@@ -14,6 +14,7 @@ type Overheads struct {
 	CountRegister float64 // loading it from a counter that is narrow, or whose stride is not one
 	Rebasing      float64 // in strength reduction: each further base, if the counter starts anywhere
 	Rescaling     float64 // in strength reduction: counting bytes instead of elements
+	Widening      float64 // in strength reduction: clearing the high half of a 32-bit count
 	Merging       float64 // computing a compare as a value, to spare a branch on it
 	Splitting     float64 // a branch between two compares that could be chained
 }
@@ -22,7 +23,7 @@ func (p *parser) overhead() (err error) {
 	o := &p.Overheads
 	prices := map[string]*float64{
 		"errno": &o.Errno, "count-register": &o.CountRegister, "rebasing": &o.Rebasing, "rescaling": &o.Rescaling,
-		"merging": &o.Merging, "splitting": &o.Splitting,
+		"widening": &o.Widening, "merging": &o.Merging, "splitting": &o.Splitting,
 	}
 	name := p.line.Word()
 	if prices[name] == nil {

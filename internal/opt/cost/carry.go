@@ -19,6 +19,7 @@ type Carrier struct {
 	whole     *code.Program
 	edit      func() *ir.Edit // so far, or nil
 	guards    guards
+	isGuarded bool // guards is filled in
 	users     code.Users
 	isIndexed bool   // users is filled in
 	clamps    []bool // by value; see [Carrier.findClamps]
@@ -39,7 +40,8 @@ type taker struct {
 
 // Start turns to a function's whole program. Only the instructions that extraction left intact may change.
 func (c *Carrier) Start(filter *Filter, whole *code.Program, edit func() *ir.Edit) {
-	c.filter, c.whole, c.edit, c.isIndexed = filter, whole, edit, false
+	c.filter, c.whole, c.edit = filter, whole, edit
+	c.isIndexed, c.isGuarded = false, false
 	c.rebased = scratch.Zeroed(c.rebased, len(whole.Values))
 }
 
@@ -50,6 +52,15 @@ func (c *Carrier) usersOf(v code.Ref) []code.User {
 		c.isIndexed = true
 	}
 	return c.users.Of(v)
+}
+
+// guarded returns the function's guards, which even fewer need.
+func (c *Carrier) guarded() *guards {
+	if !c.isGuarded {
+		c.guards.index(c.whole)
+		c.isGuarded = true
+	}
+	return &c.guards
 }
 
 func (c *Carrier) isIntact(v ir.ValueID) bool { return c.edit() == nil || c.edit().IsIntact(v) }

@@ -29,7 +29,7 @@ func (c *Carrier) ShareConstants(offer func(Extraction)) {
 	}
 	c.eachValue(func(constant *code.Value, users []taker) {
 		slices.SortStableFunc(users, func(a, b taker) int { return p.Flow.Preorder(a.Block) - p.Flow.Preorder(b.Block) })
-		for len(users) > 1 {
+		for len(users) > 1 || len(users) == 1 && c.conversionSaving(constant) > 0 {
 			users = c.shareWithFirst(constant, users, offer)
 		}
 	})
@@ -52,14 +52,15 @@ func (c *Carrier) findClamps() {
 // It takes those of a loop out by itself, and compares with an infinity by testing bits.
 func (c *Carrier) mayHide(user *code.Value, operand int) bool {
 	p := c.whole
-	if p.Flow.LoopDepth(user.Block) > 0 || !takesAnyValue(user.Op, operand) {
+	constant := &p.Values[user.Args[operand]]
+	if !takesAnyValue(user.Op, operand) || p.Flow.LoopDepth(user.Block) > 0 && c.conversionSaving(constant) == 0 {
 		return false
 	}
 	isVector := func(arg code.Ref) bool { return p.Pool.Type(p.Values[arg].Type).IsVector() }
 	if slices.ContainsFunc(user.Operands(), isVector) {
 		return false
 	}
-	constant, hidden := &p.Values[user.Args[operand]], probeOfValue(p, user).withoutConstants()
+	hidden := probeOfValue(p, user).withoutConstants()
 	known := hidden
 	known.constants[operand] = code.ConstantID(constant.Data)
 	extra := c.filter.price(p.Context, known) - c.filter.price(p.Context, hidden)
@@ -102,9 +103,7 @@ const maxSharers = 32
 func (c *Carrier) shareWithFirst(constant *code.Value, users []taker, offer func(Extraction)) (rest []taker) {
 	f, flow, first := c.whole.Function, c.whole.Flow, users[0]
 	old := c.begin(constant)
-	hidden := addDistinct(&c.after, code.Value{
-		Label: code.Bare(ir.BitCast, constant.Type), Type: constant.Type, Block: first.Block, Source: ir.NoValue,
-	})
+	hidden, price := c.addCopy(constant, first)
 	tried := min(len(users), maxSharers)
 	var left []taker
 	for _, user := range users[:tried] {
@@ -115,7 +114,9 @@ func (c *Carrier) shareWithFirst(constant *code.Value, users []taker, offer func
 		}
 	}
 	if c.before.Uses[len(c.before.Uses)-1].Block != first.Block {
-		c.propose(c.price(&c.before), c.loadingPrice(constant, first.Block)+carryPrice, offer)
+		c.propose(c.price(&c.before), price+carryPrice, offer)
+	} else if c.after.Values[hidden].Op == ir.SIToFP {
+		c.propose(c.price(&c.before), price, offer)
 	}
 	rest = users[tried-len(left):]
 	copy(rest, left)

@@ -15,22 +15,25 @@ func (c *Carrier) CountDown(offer func(Extraction)) {
 	if price == 0 {
 		return
 	}
-	isIndexed := false
 	for _, use := range p.Uses {
 		loop, found := c.loopEndedBy(use)
-		isCountAlready := found && loop.shift == 0 && p.Pool.Type(p.Values[loop.phi].Type).Bits == 64
-		if !found || isCountAlready || !c.usesCountRegister(&loop) {
-			continue
-		}
-		if !isIndexed {
-			c.guards.index(p)
-			isIndexed = true
-		}
-		if c.isCountable(&loop) {
+		if found && !c.isCountAlready(&loop) && c.usesCountRegister(&loop) && c.isCountable(&loop) {
 			c.countDown(&loop)
 			c.propose(price*p.Weights[loop.entry], 0, offer)
 		}
 	}
+}
+
+// isCountAlready reports whether llc needs no help: the stride is one, and the counter is wide or cannot wrap.
+func (c *Carrier) isCountAlready(loop *countedLoop) bool {
+	p := c.whole
+	return loop.shift == 0 && (p.Pool.Type(p.Values[loop.phi].Type).Bits == 64 || c.stepFlags(loop) != 0)
+}
+
+// stepFlags returns the flags by which a counter cannot wrap.
+func (c *Carrier) stepFlags(loop *countedLoop) ir.Flags {
+	p := c.whole
+	return p.Function.Instrs[p.Values[loop.step].Source].Flags & (ir.NUW | ir.NSW)
 }
 
 // usesCountRegister reports whether llc is sure to count a loop in its register, where a counter is free.
@@ -62,17 +65,16 @@ func (c *Carrier) isCountable(loop *countedLoop) bool {
 		return false
 	}
 	// With either flag, the counter is poison before it comes round, and the branch on it is undefined.
-	// llc sees that too, and needs no help where the stride is one.
-	if p.Function.Instrs[p.Values[loop.step].Source].Flags&(ir.NUW|ir.NSW) != 0 {
-		return loop.shift > 0
+	if c.stepFlags(loop) != 0 {
+		return true
 	}
 	from, to := loop.ends()
 	header := p.Values[loop.phi].Block
-	return c.guards.isZero(from) && c.strideDivides(loop) && c.guards.isNonzeroOnEdge(to, loop.entry, header)
+	return c.guarded().isZero(from) && c.strideDivides(loop) && c.guards.isNonzeroOnEdge(to, loop.entry, header)
 }
 
 func (c *Carrier) strideDivides(loop *countedLoop) bool {
-	return c.guards.isMultiple(loop.start, loop.shift) && c.guards.isMultiple(loop.bound, loop.shift)
+	return c.guarded().isMultiple(loop.start, loop.shift) && c.guards.isMultiple(loop.bound, loop.shift)
 }
 
 // ends returns the values whose difference, the second less the first, is the span of the counter.

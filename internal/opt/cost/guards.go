@@ -125,8 +125,7 @@ func (g *guards) maskLeavesSome(rounded code.Ref, from, to ir.BlockID) bool {
 	}
 	small, sign := uint64(1)<<smallBits-1, uint64(1)<<(t.Bits-1)
 	lost := (sign | (sign - 1)) &^ (mask | small | g.factOf(number, noSupposition, factDepth).Zeros)
-	negative := facts.Apply(ir.Or, 0, 0, t, t, facts.Unknown(t), exactly(t, sign))
-	if lost&^sign != 0 || lost == sign && !negativeIsPoison && !g.rulesOut(supposition{number, negative}, from, to) {
+	if lost&^sign != 0 || lost == sign && !negativeIsPoison && !g.rulesOut(g.supposeNegative(number), from, to) {
 		return false
 	}
 	for value := range small + 1 {
@@ -147,6 +146,11 @@ func (g *guards) supposeEqual(ref code.Ref, value uint64) supposition {
 		}
 	}
 	return supposition{ref, exactly(g.program.Pool.Type(v.Type), value)}
+}
+
+func (g *guards) supposeNegative(ref code.Ref) supposition {
+	t := g.program.Pool.Type(g.program.Values[ref].Type)
+	return supposition{ref, facts.Apply(ir.Or, 0, 0, t, t, facts.Unknown(t), exactly(t, 1<<(t.Bits-1)))}
 }
 
 func exactly(t ir.Type, value uint64) facts.Fact {

@@ -32,6 +32,13 @@ func (c *Carrier) HideCounters(offer func(Extraction)) {
 // hasOneCounter reports whether a loop's counter is intact, and has no other to be merged with.
 func (c *Carrier) hasOneCounter(loop *countedLoop) bool {
 	p := c.whole
+	return !c.hasOtherCounter(loop, func(*code.Value) bool { return true }) &&
+		c.isIntact(p.Values[loop.phi].Source) && c.isIntact(p.Values[loop.step].Source)
+}
+
+// hasOtherCounter reports whether a loop has a second counter that passes a test.
+func (c *Carrier) hasOtherCounter(loop *countedLoop, passes func(phi *code.Value) bool) bool {
+	p := c.whole
 	header := p.Values[loop.phi].Block
 	isPhi := func(ref code.Ref) bool { return p.Values[ref].Op == ir.Phi && p.Values[ref].Block == header }
 	first := loop.phi
@@ -39,11 +46,11 @@ func (c *Carrier) hasOneCounter(loop *countedLoop) bool {
 		first--
 	}
 	for ref := first; isPhi(ref); ref++ {
-		if ref != loop.phi && isCounter(p, ref) {
-			return false
+		if ref != loop.phi && isCounter(p, ref) && passes(&p.Values[ref]) {
+			return true
 		}
 	}
-	return c.isIntact(p.Values[loop.phi].Source) && c.isIntact(p.Values[loop.step].Source)
+	return false
 }
 
 // maxAffine bounds what is computed from a counter that is hidden, which keeps the search linear.

@@ -16,6 +16,7 @@ type countedLoop struct {
 	entry           ir.BlockID // from which the phi takes start
 	shift           int        // the stride is 1 << shift,
 	falls           bool       // or its negation
+	isPositive      bool       // the number of turns is known to have a clear sign bit
 }
 
 // loopEndedBy returns the loop that a use leaves when a counter equals a bound, and repeats otherwise.

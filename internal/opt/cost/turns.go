@@ -44,7 +44,7 @@ func (c *Carrier) addTurns(loop *countedLoop, word code.TypeID) code.Ref {
 	if loop.falls {
 		from, span = span, from
 	}
-	if lower, _ := loop.ends(); !c.guards.isZero(lower) {
+	if lower, _ := loop.ends(); !c.guarded().isZero(lower) {
 		span = add(code.Bare(ir.Sub, t), span, from)
 	}
 	var turns code.Ref
@@ -56,10 +56,14 @@ func (c *Carrier) addTurns(loop *countedLoop, word code.TypeID) code.Ref {
 	default: // a remainder rotates to the top, which makes more turns than the counter has before it wraps
 		turns = add(code.Bare(ir.FShr, t), span, span, addNumber(after, t, int64(loop.shift)))
 	}
-	if t != word {
-		turns = add(code.Bare(ir.ZExt, word), turns)
+	switch {
+	case t == word:
+		return turns
+	case loop.isPositive:
+		return add(code.Bare(ir.SExt, word), turns)
+	default:
+		return add(code.Bare(ir.ZExt, word), turns)
 	}
-	return turns
 }
 
 // Both programs of a proposal begin with these values, each in a class that is one more than its place.

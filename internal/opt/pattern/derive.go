@@ -136,6 +136,7 @@ func (s *Scope) relateOperation(t *Term) {
 		s.derive(result, first, none, func(a, _ ir.Type) ir.Type { return a.Field() })
 	case ir.OtherLanes:
 		s.shareBits(result, first)
+		s.shareBits(first, result)
 	case ir.Choice: // the lanes of one type do not tell those of the other
 	default:
 		s.shareLanes(result, last)

@@ -128,6 +128,7 @@ func (w *worker) proposeCarrying(task *Task, edit func() *ir.Edit, decide func(P
 	take(rules.ShareConstants, w.carrier.ShareConstants)
 	take(rules.CountDown, w.carrier.CountDown)
 	take(rules.HideCounters, w.carrier.HideCounters)
+	take(rules.WidenCounts, w.carrier.WidenCounts)
 	take(rules.SplitBranches, w.carrier.SplitBranches)
 	take(rules.JoinBranches, w.carrier.JoinBranches)
 }

@@ -25,7 +25,7 @@ func TestRandomFunctionsReachEveryKindOfStep(t *testing.T) {
 			actions[rule.Name], unreached[rule.Step.Action] = rule.Step.Action, true
 		}
 	}
-	for _, target := range []string{"aarch64", "amdgpu", "ppc64le", "x86-64"} {
+	for _, target := range []string{"aarch64", "amdgpu", "ppc64le", "riscv64", "x86-64"} {
 		result, err := eqsat.Optimize(t.Context(), module, eqsat.Options{Target: target, Only: only})
 		require.NoError(t, err)
 		for _, f := range result.Functions {

@@ -55,14 +55,14 @@ func (g *generator) branchOnCompares(depth int) {
 
 // countedLoop emits a loop over a span, which a mask may round to the stride and a guard may keep from zero.
 func (g *generator) countedLoop(depth int) {
-	t, stride := pick(g, ir.IntType(32), indexType, indexType), pick[int64](g, 1, 2, 4, 4, 8, 3)
+	t, stride := pick(g, ir.IntType(32), indexType), pick[int64](g, 1, 1, 2, 4, 4, 8, 3)
 	count := g.operand(pick(g, t, ir.IntType(32)))
 	loop := func() {
 		span := count
 		if g.nodes[count].typ != t {
 			span = g.emit(node{op: ir.ZExt, flags: pick(g, 0, ir.NNeg) &^ g.Forbid, typ: t, operands: []id{count}})
 		}
-		if !g.oneIn(4) {
+		if stride > 1 && !g.oneIn(4) {
 			span = g.compute(ir.And, span, g.integer(t, -stride&pick[int64](g, -1, -1, 0x7fffffff, 0xff)))
 		}
 		if g.oneIn(5) {
@@ -79,21 +79,31 @@ func (g *generator) countedLoop(depth int) {
 	g.ifThen(g.icmp(pick(g, ir.Less, ir.Less|ir.Signed), count, least), g.oneIn(8), loop)
 }
 
-// countBetween emits a loop that ends when its counter, which may index some arrays, equals a bound.
+// countBetween emits a loop that ends when its counter equals a bound. The counter may index some arrays,
+// or a pointer may walk one beside it.
 func (g *generator) countBetween(start, bound id, stride int64, depth int) {
-	t, header, exit := g.nodes[start].typ, g.newBlock(), g.newBlock()
-	arrays := []id{g.base(), g.argument(pointer)}
-	phi := node{op: ir.Phi, typ: t, operands: []id{start}, from: []int{g.block}}
+	t, entry, header, exit := g.nodes[start].typ, g.block, g.newBlock(), g.newBlock()
+	arrays, walks := []id{g.base(), g.argument(pointer)}, g.oneIn(3)
+	closePhi := func(phi, first, next id) {
+		g.nodes[phi].operands, g.nodes[phi].from = []id{first, next}, []int{entry, g.block}
+	}
 	g.terminate(node{op: ir.Br}, header)
 	g.block = header
-	counter := g.emit(phi)
-	for _, array := range arrays[:g.IntN(3)] {
-		g.touch(g.offset(array, "i32", counter))
+	counter := g.emit(node{op: ir.Phi, typ: t})
+	g.used[counter] = true
+	if walks {
+		walker := g.emit(node{op: ir.Phi, typ: pointer})
+		g.touch(walker)
+		closePhi(walker, arrays[0], g.offset(walker, "i32", g.integer(indexType, 1)))
+	} else {
+		for _, array := range arrays[:g.IntN(3)] {
+			g.touch(g.offset(array, "i32", counter))
+		}
+		g.region(g.IntN(3), depth)
 	}
-	g.region(g.IntN(3), depth)
 	flags := pick(g, 0, 0, ir.NSW, ir.NUW) &^ g.Forbid
 	next := g.emit(node{op: ir.Add, flags: flags, typ: t, operands: []id{counter, g.integer(t, stride)}})
-	g.nodes[counter].operands, g.nodes[counter].from = []id{start, next}, append(phi.from, g.block)
+	closePhi(counter, start, next)
 	predicate := pick(g, ir.Equal, ir.Less|ir.Greater)
 	g.branchOn(g.icmp(predicate, next, bound), predicate == ir.Equal, exit, header)
 	g.block = exit

@@ -29,6 +29,7 @@ const (
 	factDepth    = 4  // operations between a value and what is known
 	factEdges    = 4  // of a phi that is looked through
 	guardsAbove  = 16 // blocks up the dominator tree
+	assumesAbove = 64 // instructions from the end of a block
 	maxSmallBits = 5  // of the values that are tried one by one
 )
 
@@ -92,7 +93,8 @@ func (g *guards) isNonzeroOnEdge(ref code.Ref, from, to ir.BlockID) bool {
 // ahead of the loop for the last turns. Lifting passes over those, so this reads the function.
 func (g *guards) isAssumedNonzero(ref code.Ref, block ir.BlockID) bool {
 	p, f := g.program, g.program.Function
-	for v := f.Blocks[block].First; v < f.Blocks[block].End; v++ {
+	end := f.Blocks[block].End
+	for v := max(f.Blocks[block].First, end-assumesAbove); v < end; v++ {
 		if !f.Instrs[v].Hint || len(f.Operands(v)) < 2 || f.Operands(v)[1].Value == ir.NoValue {
 			continue
 		}

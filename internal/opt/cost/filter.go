@@ -188,6 +188,9 @@ func choosesItsOperand(g *code.Graph, ref code.Ref) bool {
 // isRespelling reports whether one node is only another operation on the operands of a value's own,
 // that seems no cheaper.
 func (f *Filter) isRespelling(g *code.Graph, own, other egraph.NodeID) bool {
+	if comparesConstantFirst(g, other) { // no tile may cover it
+		return true
+	}
 	if !g.Label(own).Op.Pure() || !g.Label(other).Op.Pure() || g.Views.IsInvolution(g.Label(other)) {
 		return false
 	}

@@ -287,12 +287,15 @@ func (c *cover) fits(g *goal, o *occurrence) bool {
 // isPrintedSwapped reports whether a node is a new comparison with a constant on the left. Lowering puts
 // that on the right, so only the node that has it there can say what it costs.
 func (c *cover) isPrintedSwapped(n egraph.NodeID, block ir.BlockID) bool {
-	g := c.graph
+	return comparesConstantFirst(c.graph, n) && c.isNew(n, block)
+}
+
+func comparesConstantFirst(g *code.Graph, n egraph.NodeID) bool {
 	op := g.Label(n).Op
 	if op != ir.ICmp && op != ir.FCmp {
 		return false
 	}
-	return g.ConstantNode(g.Operands(n)[0]) != 0 && g.ConstantNode(g.Operands(n)[1]) == 0 && c.isNew(n, block)
+	return g.ConstantNode(g.Operands(n)[0]) != 0 && g.ConstantNode(g.Operands(n)[1]) == 0
 }
 
 // isAllOriginal reports whether the program has an occurrence as it stands. New code has no need of

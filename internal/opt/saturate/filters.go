@@ -65,6 +65,18 @@ func (s *Saturator) onlyFuses(m *egraph.Match) bool {
 	return !g.Shared(g.ClassOf(m.Nodes[1])) && g.Opposite(m.Root, ir.FNeg) == 0
 }
 
+// foresee returns a limit that forbids a match whatever it would add, or NoLimit.
+func (s *Saturator) foresee(found *search, m *egraph.Match) Limit {
+	switch {
+	case s.isPinned(m.Root):
+		return CounterLimit
+	case s.lacksOpposite(found, m):
+		return ViewLimit
+	default:
+		return NoLimit
+	}
+}
+
 // needsOffers reports whether a rewrite only moves involutions, and may add none that was not offered.
 func (s *Saturator) needsOffers(r *Rewrite) bool {
 	return r != nil && r.shifts && !r.makesViews && s.effort.Filters

@@ -25,23 +25,18 @@ const (
 // A ration is how many new operations a family may still add by speculative matches.
 type ration struct{ first, further int }
 
-// Decide implements [egraph.Scheduler]. A match that shrinks its term, or whose inner operations
-// exist or fold to constants, is always applied. The rest are speculative, and are rationed.
+// Decide implements [egraph.Scheduler]. Unless a filter foresees no use for it, a match is applied if it
+// shrinks its term, or if its inner operations exist or fold to constants. The rest are speculative, and
+// are rationed.
 func (s *Saturator) Decide(_ *egraph.Graph, m *egraph.Match) egraph.Decision {
 	found := &s.set.searches[m.Rule]
-	isPinned := s.isPinned(m.Root)
-	if !isPinned {
+	if !s.isPinned(m.Root) {
 		s.patience--
 	}
 	if s.isImpatient() && !found.outlastsPatience() {
 		return s.refuse(found, m, MatchLimit)
 	}
-	foreseen := NoLimit
-	if isPinned {
-		foreseen = CounterLimit
-	} else if s.lacksOpposite(found, m) {
-		foreseen = ViewLimit
-	}
+	foreseen := s.foresee(found, m)
 	// Planning such a match only tells whether the graph is saturated, and what a watcher should hear.
 	if foreseen != NoLimit && s.limit != NoLimit && s.OnMatch == nil {
 		return egraph.Drop

@@ -27,7 +27,11 @@ func (a *analysis) of(operand ir.Operand, guards []guard) interval {
 	if kind := operand.Type.Kind; a.steps < 0 || kind != ir.Float && kind != ir.Double {
 		return whole
 	}
-	return a.guarded(operand.Value, guards).and(a.computed(operand.Value, guards))
+	computed := a.computed(operand.Value, guards)
+	if both := computed.and(a.guarded(operand.Value, guards)); !both.isEmpty() {
+		return both
+	}
+	return computed // the place cannot be reached, and nothing is gained by relying on that
 }
 
 // computed returns the bounds that follow from how a value is defined.

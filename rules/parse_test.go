@@ -162,6 +162,7 @@ var faults = []struct{ name, text, want string }{
 	{"oneuse of two", "r: (add a b) => a if (oneuse a b)", "1:32: error: expected a closing parenthesis"},
 	{"a frozen condition", "r: (not a) => a if (icmp.eq (freeze a) 0)", "1:29: error: a condition cannot depend on"},
 	{"a version in one alternative", "r: (not a) => a if llvm<=22 or (noundef a)", "1:42: error: llvm<=22 must be in every"},
+	{"one byte order of two", "r: (not a) => a if little-endian or (noundef a)", "1:47: error: little-endian must be"},
 	{"UTF-16", "\xff\xfer\x00:\x00", "1:4: error: this is a binary file, or text in UTF-16"},
 	{"carriage returns alone", "; old\rr: (not a) => a\r", "1:6: error: this line ends in a carriage return alone"},
 }

@@ -29,7 +29,7 @@ func (c *Carrier) ShareConstants(offer func(Extraction)) {
 	}
 	c.eachValue(func(constant *code.Value, users []taker) {
 		slices.SortStableFunc(users, func(a, b taker) int { return p.Flow.Preorder(a.Block) - p.Flow.Preorder(b.Block) })
-		for len(users) > 1 || len(users) == 1 && c.conversionSaving(constant) > 0 {
+		for len(users) > 1 || len(users) == 1 && c.isWorthConverting(constant) {
 			users = c.shareWithFirst(constant, users, offer)
 		}
 	})
@@ -49,11 +49,11 @@ func (c *Carrier) findClamps() {
 }
 
 // mayHide reports whether llc loads a constant operand into a register, and gains nothing else by knowing it.
-// It takes those of a loop out by itself, and compares with an infinity by testing bits.
+// It takes those of a loop out by itself, though it converts none, and compares with an infinity by testing bits.
 func (c *Carrier) mayHide(user *code.Value, operand int) bool {
 	p := c.whole
 	constant := &p.Values[user.Args[operand]]
-	if !takesAnyValue(user.Op, operand) || p.Flow.LoopDepth(user.Block) > 0 && c.conversionSaving(constant) == 0 {
+	if !takesAnyValue(user.Op, operand) || p.Flow.LoopDepth(user.Block) > 0 && !c.isWorthConverting(constant) {
 		return false
 	}
 	isVector := func(arg code.Ref) bool { return p.Pool.Type(p.Values[arg].Type).IsVector() }

@@ -9,23 +9,21 @@ import (
 
 // This file writes the copy of a constant that [Carrier.ShareConstants] proposes.
 
-// addCopy adds a hidden copy of a constant in a block, and returns it with its price.
-// A whole float may be cheaper to convert from an integer than to load. That integer is then hidden in the
-// block's dominator, since within one block llc would fold the conversion.
+// addCopy adds a hidden copy of a constant for its first user, and returns it with its price.
+// A double that is converted has its integer hidden in the block's dominator instead, since within
+// one block llc would fold the conversion.
 func (c *Carrier) addCopy(constant *code.Value, first taker) (hidden code.Ref, price float64) {
-	const given code.Ref = 0 // see [Carrier.begin]
 	p, after := c.whole, &c.after
-	price = c.loadingPrice(constant, first.Block)
-	saving := c.conversionSaving(constant)
-	if saving <= 0 || first.Block == p.Flow.Order[0] || !c.isClearFromDominator(first) {
-		return addOperation(after, code.Bare(ir.BitCast, constant.Type), first.Block, ir.NoValue, given), price
+	if !c.isWorthConverting(constant) || first.Block == p.Flow.Order[0] || !c.isClearFromDominator(first) {
+		hidden = addOperation(after, code.Bare(ir.BitCast, constant.Type), first.Block, ir.NoValue, give(after, constant))
+		return hidden, c.loadingPrice(constant, first.Block)
 	}
 	word := p.Pool.TypeID(ir.IntType(32))
-	whole, _ := wholeNumber(p, constant)
-	above := p.Flow.Idom(first.Block)
-	integer := addOperation(after, code.Bare(ir.BitCast, word), above, ir.NoValue, addNumber(after, word, whole))
-	hidden = addOperation(after, code.Bare(ir.SIToFP, constant.Type), first.Block, ir.NoValue, integer)
-	return hidden, price * (1 - saving)
+	integer := addNumber(after, word, wholeNumber(p, constant))
+	hidden = addOperation(after, code.Bare(ir.BitCast, word), p.Flow.Idom(first.Block), ir.NoValue, integer)
+	hidden = addOperation(after, code.Bare(ir.SIToFP, constant.Type), first.Block, ir.NoValue, hidden)
+	// llc takes the conversion out of loops, as it does the load.
+	return hidden, c.convertingPrice(constant) / c.loadingPrice(constant, 0) * c.loadingPrice(constant, first.Block)
 }
 
 func (c *Carrier) isClearFromDominator(t taker) bool {
@@ -33,30 +31,29 @@ func (c *Carrier) isClearFromDominator(t taker) bool {
 	return c.walk.isClear(f, flow, f.Blocks[flow.Idom(t.Block)].End-1, t.User)
 }
 
-// conversionSaving returns the share of a constant's price that converting it from an integer saves.
-func (c *Carrier) conversionSaving(constant *code.Value) float64 {
-	p := c.whole
-	whole, isWhole := wholeNumber(p, constant)
-	if !isWhole {
-		return 0
-	}
-	word := p.Pool.TypeID(ir.IntType(32))
-	c.sample.Reset(p.Context)
-	integer := addNumber(&c.sample, word, whole)
-	converted := addOperation(&c.sample, code.Bare(ir.SIToFP, constant.Type), 0, ir.NoValue, integer)
-	c.sample.Uses = append(c.sample.Uses, code.Use{Value: converted})
-	converting := c.price(&c.sample)
-	return max(0, 1-converting/c.loadingPrice(constant, 0))
+// isWorthConverting reports whether a constant is cheaper to convert from an integer than to load.
+func (c *Carrier) isWorthConverting(constant *code.Value) bool {
+	return wholeNumber(c.whole, constant) != 0 && c.convertingPrice(constant) < c.loadingPrice(constant, 0)
 }
 
-// wholeNumber returns the 32-bit integer, other than zero, that a double is.
-func wholeNumber(p *code.Program, constant *code.Value) (whole int64, isWhole bool) {
+// convertingPrice returns what it costs to make a whole double from its integer, in the entry block.
+func (c *Carrier) convertingPrice(constant *code.Value) float64 {
+	p, sample := c.whole, &c.sample
+	sample.Reset(p.Context)
+	integer := addNumber(sample, p.Pool.TypeID(ir.IntType(32)), wholeNumber(p, constant))
+	converted := addOperation(sample, code.Bare(ir.SIToFP, constant.Type), 0, ir.NoValue, integer)
+	sample.Uses = append(sample.Uses, code.Use{Value: converted})
+	return c.price(sample)
+}
+
+// wholeNumber returns the 32-bit integer that a double equals, or 0 if there is none.
+func wholeNumber(p *code.Program, constant *code.Value) int64 {
 	if p.Pool.Type(constant.Type) != ir.FloatType(ir.Double) {
-		return 0, false
+		return 0
 	}
 	number, isNumber := p.Pool.Constant(code.ConstantID(constant.Data)).Float64(0)
-	if !isNumber || number == 0 || number != math.Trunc(number) || math.Abs(number) > math.MaxInt32 {
-		return 0, false
+	if !isNumber || number != math.Trunc(number) || math.Abs(number) > math.MaxInt32 {
+		return 0
 	}
-	return int64(number), true
+	return int64(number)
 }

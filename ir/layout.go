@@ -58,7 +58,9 @@ func isLittleEndian(triple string) bool {
 // IsLittleEndian reports whether the module is known to be little-endian, by its layout or else by its triple.
 func (m *Module) IsLittleEndian() bool { return m.layout.little && !isBigEndian(m.DataLayout) }
 
-func isBigEndian(layout string) bool { return strings.HasPrefix(layout, "E") || strings.Contains(layout, "-E") }
+func isBigEndian(layout string) bool {
+	return strings.HasPrefix(layout, "E") || strings.Contains(layout, "-E")
+}
 
 func architectureOf(triple string) string {
 	architecture, _, _ := strings.Cut(triple, "-")

@@ -31,7 +31,7 @@ var nearMisses = map[string]string{
 	"a freeze moved":          "(freeze (add a 1)) => (add[ (freeze] a[)] 1)",
 	"one freeze for two uses": "(and a 0) => (sub (freeze a) [(freeze ]a[)])",
 	"a computed mask":         "(shuffle a b #m) => (shuffle a poison (add #m 0))[ if (icmp.eq #m 0)]",
-	"the order of bytes":      "(trunc:i8 (recast:i16:scalar (insert v:i8 b 0))) => b[ if little-endian]",
+	"the order of bytes":      "(trunc:i2 (recast:i4:scalar (insert v:i2 b 0:i8:scalar))) => b[ if little-endian]",
 }
 
 func bothWays(text string) (right, wrong string) {

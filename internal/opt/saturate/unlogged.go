@@ -49,7 +49,8 @@ func (s *Saturator) Unlogged(before, after *code.Program, derivation []Applicati
 
 // isMarkedInBounds reports whether a new value has that flag, and the node that it came from does not.
 func (s *Saturator) isMarkedInBounds(v code.Value) bool {
-	return v.Op == ir.GetElementPtr && v.Flags().Has(ir.InBounds) && !s.builder.Graph.Label(v.Node).Flags().Has(ir.InBounds)
+	g := s.builder.Graph
+	return v.Op == ir.GetElementPtr && v.Flags().Has(ir.InBounds) && !g.Label(v.Node).Flags().Has(ir.InBounds)
 }
 
 // offeredViews returns the operators that a change may have needed offered, or cancelled by their inverses.

@@ -66,7 +66,8 @@ func (g *generator) countedLoop(depth int) {
 			span = g.compute(ir.And, span, g.integer(t, -stride&pick[int64](g, -1, -1, 0x7fffffff, 0xff)))
 		}
 		if g.oneIn(5) {
-			g.emit(node{op: ir.Call, callee: "@llvm.assume", operands: []id{g.icmp(ir.Less|ir.Greater, span, g.integer(t, 0))}})
+			isSome := g.icmp(ir.Less|ir.Greater, span, g.integer(t, 0))
+			g.emit(node{op: ir.Call, callee: "@llvm.assume", operands: []id{isSome}})
 		}
 		start := pick(g, g.integer(t, 0), g.integer(t, 0), g.operand(t))
 		if g.oneIn(4) {

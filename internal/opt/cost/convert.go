@@ -15,7 +15,8 @@ import (
 func (c *Carrier) addCopy(constant *code.Value, first taker) (hidden code.Ref, price float64) {
 	p, after := c.whole, &c.after
 	if !c.isWorthConverting(constant) || first.Block == p.Flow.Order[0] || !c.isClearFromDominator(first) {
-		hidden = addOperation(after, code.Bare(ir.BitCast, constant.Type), first.Block, ir.NoValue, give(after, constant))
+		given := give(after, constant)
+		hidden = addOperation(after, code.Bare(ir.BitCast, constant.Type), first.Block, ir.NoValue, given)
 		return hidden, c.loadingPrice(constant, first.Block)
 	}
 	word := p.Pool.TypeID(ir.IntType(32))

@@ -40,15 +40,16 @@ func (c *Carrier) onlyCountsTurns(loop *countedLoop) bool {
 		!c.hasOtherUsers(loop.phi, 1) && !c.hasOtherUsers(loop.step, 2)
 }
 
-// endsByAnother reports whether llc will test another counter instead: one of an inner loop that is
-// as wide as an address, and whose stride is constant.
+// endsByAnother reports whether llc will test another counter instead: in an inner loop, one that
+// does not have 32 bits too, and whose stride is constant.
 func (c *Carrier) endsByAnother(loop *countedLoop) bool {
 	p := c.whole
+	stepsByConstant := func(edge code.Edge) bool {
+		step := &p.Values[edge.Value]
+		return edge.From == loop.branch.Block && p.Values[step.Args[1]].Op == code.Constant
+	}
 	return c.innermostBody(loop) != nil && c.hasOtherCounter(loop, func(phi *code.Value) bool {
-		return p.Pool.Type(phi.Type) != ir.IntType(32) && slices.ContainsFunc(p.Incoming(phi), func(edge code.Edge) bool {
-			step := &p.Values[edge.Value]
-			return edge.From == loop.branch.Block && p.Values[step.Args[1]].Op == code.Constant
-		})
+		return p.Pool.Type(phi.Type) != ir.IntType(32) && slices.ContainsFunc(p.Incoming(phi), stepsByConstant)
 	})
 }
 

@@ -66,7 +66,7 @@ var (
 		Name: "default", Filters: true, Small: 20, SmallPatience: 600,
 		Depth: 4, Ration: Budget{32, 1}, Bonus: Budget{64, 0}, Patience: Budget{400, 6}, Rounds: 3,
 		Nodes: Budget{2000, 16}, Matches: Budget{30_000, 300}, Iterations: Budget{24, 1},
-		Context: 2, Steps: Budget{50_000, 150},
+		Context: 1, Steps: Budget{50_000, 150},
 	}
 	// patient spends larger budgets where the default looks.
 	patient = &Effort{

@@ -34,16 +34,17 @@ var mayImport = map[string]string{
 	"targets":              "ir internal/opt/pattern",
 
 	// Only cost sees prices, and it never sees rules.
-	"internal/opt/effort":   "",
-	"internal/opt/errno":    "ir",
-	"internal/opt/facts":    "ir",
-	"internal/opt/code":     "egraph ir internal/check/sem internal/opt/facts internal/opt/pattern",
-	"internal/opt/lift":     "ir internal/opt/code internal/opt/facts",
-	"internal/opt/saturate": "egraph ir rules internal/opt/code internal/opt/effort internal/opt/facts internal/opt/pattern",
-	"internal/opt/cost":     "egraph extract ir targets internal/opt/code internal/opt/effort internal/opt/facts internal/opt/pattern",
-	"internal/opt/lower":    "egraph ir internal/opt/code",
-	"internal/opt/reorder":  "ir internal/opt/code",
-	"internal/opt/pipeline": "ir rules targets internal/opt internal/tool/hostcpu",
+	"internal/opt/effort":     "",
+	"internal/opt/errno":      "ir",
+	"internal/opt/facts":      "ir",
+	"internal/opt/code":       "egraph ir internal/check/sem internal/opt/facts internal/opt/pattern",
+	"internal/opt/lift":       "ir internal/opt/code internal/opt/facts",
+	"internal/opt/saturate":   "egraph ir rules internal/opt/code internal/opt/effort internal/opt/facts internal/opt/pattern",
+	"internal/opt/cost":       "egraph extract ir targets internal/opt/code internal/opt/effort internal/opt/pattern",
+	"internal/opt/cost/steer": "egraph ir internal/opt/code internal/opt/cost internal/opt/facts",
+	"internal/opt/lower":      "egraph ir internal/opt/code",
+	"internal/opt/reorder":    "ir internal/opt/code",
+	"internal/opt/pipeline":   "ir rules targets internal/opt internal/tool/hostcpu",
 
 	// The verifier never sees rules or e-graphs.
 	"internal/check":        "ir rules targets internal/check internal/opt/code internal/opt/pattern internal/tool",

@@ -121,3 +121,6 @@ func (a *Attributes) set(key, value string) {
 		a.FlushesDenormals = a.FlushesDenormals || a.UnevenDenormals || strings.Contains(value, "preserve")
 	}
 }
+
+// ForSize reports whether a function asks for small code before fast code.
+func (a *Attributes) ForSize() bool { return a.OptSize || a.MinSize }

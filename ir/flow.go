@@ -66,6 +66,17 @@ func (w *Flow) Dominates(a, b BlockID) bool {
 	return w.Reachable(b) && uint32(w.blocks[b].enter-w.blocks[a].enter) < uint32(w.blocks[a].size)
 }
 
+// CommonDominator returns the nearest block that dominates two, or [NoBlock] if it is not within some steps of the first.
+func (w *Flow) CommonDominator(a, b BlockID, steps int) BlockID {
+	for range steps {
+		if w.Dominates(a, b) {
+			return a
+		}
+		a = w.Idom(a)
+	}
+	return NoBlock
+}
+
 // EdgesAbove yields edges that every path to a reachable block takes, the nearest first. It looks some
 // levels up the dominator tree, at the blocks that have one predecessor.
 func (w *Flow) EdgesAbove(b BlockID, levels int) iter.Seq2[BlockID, BlockID] {

@@ -54,6 +54,9 @@ type Instr struct {
 	mustTail                 bool // a call that only a return may follow
 }
 
+// IsCall reports whether an instruction may become a call: it is no pure intrinsic, and no hint.
+func (in Instr) IsCall() bool { return in.Op == Call && !in.Hint || in.Op == Invoke }
+
 // An Operand is one use of a value.
 type Operand struct {
 	Value ValueID

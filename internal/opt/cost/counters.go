@@ -15,17 +15,17 @@ import (
 func (m *Model) Pinned(p *code.Program, pinned []bool) []bool {
 	pinned = scratch.Zeroed(pinned, len(p.Values))
 	isPinned := func(ref code.Ref) bool { return pinned[ref] }
-	for i := 0; m.Target.RewritesCounters && !isForSize(p.Function) && i < len(p.Values); i++ {
+	for i := 0; m.Target.RewritesCounters && !p.Function.Attributes.ForSize() && i < len(p.Values); i++ {
 		v := &p.Values[i]
 		if v.IsInstruction() && p.Flow.LoopDepth(v.Block) > 0 {
-			pinned[i] = isCounter(p, code.Ref(i)) || isAffine(p, v, isPinned)
+			pinned[i] = IsCounter(p, code.Ref(i)) || IsAffine(p, v, isPinned)
 		}
 	}
 	return pinned
 }
 
-// isCounter reports whether a value is a phi that its loop steps by the same amount on each turn.
-func isCounter(p *code.Program, phi code.Ref) bool {
+// IsCounter reports whether a value is a phi that its loop steps by the same amount on each turn.
+func IsCounter(p *code.Program, phi code.Ref) bool {
 	return slices.ContainsFunc(p.Incoming(&p.Values[phi]), func(edge code.Edge) bool {
 		step := &p.Values[edge.Value]
 		if step.Op != ir.Add && step.Op != ir.GetElementPtr {
@@ -41,8 +41,8 @@ func isInvariant(p *code.Program, operand code.Ref, user *code.Value) bool {
 	return v.Op == code.Constant || p.Flow.LoopDepth(v.Block) < p.Flow.LoopDepth(user.Block)
 }
 
-// isAffine reports whether a value is affine in some that count, with no other variable.
-func isAffine(p *code.Program, v *code.Value, isCounting func(code.Ref) bool) bool {
+// IsAffine reports whether a value is affine in some that count, with no other variable.
+func IsAffine(p *code.Program, v *code.Value, isCounting func(code.Ref) bool) bool {
 	switch v.Op {
 	case ir.Add, ir.Sub, ir.Mul, ir.Shl, ir.GetElementPtr, ir.ZExt, ir.SExt, ir.Trunc, ir.ICmp:
 	case ir.Or:

@@ -43,10 +43,10 @@ func (f *Filter) isImmediate(context *code.Context, id code.ConstantID) bool {
 	}
 	typ := context.Pool.TypeID(t)
 	return slices.ContainsFunc([]ir.Op{ir.Add, ir.And}, func(op ir.Op) bool {
-		plain := probe{label: code.Bare(op, typ), types: [code.MaxOperands]code.TypeID{typ, typ}}
+		plain := Probe{label: code.Bare(op, typ), types: [code.MaxOperands]code.TypeID{typ, typ}}
 		immediate := plain
 		immediate.constants[1] = id
-		return f.price(context, immediate) <= f.price(context, plain)+oneByte // as a short immediate adds under optsize
+		return f.Price(context, immediate) <= f.Price(context, plain)+OneByte // as a short immediate adds under optsize
 	})
 }
 
@@ -78,7 +78,7 @@ func (f *Filter) Absorbs(g *code.Graph, user code.Ref, operand int, involution i
 	if !v.Op.Pure() || !f.model.Fuses(v.Op, involution) || !g.Pool.Type(p.Values[v.Args[operand]].Type).IsFloat() {
 		return false
 	}
-	plain := probeOfValue(p, v).withoutConstants()
+	plain := ProbeOf(p, v).WithoutConstants()
 	var views [code.MaxOperands]ir.Op
 	for i, arg := range v.Operands() {
 		if i == operand || p.Values[arg].Op == involution {
@@ -87,7 +87,7 @@ func (f *Filter) Absorbs(g *code.Graph, user code.Ref, operand int, involution i
 	}
 	wrapped := plain
 	wrapped.views = views
-	return f.price(p.Context, wrapped) <= f.price(p.Context, plain)
+	return f.Price(p.Context, wrapped) <= f.Price(p.Context, plain)
 }
 
 // Pinned is [Model.Pinned].
@@ -99,7 +99,7 @@ func (f *Filter) IsDear(g *code.Graph, nodes []egraph.NodeID, more int) bool {
 	excess := 0.0
 	for _, n := range nodes {
 		if g.Label(n).Op.Pure() {
-			excess += max(f.price(g.Program.Context, f.probeOf(g, n, true))-1, 0)
+			excess += max(f.Price(g.Program.Context, f.probeOf(g, n, true))-1, 0)
 		}
 	}
 	return excess > float64(more)
@@ -139,7 +139,7 @@ func (f *Filter) seedConstant(g *code.Graph, ref code.Ref, seed func(v code.Ref,
 				positive.constants[i] = opposite
 			}
 		}
-		if f.price(p.Context, positive) < f.price(p.Context, negative) {
+		if f.Price(p.Context, positive) < f.Price(p.Context, negative) {
 			seed(u.Value, 1+int(u.Index), ir.FNeg)
 		}
 	}
@@ -172,7 +172,7 @@ func (f *Filter) hasCheaperInverse(g *code.Graph, ref code.Ref) bool {
 	inverse := compare
 	label := compare.label
 	inverse.label = code.NewLabel(label.Op, label.Type(), label.Predicate().Inverse(label.Op), label.Flags(), 0)
-	return f.price(p.Context, inverse) < f.price(p.Context, compare)
+	return f.Price(p.Context, inverse) < f.Price(p.Context, compare)
 }
 
 // choosesItsOperand reports whether a value is the float compare of a minimum or a maximum. One
@@ -211,9 +211,9 @@ func (f *Filter) isRespelling(g *code.Graph, own, other egraph.NodeID) bool {
 			after.constants[i] = 0
 		}
 	}
-	if f.price(context, after) < f.price(context, before) {
+	if f.Price(context, after) < f.Price(context, before) {
 		return false
 	}
 	before.branches, after.branches = true, true
-	return g.Pool.Type(before.label.Type()) != ir.Bool || f.price(context, after) >= f.price(context, before)
+	return g.Pool.Type(before.label.Type()) != ir.Bool || f.Price(context, after) >= f.Price(context, before)
 }

@@ -56,7 +56,7 @@ func (s *survey) raise(kin egraph.ID, compare *code.Value) {
 	if s.graph.MayTrap(kin) || slices.ContainsFunc(v.Operands(), isOther) {
 		return
 	}
-	if s.walk.isClear(p.Function, p.Flow, compare.Source, v.Source) {
+	if s.walk.IsClear(p.Function, p.Flow, compare.Source, v.Source) {
 		s.addSite(kin, compare.Block)
 	}
 }
@@ -65,11 +65,11 @@ func (s *survey) raise(kin egraph.ID, compare *code.Value) {
 // and off a path that does without it.
 func (s *survey) hoistPair(kin egraph.ID, a, b *code.Value) {
 	f, flow := s.program.Function, s.program.Flow
-	above := commonDominator(flow, a.Block, b.Block, reach(f))
+	above := flow.CommonDominator(a.Block, b.Block, reach(f))
 	if above == ir.NoBlock {
 		return
 	}
-	if !isForSize(f) && flow.LoopDepth(above) > min(flow.LoopDepth(a.Block), flow.LoopDepth(b.Block)) {
+	if !f.Attributes.ForSize() && flow.LoopDepth(above) > min(flow.LoopDepth(a.Block), flow.LoopDepth(b.Block)) {
 		return
 	}
 	end := f.Blocks[above].End - 1
@@ -77,13 +77,13 @@ func (s *survey) hoistPair(kin egraph.ID, a, b *code.Value) {
 		return
 	}
 	// Adding an offset takes hardly more bytes than the copy that would often replace it.
-	maySpeculate := isForSize(f) && !isOffset(s.program, a)
+	maySpeculate := f.Attributes.ForSize() && !s.program.IsOffset(a)
 	if !maySpeculate && !s.everyPathComputes(kin, above) {
 		return
 	}
 	// Saving a value from a call costs more than the duplicate does, unless it stands in for two operands.
 	mayPassCalls := s.bias.PastCalls || variables(s.program, a) > 1
-	if mayPassCalls || s.walk.isClear(f, flow, end, a.Source) && s.walk.isClear(f, flow, end, b.Source) {
+	if mayPassCalls || s.walk.IsClear(f, flow, end, a.Source) && s.walk.IsClear(f, flow, end, b.Source) {
 		s.addSite(kin, above)
 	}
 }
@@ -96,16 +96,6 @@ func variables(p *code.Program, v *code.Value) (count int) {
 		}
 	}
 	return count
-}
-
-func commonDominator(flow *ir.Flow, a, b ir.BlockID, steps int) ir.BlockID {
-	for range steps {
-		if flow.Dominates(a, b) {
-			return a
-		}
-		a = flow.Idom(a)
-	}
-	return ir.NoBlock
 }
 
 // everyPathComputes reports whether each path from a block does a kin's work before it returns or

@@ -16,7 +16,7 @@ func (s *Selector) markInBounds(m *Model, found *Extraction) {
 		if v.Op != ir.GetElementPtr || v.Flags().Has(ir.InBounds) {
 			return false
 		}
-		_, isSmall := offsetOf(p, &v) // a product that wraps is poison under the flag
+		_, isSmall := p.OffsetOf(&v) // a product that wraps is poison under the flag
 		return isSmall
 	}
 	if !m.wantsInBounds || !slices.ContainsFunc(p.Values, isUnmarked) {

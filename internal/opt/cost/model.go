@@ -134,12 +134,12 @@ func (m *Model) prepare(source *targets.Instruction) *tile {
 	return in
 }
 
-// oneByte is a price under optsize.
-const oneByte = 1.0 / targets.BytesPerInstruction
+// OneByte is a price under optsize.
+const OneByte = 1.0 / targets.BytesPerInstruction
 
 // IsDoubtful reports whether a saving is within the model's error. That is so of a single byte, since
 // the size of an instruction depends on its registers.
-func (m *Model) IsDoubtful(saving float64) bool { return m.isSized && 0 < saving && saving <= oneByte }
+func (m *Model) IsDoubtful(saving float64) bool { return m.isSized && 0 < saving && saving <= OneByte }
 
 // outdoes reports whether a tile that covers an operation leaves another no way to do so for less.
 func (t *tile) outdoes(other *tile, s split) bool {

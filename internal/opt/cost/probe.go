@@ -6,8 +6,8 @@ import (
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// A probe is one operation on its own.
-type probe struct {
+// A Probe is one operation on its own.
+type Probe struct {
 	label     code.Label
 	branches  bool                    // a branch takes its result
 	views     [code.MaxOperands]ir.Op // over each operand, or ir.Unknown
@@ -24,7 +24,7 @@ type probeKey struct {
 	constants [1 + code.MaxOperands]code.ConstantID
 }
 
-func (p *probe) key(model *Model, pool *code.Pool) probeKey {
+func (p *Probe) key(model *Model, pool *code.Pool) probeKey {
 	key := probeKey{model: model, operators: [...]ir.Op{p.label.Op, p.views[0], p.views[1], p.views[2]}}
 	key.details, key.types[0] = uint32(p.label.Flags())|uint32(p.label.Predicate())<<16, pool.Serial(p.label.Type())
 	if p.branches {
@@ -37,8 +37,8 @@ func (p *probe) key(model *Model, pool *code.Pool) probeKey {
 }
 
 // probeOf describes a node, with its constants if asked.
-func (f *Filter) probeOf(g *code.Graph, n egraph.NodeID, withConstants bool) probe {
-	p := probe{label: g.Label(n)}
+func (f *Filter) probeOf(g *code.Graph, n egraph.NodeID, withConstants bool) Probe {
+	p := Probe{label: g.Label(n)}
 	for i, operand := range g.Operands(n) {
 		p.types[i] = g.TypeOf(operand)
 		if withConstants {
@@ -48,9 +48,9 @@ func (f *Filter) probeOf(g *code.Graph, n egraph.NodeID, withConstants bool) pro
 	return p
 }
 
-// probeOfValue describes an operation of a program, with its constants.
-func probeOfValue(program *code.Program, v *code.Value) probe {
-	p := probe{label: v.Label}
+// ProbeOf describes an operation of a program, with its constants.
+func ProbeOf(program *code.Program, v *code.Value) Probe {
+	p := Probe{label: v.Label}
 	for i, arg := range v.Operands() {
 		operand := &program.Values[arg]
 		p.types[i] = operand.Type
@@ -61,13 +61,27 @@ func probeOfValue(program *code.Program, v *code.Value) probe {
 	return p
 }
 
-// withoutConstants returns a probe whose operands are all in registers.
-func (p probe) withoutConstants() probe {
+// WithoutConstants returns a probe whose operands are all in registers.
+func (p Probe) WithoutConstants() Probe {
 	clear(p.constants[:])
 	return p
 }
 
-func (f *Filter) price(context *code.Context, p probe) float64 {
+// WithOnlyConstant returns a probe whose other operands are in registers.
+func (p Probe) WithOnlyConstant(operand int) Probe {
+	only := p.WithoutConstants()
+	only.constants[operand] = p.constants[operand]
+	return only
+}
+
+// InBranch returns a probe whose result a branch takes.
+func (p Probe) InBranch() Probe {
+	p.branches = true
+	return p
+}
+
+// Price returns what a probe costs, and remembers it.
+func (f *Filter) Price(context *code.Context, p Probe) float64 {
 	key := p.key(f.model, context.Pool)
 	if price, known := f.prices[key]; known {
 		return price

@@ -31,7 +31,7 @@ func (r *Recurrences) Reset() { r.found = false }
 func (r *Recurrences) Lengthens(m *Model, before, after *code.Program) bool {
 	f, flow := before.Function, before.Flow
 	inLoop := func(v code.Value) bool { return v.IsInstruction() && flow.LoopDepth(v.Block) > 0 }
-	if isForSize(f) || !slices.ContainsFunc(before.Values, inLoop) {
+	if f.Attributes.ForSize() || !slices.ContainsFunc(before.Values, inLoop) {
 		return false
 	}
 	if !r.found {

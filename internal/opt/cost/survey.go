@@ -24,7 +24,7 @@ type survey struct {
 	original blockTable[egraph.ID] // by node that the region has in a block: its first operand there
 	held     blockTable[struct{}]  // by class that the region has in a block
 	origins  []int32               // by value of the region: the site that it derives from
-	walk     walk
+	walk     Walk
 	repeats  float64 // what it costs that operations repeat earlier ones in their blocks, commuted
 }
 

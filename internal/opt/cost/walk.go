@@ -6,28 +6,26 @@ import (
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// A walk is the memory for visiting the blocks near one.
-type walk struct{ blocks []ir.BlockID }
+// A Walk is the memory for visiting the blocks near one.
+type Walk struct{ blocks []ir.BlockID }
 
 // reach returns how many blocks up the dominator tree a value may come from. From further up it would hold
 // a register too long. A walk visits twice as many before it gives the safe answer.
 func reach(f *ir.Function) int {
-	if isForSize(f) {
+	if f.Attributes.ForSize() {
 		return 24
 	}
 	return 8
 }
 
-func isForSize(f *ir.Function) bool { return f.Attributes.OptSize || f.Attributes.MinSize }
-
-func (w *walk) visit(b ir.BlockID) {
+func (w *Walk) visit(b ir.BlockID) {
 	if !slices.Contains(w.blocks, b) {
 		w.blocks = append(w.blocks, b)
 	}
 }
 
-// isClear reports whether a value can stay in any register from one instruction to another that it dominates.
-func (w *walk) isClear(f *ir.Function, flow *ir.Flow, from, to ir.ValueID) bool {
+// IsClear reports whether a value can stay in any register from one instruction to another that it dominates.
+func (w *Walk) IsClear(f *ir.Function, flow *ir.Flow, from, to ir.ValueID) bool {
 	first, last := f.Instrs[from].Block, f.Instrs[to].Block
 	if first == last {
 		return !mayClobber(f, from, to)
@@ -52,7 +50,5 @@ func (w *walk) isClear(f *ir.Function, flow *ir.Flow, from, to ir.ValueID) bool 
 // A long stretch is taken to need its register anyway.
 func mayClobber(f *ir.Function, first, end ir.ValueID) bool {
 	const longStretch = 64
-	return end-first > longStretch || slices.ContainsFunc(f.Instrs[first:max(first, end)], isCall)
+	return end-first > longStretch || slices.ContainsFunc(f.Instrs[first:max(first, end)], ir.Instr.IsCall)
 }
-
-func isCall(in ir.Instr) bool { return in.Op == ir.Call && !in.Hint || in.Op == ir.Invoke }

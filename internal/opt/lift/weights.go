@@ -23,7 +23,7 @@ func (l *Lifter) weighBlocks() {
 	l.heat[0] = 1
 	for _, b := range l.flow.Order {
 		l.context.Weights[b] = 1
-		if f.Attributes.OptSize || f.Attributes.MinSize {
+		if f.Attributes.ForSize() {
 			continue
 		}
 		cooling := max(math.Round(math.Log2(l.heat[b])), -coolestShift)

@@ -141,7 +141,7 @@ func (m *Models) features(attributes *ir.Attributes) []string {
 	if m.named.Name == "" {
 		features = append(features, m.architecture)
 	}
-	if attributes.OptSize || attributes.MinSize {
+	if attributes.ForSize() {
 		features = append(features, targets.OptSize)
 	}
 	if attributes.MinSize {

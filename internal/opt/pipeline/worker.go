@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/eqsat-go/eqsat/internal/opt/cost"
+	"github.com/eqsat-go/eqsat/internal/opt/cost/steer"
 	"github.com/eqsat-go/eqsat/internal/opt/lift"
 	"github.com/eqsat-go/eqsat/internal/opt/lower"
 	"github.com/eqsat-go/eqsat/internal/opt/saturate"
@@ -38,7 +39,7 @@ type worker struct {
 	lifter      lift.Lifter
 	selector    cost.Selector
 	recurrences cost.Recurrences
-	carrier     cost.Carrier
+	steerer     steer.Steerer
 	lowerer     lower.Lowerer
 }
 
@@ -97,7 +98,7 @@ func (w *worker) rewrite(ctx context.Context, pass pass, outcome *Outcome) ([]ir
 		return accepted
 	}
 	outcome.Limit = pass.engine.Propose(ctx, &task, decide)
-	w.proposeCarrying(&task, func() *ir.Edit { return edit }, decide)
+	w.proposeSteering(&task, func() *ir.Edit { return edit }, decide)
 	quiet := quietCalls(&task, pass.limit, outcome)
 	var lostFastMath []ir.ValueID
 	switch {
@@ -115,22 +116,22 @@ func (w *worker) rewrite(ctx context.Context, pass pass, outcome *Outcome) ([]ir
 	return lostFastMath, err
 }
 
-// proposeCarrying takes the steps that follow any engine; see [cost.Carrier].
-func (w *worker) proposeCarrying(task *Task, edit func() *ir.Edit, decide func(Proposal) bool) {
+// proposeSteering takes the steps that follow any engine; see [steer.Steerer].
+func (w *worker) proposeSteering(task *Task, edit func() *ir.Edit, decide func(Proposal) bool) {
 	take := func(action rules.Action, propose func(offer func(cost.Extraction))) {
 		if step := task.Rules.Step(action, ir.Unknown); step != nil {
 			propose(func(found cost.Extraction) { decide(Proposal{Extraction: found, Rules: []string{step.Name}}) })
 		}
 	}
-	w.carrier.Start(w.selector.Filter(task.Model), task.Program, edit)
-	take(rules.ShareBases, w.carrier.ShareBases)
-	take(rules.CopyOffsets, w.carrier.CopyOffsets)
-	take(rules.ShareConstants, w.carrier.ShareConstants)
-	take(rules.CountDown, w.carrier.CountDown)
-	take(rules.HideCounters, w.carrier.HideCounters)
-	take(rules.WidenCounts, w.carrier.WidenCounts)
-	take(rules.SplitBranches, w.carrier.SplitBranches)
-	take(rules.JoinBranches, w.carrier.JoinBranches)
+	w.steerer.Start(task.Model, w.selector.Filter(task.Model), task.Program, edit)
+	take(rules.ShareBases, w.steerer.ShareBases)
+	take(rules.CopyOffsets, w.steerer.CopyOffsets)
+	take(rules.ShareConstants, w.steerer.ShareConstants)
+	take(rules.CountDown, w.steerer.CountDown)
+	take(rules.HideCounters, w.steerer.HideCounters)
+	take(rules.WidenCounts, w.steerer.WidenCounts)
+	take(rules.SplitBranches, w.steerer.SplitBranches)
+	take(rules.JoinBranches, w.steerer.JoinBranches)
 }
 
 // accepts reports whether a proposal has a new form whose saving is not in doubt, that slows no loop

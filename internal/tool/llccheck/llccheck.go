@@ -101,7 +101,7 @@ func (j *Judge) changedBy(c Candidate) (functions []int) {
 	return functions
 }
 
-func wantsSize(attributes *ir.Attributes) bool { return attributes.OptSize || attributes.MinSize }
+func wantsSize(attributes *ir.Attributes) bool { return attributes.ForSize() }
 
 // compileWithInput compiles a candidate, and the input too if this is the first time.
 func (j *Judge) compileWithInput(ctx context.Context, c Candidate) (machine.Module, error) {

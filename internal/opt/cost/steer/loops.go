@@ -1,4 +1,4 @@
-package cost
+package steer
 
 import (
 	"math/bits"
@@ -20,8 +20,8 @@ type countedLoop struct {
 }
 
 // loopEndedBy returns the loop that a use leaves when a counter equals a bound, and repeats otherwise.
-func (c *Carrier) loopEndedBy(use code.Use) (loop countedLoop, found bool) {
-	p := c.whole
+func (s *Steerer) loopEndedBy(use code.Use) (loop countedLoop, found bool) {
+	p := s.whole
 	test := &p.Values[use.Value]
 	if use.Consumer != ir.Br || test.Op != ir.ICmp {
 		return loop, false
@@ -45,7 +45,7 @@ func (c *Carrier) loopEndedBy(use code.Use) (loop countedLoop, found bool) {
 		return loop, false
 	}
 	loop.start, loop.entry = edges[1-back].Value, edges[1-back].From
-	return loop, !p.Flow.Dominates(header, loop.entry) && c.isReadyAtEnd(loop.bound, loop.entry)
+	return loop, !p.Flow.Dominates(header, loop.entry) && s.isReadyAtEnd(loop.bound, loop.entry)
 }
 
 // readStride reports whether a step is a small power of two, in a type of 32 or 64 bits.
@@ -63,30 +63,31 @@ func (loop *countedLoop) readStride(p *code.Program, stride *code.Value) bool {
 }
 
 // isReadyAtEnd reports whether a new instruction at the end of a block may use a value.
-func (c *Carrier) isReadyAtEnd(ref code.Ref, block ir.BlockID) bool {
-	p := c.whole
+func (s *Steerer) isReadyAtEnd(ref code.Ref, block ir.BlockID) bool {
+	p := s.whole
 	v := &p.Values[ref]
 	if v.Op == code.Constant {
 		return true
 	}
-	return v.Source != ir.NoValue && p.Flow.Available(v.Source, p.Function.Blocks[block].End-1) && c.isKept(v.Source)
+	return v.Source != ir.NoValue && p.Flow.Available(v.Source, p.Function.Blocks[block].End-1) && s.isKept(v.Source)
 }
 
 // maxCountedBlocks bounds the size of a loop whose counter may change, which keeps the search linear.
 const maxCountedBlocks = 64
 
-// innermostBody returns a loop's blocks until the next walk, or nil if it is large or holds another loop.
-func (c *Carrier) innermostBody(loop *countedLoop) []ir.BlockID {
-	flow, body, header := c.whole.Flow, &c.walk, c.whole.Values[loop.phi].Block
-	body.blocks = append(body.blocks[:0], header)
-	body.visit(loop.branch.Block)
-	for i := 1; i < len(body.blocks); i++ {
-		if i > maxCountedBlocks || flow.LoopDepth(body.blocks[i]) != flow.LoopDepth(header) {
+// innermostBody returns a loop's blocks until the next call, or nil if it is large or holds another loop.
+func (s *Steerer) innermostBody(loop *countedLoop) []ir.BlockID {
+	flow, header := s.whole.Flow, s.whole.Values[loop.phi].Block
+	s.body = slices.Compact(append(s.body[:0], header, loop.branch.Block))
+	for i := 1; i < len(s.body); i++ {
+		if i > maxCountedBlocks || flow.LoopDepth(s.body[i]) != flow.LoopDepth(header) {
 			return nil
 		}
-		for _, predecessor := range flow.Predecessors(body.blocks[i]) {
-			body.visit(predecessor)
+		for _, predecessor := range flow.Predecessors(s.body[i]) {
+			if !slices.Contains(s.body, predecessor) {
+				s.body = append(s.body, predecessor)
+			}
 		}
 	}
-	return body.blocks
+	return s.body
 }

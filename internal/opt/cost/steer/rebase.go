@@ -1,4 +1,4 @@
-package cost
+package steer
 
 import (
 	"math/big"
@@ -8,16 +8,16 @@ import (
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// This file writes the programs before and after a proposal of [Carrier.ShareBases].
+// This file writes the programs before and after a proposal of [Steerer.ShareBases].
 
 // rebase states that some fields be reached from a base, at an offset from their pointer and in a block.
-// Each new address is formed in its user's block, as [Carrier.CopyOffsets] would have it.
-func (c *Carrier) rebase(pointer *code.Value, offset int64, home ir.BlockID, fields []field) {
-	root := c.begin(pointer)
-	offsets := c.offsetsLike(&c.whole.Values[fields[0].Value], &c.after)
+// Each new address is formed in its user's block, as [Steerer.CopyOffsets] would have it.
+func (s *Steerer) rebase(pointer *code.Value, offset int64, home ir.BlockID, fields []field) {
+	root := s.begin(pointer)
+	offsets := s.offsetsLike(&s.whole.Values[fields[0].Value], &s.after)
 	frozen := code.Value{Label: code.Bare(ir.Freeze, pointer.Type), Type: pointer.Type, Block: home, Source: ir.NoValue}
 	frozen.Args[0] = offsets.add(root, offset, home)
-	base := addDistinct(&c.after, frozen)
+	base := addDistinct(&s.after, frozen)
 
 	type place struct {
 		offset int64
@@ -34,25 +34,25 @@ func (c *Carrier) rebase(pointer *code.Value, offset int64, home ir.BlockID, fie
 	old := map[code.Ref]code.Ref{}
 	for _, f := range fields {
 		if _, isListed := old[f.Value]; !isListed {
-			old[f.Value] = c.addOldAddress(f.Value, root, !c.hasOtherUsers(f.Value, uses[f.Value]))
+			old[f.Value] = s.addOldAddress(f.Value, root, !s.hasOtherUsers(f.Value, uses[f.Value]))
 		}
-		c.rebased[f.Value] = true
-		c.redirect(taker{Use: f.Use}, old[f.Value], now[place{f.offset, f.Block}])
+		s.rebased[f.Value] = true
+		s.redirect(taker{Use: f.Use}, old[f.Value], now[place{f.offset, f.Block}])
 	}
 }
 
 // addOldAddress adds an address to the program before: as an instruction if it goes, or else as an input.
 // The program after must be complete, so that none of its values gets the same class.
-func (c *Carrier) addOldAddress(address, pointer code.Ref, goes bool) (old code.Ref) {
-	v := c.whole.Values[address]
+func (s *Steerer) addOldAddress(address, pointer code.Ref, goes bool) (old code.Ref) {
+	v := s.whole.Values[address]
 	if goes {
-		index, size := &c.whole.Values[v.Args[1]], &c.whole.Values[v.Args[2]]
-		v.Args = [...]code.Ref{pointer, give(&c.before, index), give(&c.before, size)}
-		old = addDistinct(&c.before, v)
+		index, size := &s.whole.Values[v.Args[1]], &s.whole.Values[v.Args[2]]
+		v.Args = [...]code.Ref{pointer, give(&s.before, index), give(&s.before, size)}
+		old = addDistinct(&s.before, v)
 	} else {
-		old = give(&c.before, &v)
+		old = give(&s.before, &v)
 	}
-	c.before.Values[old].Class += egraph.ID(len(c.after.Values))
+	s.before.Values[old].Class += egraph.ID(len(s.after.Values))
 	return old
 }
 
@@ -63,8 +63,8 @@ type offsetWriter struct {
 }
 
 // offsetsLike returns a writer that uses the types of one of the whole program's addresses.
-func (c *Carrier) offsetsLike(address *code.Value, part *code.Program) offsetWriter {
-	return offsetWriter{part, address.Type, c.whole.Values[address.Args[1]].Type}
+func (s *Steerer) offsetsLike(address *code.Value, part *code.Program) offsetWriter {
+	return offsetWriter{part, address.Type, s.whole.Values[address.Args[1]].Type}
 }
 
 // add gives the address no flags: it may be computed on paths where the object is not there.

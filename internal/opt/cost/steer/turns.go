@@ -1,4 +1,4 @@
-package cost
+package steer
 
 import (
 	"math/big"
@@ -8,22 +8,22 @@ import (
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// This file writes the counter that [Carrier.CountDown] proposes.
+// This file writes the counter that [Steerer.CountDown] proposes.
 
 // countDown fills in the proposal for a loop. The old counter stays if it has other users.
-func (c *Carrier) countDown(loop *countedLoop) {
-	p, after := c.whole, &c.after
-	c.before.Reset(p.Context)
+func (s *Steerer) countDown(loop *countedLoop) {
+	p, after := s.whole, &s.after
+	s.before.Reset(p.Context)
 	after.Reset(p.Context)
-	copyCounter(&c.before, p, loop, true)
-	oldTest := c.before.Add(p.Values[loop.test])
-	c.before.Values[oldTest].Args = [code.MaxOperands]code.Ref{stepCopy, boundCopy}
-	c.before.Values[oldTest].Class = testClass
-	copyCounter(after, p, loop, c.hasOtherUsers(loop.phi, 1) || c.hasOtherUsers(loop.step, 2))
+	copyCounter(&s.before, p, loop, true)
+	oldTest := s.before.Add(p.Values[loop.test])
+	s.before.Values[oldTest].Args = [code.MaxOperands]code.Ref{stepCopy, boundCopy}
+	s.before.Values[oldTest].Class = testClass
+	copyCounter(after, p, loop, s.hasOtherUsers(loop.phi, 1) || s.hasOtherUsers(loop.step, 2))
 
 	phi, step, test := p.Values[loop.phi], &p.Values[loop.step], &p.Values[loop.test]
 	word := p.Pool.TypeID(ir.IntType(64))
-	turns := c.addTurns(loop, word)
+	turns := s.addTurns(loop, word)
 	phi.Type, phi.Derived = word, true
 	left := addNew(after, phi)
 	next := addOperation(after, code.Bare(ir.Add, word), step.Block, step.Source, left, addNumber(after, word, -1))
@@ -31,12 +31,12 @@ func (c *Carrier) countDown(loop *countedLoop) {
 	label := code.NewLabel(ir.ICmp, test.Type, test.Predicate(), 0, 0)
 	newTest := addOperation(after, label, test.Block, test.Source, next, addNumber(after, word, 0))
 	after.Values[newTest].Class = testClass
-	c.redirect(taker{Use: loop.branch}, oldTest, newTest)
+	s.redirect(taker{Use: loop.branch}, oldTest, newTest)
 }
 
 // addTurns computes the number of a loop's turns, at the end of the block that enters it.
-func (c *Carrier) addTurns(loop *countedLoop, word code.TypeID) code.Ref {
-	after, t := &c.after, c.whole.Values[loop.phi].Type
+func (s *Steerer) addTurns(loop *countedLoop, word code.TypeID) code.Ref {
+	after, t := &s.after, s.whole.Values[loop.phi].Type
 	add := func(label code.Label, args ...code.Ref) code.Ref {
 		return addOperation(after, label, loop.entry, ir.NoValue, args...)
 	}
@@ -44,14 +44,14 @@ func (c *Carrier) addTurns(loop *countedLoop, word code.TypeID) code.Ref {
 	if loop.falls {
 		from, span = span, from
 	}
-	if lower, _ := loop.ends(); !c.guarded().isZero(lower) {
+	if lower, _ := loop.ends(); !s.guarded().isZero(lower) {
 		span = add(code.Bare(ir.Sub, t), span, from)
 	}
 	var turns code.Ref
 	switch {
 	case loop.shift == 0:
 		turns = span
-	case c.strideDivides(loop):
+	case s.strideDivides(loop):
 		turns = add(code.Bare(ir.LShr, t), span, addNumber(after, t, int64(loop.shift)))
 	default: // a remainder rotates to the top, which makes more turns than the counter has before it wraps
 		turns = add(code.Bare(ir.FShr, t), span, span, addNumber(after, t, int64(loop.shift)))

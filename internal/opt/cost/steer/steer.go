@@ -1,31 +1,35 @@
-package cost
+// Package steer takes the steps that follow extraction. None changes what is computed: each steers a choice
+// that llc makes after the IR, such as what a register carries from block to block, how a loop is counted,
+// or where to branch. Each offers its changes with the target's prices, as extraction does.
+package steer
 
 import (
 	"slices"
 
 	"github.com/eqsat-go/eqsat/egraph"
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/cost"
 	"github.com/eqsat-go/eqsat/internal/scratch"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// A Carrier takes the steps that follow extraction. None changes what is computed: each steers a choice
-// that llc makes after the IR, such as what a register carries from block to block, how a loop is counted,
-// or where to branch.
-//
+// A Steerer takes the steps, for one function after another.
 // It keeps its memory between calls, and serves one goroutine. The zero value is ready to use.
-type Carrier struct {
-	filter    *Filter
+type Steerer struct {
+	model     *cost.Model
+	filter    *cost.Filter
+	pricer    cost.Pricer
 	whole     *code.Program
 	edit      func() *ir.Edit // so far, or nil
 	guards    guards
 	isGuarded bool // guards is filled in
 	users     code.Users
 	isIndexed bool   // users is filled in
-	clamps    []bool // by value; see [Carrier.findClamps]
-	rebased   []bool // by value: addresses that [Carrier.ShareBases] has dealt with
+	clamps    []bool // by value; see [Steerer.findClamps]
+	rebased   []bool // by value: addresses that [Steerer.ShareBases] has dealt with
 	takers    []taker
-	walk      walk
+	walk      cost.Walk
+	body      []ir.BlockID // of a loop
 
 	before, after code.Program // of the proposal at hand
 	sample        code.Program
@@ -39,50 +43,50 @@ type taker struct {
 }
 
 // Start turns to a function's whole program. Only the instructions that extraction left intact may change.
-func (c *Carrier) Start(filter *Filter, whole *code.Program, edit func() *ir.Edit) {
-	c.filter, c.whole, c.edit = filter, whole, edit
-	c.isIndexed, c.isGuarded = false, false
-	c.rebased = scratch.Zeroed(c.rebased, len(whole.Values))
+func (s *Steerer) Start(model *cost.Model, filter *cost.Filter, whole *code.Program, edit func() *ir.Edit) {
+	s.model, s.filter, s.whole, s.edit = model, filter, whole, edit
+	s.isIndexed, s.isGuarded = false, false
+	s.rebased = scratch.Zeroed(s.rebased, len(whole.Values))
 }
 
 // usersOf returns the uses of a value of the whole program. Most functions never need their index.
-func (c *Carrier) usersOf(v code.Ref) []code.User {
-	if !c.isIndexed {
-		c.users.Index(c.whole)
-		c.isIndexed = true
+func (s *Steerer) usersOf(v code.Ref) []code.User {
+	if !s.isIndexed {
+		s.users.Index(s.whole)
+		s.isIndexed = true
 	}
-	return c.users.Of(v)
+	return s.users.Of(v)
 }
 
 // guarded returns the function's guards, which even fewer need.
-func (c *Carrier) guarded() *guards {
-	if !c.isGuarded {
-		c.guards.index(c.whole)
-		c.isGuarded = true
+func (s *Steerer) guarded() *guards {
+	if !s.isGuarded {
+		s.guards.index(s.whole)
+		s.isGuarded = true
 	}
-	return &c.guards
+	return &s.guards
 }
 
-func (c *Carrier) isIntact(v ir.ValueID) bool { return c.edit() == nil || c.edit().IsIntact(v) }
+func (s *Steerer) isIntact(v ir.ValueID) bool { return s.edit() == nil || s.edit().IsIntact(v) }
 
 // isKept reports whether an instruction stays, and so may get new users.
-func (c *Carrier) isKept(v ir.ValueID) bool { return c.edit() == nil || !c.edit().IsRemoved(v) }
+func (s *Steerer) isKept(v ir.ValueID) bool { return s.edit() == nil || !s.edit().IsRemoved(v) }
 
 // hasOtherUsers reports whether an instruction has more users than some that are known. Extraction may have
 // given it one that the whole program does not show.
-func (c *Carrier) hasOtherUsers(v code.Ref, known int) bool {
-	return len(c.usersOf(v)) > known || c.edit() != nil && c.edit().HasNewUser(c.whole.Values[v].Source)
+func (s *Steerer) hasOtherUsers(v code.Ref, known int) bool {
+	return len(s.usersOf(v)) > known || s.edit() != nil && s.edit().HasNewUser(s.whole.Values[v].Source)
 }
 
 // eachValue visits the takers of each value, in the order in which they were added.
-func (c *Carrier) eachValue(visit func(v *code.Value, takers []taker)) {
-	slices.SortStableFunc(c.takers, func(a, b taker) int { return int(a.value - b.value) })
-	for rest := c.takers; len(rest) > 0; {
+func (s *Steerer) eachValue(visit func(v *code.Value, takers []taker)) {
+	slices.SortStableFunc(s.takers, func(a, b taker) int { return int(a.value - b.value) })
+	for rest := s.takers; len(rest) > 0; {
 		count := 1
 		for count < len(rest) && rest[count].value == rest[0].value {
 			count++
 		}
-		visit(&c.whole.Values[rest[0].value], rest[:count])
+		visit(&s.whole.Values[rest[0].value], rest[:count])
 		rest = rest[count:]
 	}
 }
@@ -103,35 +107,35 @@ func addDistinct(part *code.Program, v code.Value) code.Ref {
 }
 
 // begin starts a proposal about a value, which is the first of both programs.
-func (c *Carrier) begin(v *code.Value) (old code.Ref) {
-	c.before.Reset(c.whole.Context)
-	c.after.Reset(c.whole.Context)
-	give(&c.after, v)
-	return give(&c.before, v)
+func (s *Steerer) begin(v *code.Value) (old code.Ref) {
+	s.before.Reset(s.whole.Context)
+	s.after.Reset(s.whole.Context)
+	give(&s.after, v)
+	return give(&s.before, v)
 }
 
 // redirect has a taker use one value before the proposal, and another after it.
-func (c *Carrier) redirect(t taker, old, now code.Ref) {
+func (s *Steerer) redirect(t taker, old, now code.Ref) {
 	t.Value = old
-	c.before.Uses = append(c.before.Uses, t.Use)
+	s.before.Uses = append(s.before.Uses, t.Use)
 	t.Value = now
-	c.after.Uses = append(c.after.Uses, t.Use)
+	s.after.Uses = append(s.after.Uses, t.Use)
 }
 
 // price prices a part of the function as if no other part paid for its constants.
-func (c *Carrier) price(part *code.Program) float64 {
-	c.alone = *part.Context
-	c.alone.Held = nil
+func (s *Steerer) price(part *code.Program) float64 {
+	s.alone = *part.Context
+	s.alone.Held = nil
 	isolated := *part
-	isolated.Context = &c.alone
-	return c.filter.pricer.Price(c.filter.model, &isolated)
+	isolated.Context = &s.alone
+	return s.pricer.Price(s.model, &isolated)
 }
 
 // propose offers the proposal if it saves anything.
-func (c *Carrier) propose(price, newPrice float64, offer func(Extraction)) {
+func (s *Steerer) propose(price, newPrice float64, offer func(cost.Extraction)) {
 	if newPrice < price {
-		offer(Extraction{
-			Before: &c.before, After: &c.after, Price: price, NewPrice: newPrice, Optimal: true, Bound: newPrice,
+		offer(cost.Extraction{
+			Before: &s.before, After: &s.after, Price: price, NewPrice: newPrice, Optimal: true, Bound: newPrice,
 		})
 	}
 }
@@ -141,4 +145,4 @@ func (c *Carrier) propose(price, newPrice float64, offer func(Extraction)) {
 const carryPrice = 0.5
 
 // savedRegisterPrice is the same where size counts: the bytes that save a register and restore it.
-const savedRegisterPrice = 4 * oneByte
+const savedRegisterPrice = 4 * cost.OneByte

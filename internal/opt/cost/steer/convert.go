@@ -1,4 +1,4 @@
-package cost
+package steer
 
 import (
 	"math"
@@ -7,44 +7,44 @@ import (
 	"github.com/eqsat-go/eqsat/ir"
 )
 
-// This file writes the copy of a constant that [Carrier.ShareConstants] proposes.
+// This file writes the copy of a constant that [Steerer.ShareConstants] proposes.
 
 // addCopy adds a hidden copy of a constant for its first user, and returns it with its price.
 // A double that is converted has its integer hidden in the block's dominator instead, since within
 // one block llc would fold the conversion.
-func (c *Carrier) addCopy(constant *code.Value, first taker) (hidden code.Ref, price float64) {
-	p, after := c.whole, &c.after
-	if !c.isWorthConverting(constant) || first.Block == p.Flow.Order[0] || !c.isClearFromDominator(first) {
+func (s *Steerer) addCopy(constant *code.Value, first taker) (hidden code.Ref, price float64) {
+	p, after := s.whole, &s.after
+	if !s.isWorthConverting(constant) || first.Block == p.Flow.Order[0] || !s.isClearFromDominator(first) {
 		given := give(after, constant)
 		hidden = addOperation(after, code.Bare(ir.BitCast, constant.Type), first.Block, ir.NoValue, given)
-		return hidden, c.loadingPrice(constant, first.Block)
+		return hidden, s.loadingPrice(constant, first.Block)
 	}
 	word := p.Pool.TypeID(ir.IntType(32))
 	integer := addNumber(after, word, wholeNumber(p, constant))
 	hidden = addOperation(after, code.Bare(ir.BitCast, word), p.Flow.Idom(first.Block), ir.NoValue, integer)
 	hidden = addOperation(after, code.Bare(ir.SIToFP, constant.Type), first.Block, ir.NoValue, hidden)
 	// llc takes the conversion out of loops, as it does the load.
-	return hidden, c.convertingPrice(constant) / c.loadingPrice(constant, 0) * c.loadingPrice(constant, first.Block)
+	return hidden, s.convertingPrice(constant) / s.loadingPrice(constant, 0) * s.loadingPrice(constant, first.Block)
 }
 
-func (c *Carrier) isClearFromDominator(t taker) bool {
-	f, flow := c.whole.Function, c.whole.Flow
-	return c.walk.isClear(f, flow, f.Blocks[flow.Idom(t.Block)].End-1, t.User)
+func (s *Steerer) isClearFromDominator(t taker) bool {
+	f, flow := s.whole.Function, s.whole.Flow
+	return s.walk.IsClear(f, flow, f.Blocks[flow.Idom(t.Block)].End-1, t.User)
 }
 
 // isWorthConverting reports whether a constant is cheaper to convert from an integer than to load.
-func (c *Carrier) isWorthConverting(constant *code.Value) bool {
-	return wholeNumber(c.whole, constant) != 0 && c.convertingPrice(constant) < c.loadingPrice(constant, 0)
+func (s *Steerer) isWorthConverting(constant *code.Value) bool {
+	return wholeNumber(s.whole, constant) != 0 && s.convertingPrice(constant) < s.loadingPrice(constant, 0)
 }
 
 // convertingPrice returns what it costs to make a whole double from its integer, in the entry block.
-func (c *Carrier) convertingPrice(constant *code.Value) float64 {
-	p, sample := c.whole, &c.sample
+func (s *Steerer) convertingPrice(constant *code.Value) float64 {
+	p, sample := s.whole, &s.sample
 	sample.Reset(p.Context)
 	integer := addNumber(sample, p.Pool.TypeID(ir.IntType(32)), wholeNumber(p, constant))
 	converted := addOperation(sample, code.Bare(ir.SIToFP, constant.Type), 0, ir.NoValue, integer)
 	sample.Uses = append(sample.Uses, code.Use{Value: converted})
-	return c.price(sample)
+	return s.price(sample)
 }
 
 // wholeNumber returns the 32-bit integer that a double equals, or 0 if there is none.

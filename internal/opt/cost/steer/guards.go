@@ -1,4 +1,4 @@
-package cost
+package steer
 
 import (
 	"math/big"

@@ -1,44 +1,45 @@
-package cost
+package steer
 
 import (
 	"slices"
 
 	"github.com/eqsat-go/eqsat/internal/opt/code"
+	"github.com/eqsat-go/eqsat/internal/opt/cost"
 	"github.com/eqsat-go/eqsat/ir"
 )
 
 // HideCounters offers to keep llc's strength reduction away from a loop whose accesses all take its counter
 // as their index for nothing. That pass has little to gain there, and hardly weighs what it adds ahead of
 // the loop. An or with zero on the back edge hides the counter, and instruction selection folds it away.
-func (c *Carrier) HideCounters(offer func(Extraction)) {
-	p, overheads := c.whole, c.filter.model.Target.Overheads
+func (s *Steerer) HideCounters(offer func(cost.Extraction)) {
+	p, overheads := s.whole, s.model.Target.Overheads
 	if overheads.Rebasing+overheads.Rescaling == 0 {
 		return
 	}
 	for _, use := range p.Uses {
-		loop, found := c.loopEndedBy(use)
-		if !found || !c.hasOneCounter(&loop) || c.innermostBody(&loop) == nil {
+		loop, found := s.loopEndedBy(use)
+		if !found || !s.hasOneCounter(&loop) || s.innermostBody(&loop) == nil {
 			continue
 		}
-		affine := c.affineIn(&loop)
-		price := c.reductionPrice(&loop, affine)
-		if price > 0 && c.areFree(affine) {
-			c.hide(&loop)
-			c.propose(price*p.Weights[loop.entry], 0, offer)
+		affine := s.affineIn(&loop)
+		price := s.reductionPrice(&loop, affine)
+		if price > 0 && s.areFree(affine) {
+			s.hide(&loop)
+			s.propose(price*p.Weights[loop.entry], 0, offer)
 		}
 	}
 }
 
 // hasOneCounter reports whether a loop's counter is intact, and has no other to be merged with.
-func (c *Carrier) hasOneCounter(loop *countedLoop) bool {
-	p := c.whole
-	return !c.hasOtherCounter(loop, func(*code.Value) bool { return true }) &&
-		c.isIntact(p.Values[loop.phi].Source) && c.isIntact(p.Values[loop.step].Source)
+func (s *Steerer) hasOneCounter(loop *countedLoop) bool {
+	p := s.whole
+	return !s.hasOtherCounter(loop, func(*code.Value) bool { return true }) &&
+		s.isIntact(p.Values[loop.phi].Source) && s.isIntact(p.Values[loop.step].Source)
 }
 
 // hasOtherCounter reports whether a loop has a second counter that passes a test.
-func (c *Carrier) hasOtherCounter(loop *countedLoop, passes func(phi *code.Value) bool) bool {
-	p := c.whole
+func (s *Steerer) hasOtherCounter(loop *countedLoop, passes func(phi *code.Value) bool) bool {
+	p := s.whole
 	header := p.Values[loop.phi].Block
 	isPhi := func(ref code.Ref) bool { return p.Values[ref].Op == ir.Phi && p.Values[ref].Block == header }
 	first := loop.phi
@@ -46,7 +47,7 @@ func (c *Carrier) hasOtherCounter(loop *countedLoop, passes func(phi *code.Value
 		first--
 	}
 	for ref := first; isPhi(ref); ref++ {
-		if ref != loop.phi && isCounter(p, ref) && passes(&p.Values[ref]) {
+		if ref != loop.phi && cost.IsCounter(p, ref) && passes(&p.Values[ref]) {
 			return true
 		}
 	}
@@ -58,16 +59,16 @@ const maxAffine = 64
 
 // affineIn returns a loop's phi and its step, and then what else strength reduction would rewrite in it,
 // each after its operands. It returns nil if that is too much.
-func (c *Carrier) affineIn(loop *countedLoop) []code.Ref {
-	p, affine := c.whole, []code.Ref{loop.phi, loop.step}
+func (s *Steerer) affineIn(loop *countedLoop) []code.Ref {
+	p, affine := s.whole, []code.Ref{loop.phi, loop.step}
 	isFound := func(ref code.Ref) bool { return slices.Contains(affine, ref) }
 	for i := 0; i < len(affine); i++ {
-		for _, u := range c.usersOf(affine[i]) {
+		for _, u := range s.usersOf(affine[i]) {
 			if u.Value == code.None || u.Value == loop.test || isFound(u.Value) {
 				continue
 			}
 			user := &p.Values[u.Value]
-			if p.Flow.LoopDepth(user.Block) == p.Flow.LoopDepth(loop.branch.Block) && isAffine(p, user, isFound) {
+			if p.Flow.LoopDepth(user.Block) == p.Flow.LoopDepth(loop.branch.Block) && cost.IsAffine(p, user, isFound) {
 				affine = append(affine, u.Value)
 			}
 			if len(affine) > maxAffine {
@@ -79,8 +80,8 @@ func (c *Carrier) affineIn(loop *countedLoop) []code.Ref {
 }
 
 // areFree reports whether what is affine in a counter costs nothing beyond the phi and the step.
-func (c *Carrier) areFree(affine []code.Ref) bool {
-	p, part := c.whole, &c.sample
+func (s *Steerer) areFree(affine []code.Ref) bool {
+	p, part := s.whole, &s.sample
 	part.Reset(p.Context)
 	copies := []code.Ref{give(part, &p.Values[affine[0]]), give(part, &p.Values[affine[1]])}
 	for _, ref := range affine[len(copies):] {
@@ -94,7 +95,7 @@ func (c *Carrier) areFree(affine []code.Ref) bool {
 		}
 		copied := addDistinct(part, v)
 		copies = append(copies, copied)
-		for _, u := range c.usersOf(ref) {
+		for _, u := range s.usersOf(ref) {
 			use := code.Use{Block: v.Block}
 			if u.Value == code.None {
 				use = p.Uses[u.Index]
@@ -105,12 +106,12 @@ func (c *Carrier) areFree(affine []code.Ref) bool {
 			}
 		}
 	}
-	return c.price(part) == 0
+	return s.price(part) == 0
 }
 
 // reductionPrice returns what strength reduction would add to a loop.
-func (c *Carrier) reductionPrice(loop *countedLoop, affine []code.Ref) float64 {
-	p, overheads := c.whole, c.filter.model.Target.Overheads
+func (s *Steerer) reductionPrice(loop *countedLoop, affine []code.Ref) float64 {
+	p, overheads := s.whole, s.model.Target.Overheads
 	var bases []code.Ref
 	isScaled := false
 	for _, ref := range affine {
@@ -136,12 +137,12 @@ func (c *Carrier) reductionPrice(loop *countedLoop, affine []code.Ref) float64 {
 }
 
 // hide fills in the proposal for a loop.
-func (c *Carrier) hide(loop *countedLoop) {
-	p, latch := c.whole, loop.branch.Block
+func (s *Steerer) hide(loop *countedLoop) {
+	p, latch := s.whole, loop.branch.Block
 	phi, step := &p.Values[loop.phi], &p.Values[loop.step]
-	old := c.begin(step)
-	zero := addNumber(&c.after, step.Type, 0)
-	hidden := addOperation(&c.after, code.Bare(ir.Or, step.Type), latch, ir.NoValue, old, zero)
+	old := s.begin(step)
+	zero := addNumber(&s.after, step.Type, 0)
+	hidden := addOperation(&s.after, code.Bare(ir.Or, step.Type), latch, ir.NoValue, old, zero)
 	back := slices.Index(p.Incoming(phi), code.Edge{Value: loop.step, From: latch})
-	c.redirect(taker{Use: code.Use{Block: latch, User: phi.Source, Operand: int32(back)}}, old, hidden)
+	s.redirect(taker{Use: code.Use{Block: latch, User: phi.Source, Operand: int32(back)}}, old, hidden)
 }

@@ -11,7 +11,7 @@ import (
 
 // A root is what is known of a call of sqrt that touches no memory.
 type root struct {
-	// guards are the blocks whose branches depend on a float that its argument depends on.
+	// guards are the blocks whose branches depend on a float that its argument depends on, in either function.
 	// The promise may rest on those, and so says nothing of a run that defies one.
 	guards []ir.BlockID
 }
@@ -22,15 +22,24 @@ func (p *program) readRoot(in *instr, tokens []string) []string {
 	for _, promise := range [][]string{{"memory", "(", "none", ")"}, {"readnone"}} {
 		at := slices.Index(tokens, promise[0])
 		if at >= 0 && slices.Equal(tokens[at:min(at+len(promise), len(tokens))], promise) {
-			in.root = &root{p.guardsOf(p.Operands(in.id)[1].Value)}
+			in.root = &root{}
 			return slices.Delete(tokens, at, at+len(promise))
 		}
 	}
 	return tokens
 }
 
-func (p *program) guardsOf(argument ir.ValueID) (guards []ir.BlockID) {
-	related := p.sourcesOf(argument)
+// findGuards looks in the source too, since folding may have cut a branch off from the argument.
+func (p *pair) findGuards() {
+	for in := range p.target.reachable {
+		if in.root != nil {
+			in.root.guards = append(p.source.guardsOf(p.twin[in.id]), p.target.guardsOf(in.id)...)
+		}
+	}
+}
+
+func (p *program) guardsOf(call ir.ValueID) (guards []ir.BlockID) {
+	related := p.sourcesOf(p.Operands(call)[1].Value)
 	isRelated := func(o ir.Operand) bool {
 		return o.Value != ir.NoValue && related[o.Value] && (o.Type.IsFloat() || o.Type == ir.Bool)
 	}

@@ -36,6 +36,7 @@ func newPair(source, target *program) *pair {
 	for p.dropFalseTwins() {
 	}
 	p.findChanges()
+	p.findGuards()
 	return p
 }
 

@@ -125,6 +125,18 @@ func TestARecordUsesTheFirstDescriptionThatFits(t *testing.T) {
 	assert.Contains(t, string(module), "(i64 %b, !3, !DIExpression(DW_OP_constu, 255, DW_OP_and, DW_OP_stack_value)")
 }
 
+func TestARecordFollowsALinearDescription(t *testing.T) {
+	text := fmt.Sprintf(debugModule, "", "%r = call i8 @llvm.ctpop.i8(i8 %x)", "value(i8 %r, !3, !DIExpression()")
+	module, err := rewritten(source(text), func(e *Edit) {
+		s := script{e}
+		e.Remove(s.id("%r"), Ref{})
+		e.DescribeLinear(s.id("%r"), Linear{Base: s.ref("%y"), Term: s.ref("%b"), Scale: -4})
+	})
+	require.NoError(t, err)
+	record := regexp.MustCompile(`#dbg_value.*stack_value\)`).FindString(string(module))
+	assert.Equal(t, uint8(88), uint8(debuggerShows(record, map[string]uint64{"%y": 100, "%b": 3})))
+}
+
 func bit(condition bool) uint64 {
 	if condition {
 		return 1

@@ -80,6 +80,7 @@ type change struct {
 	flags       Flags
 	replacement Ref
 	equals      []Def // see [Edit.Describe]
+	linear      *Linear
 }
 
 // NewEdit starts an edit of f, which must not be parsed into until the edit has been rendered.
@@ -200,6 +201,15 @@ func (e *Edit) Remove(v ValueID, replacement Ref) {
 func (e *Edit) Describe(v ValueID, equals ...Def) {
 	e.changes[v].equals = append(e.changes[v].equals, equals...)
 }
+
+// A Linear is the integer Base + Scale * Term, in the type of Base.
+type Linear struct {
+	Base, Term Ref
+	Scale      int64
+}
+
+// DescribeLinear is like [Edit.Describe], for a value that takes more than one operation.
+func (e *Edit) DescribeLinear(v ValueID, equal Linear) { e.changes[v].linear = &equal }
 
 // resolve follows replacements, shortening the chain, and returns the zero Ref if they go in a circle.
 func (e *Edit) resolve(ref Ref) Ref {

@@ -142,6 +142,9 @@ func (s *salvager) value(t term) formula {
 // recompute tries what an instruction is known to equal, and then its own operation. The first come
 // from values that the edit leaves in use, so they are the likelier to have a register.
 func (s *salvager) recompute(v ValueID) formula {
+	if l := s.changes[v].linear; l != nil && s.width(s.typeOf(l.Base)) != 0 {
+		return s.value(s.term(l.Base)).with("plus", s.value(s.term(l.Term)).with("mul", number(uint64(l.Scale))))
+	}
 	for _, def := range s.changes[v].equals {
 		isAtHand := !slices.ContainsFunc(s.terms(def), func(t term) bool { return !s.canName(t, s.before) })
 		if !isAtHand {
@@ -159,9 +162,11 @@ func (s *salvager) recompute(v ValueID) formula {
 	return s.apply(Def{Op: in.Op, Predicate: in.Predicate, Type: in.Type}, operands)
 }
 
+func (s *salvager) term(ref Ref) term { return term{ref, s.typeOf(ref)} }
+
 func (s *salvager) terms(def Def) (operands []term) {
 	for _, arg := range def.Args {
-		operands = append(operands, term{arg, s.typeOf(arg)})
+		operands = append(operands, s.term(arg))
 	}
 	return operands
 }

@@ -62,3 +62,15 @@ int arms(int *p, int a, int b, int c) {
   }
   return 0;
 }
+
+void scramble(unsigned *p, int n) {
+#pragma clang loop unroll(disable) vectorize(disable)
+  for (int i = 0; i < n; i++)
+    *p++ ^= 77;
+}
+
+void halve(unsigned *p, long n) {
+#pragma clang loop unroll(disable) vectorize(disable)
+  for (long left = n; left != 0; left -= 4)
+    *p++ >>= 1;
+}

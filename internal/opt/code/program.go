@@ -42,6 +42,14 @@ type Program struct {
 	Uses   []Use   // what the rest of the function needs
 	// StandIns, in a program made from another, are its values that refine a class of the old one.
 	StandIns []StandIn
+	Recount  *Recount // if it has replaced a loop's counter
+}
+
+// A Recount says how an old counter follows from a new one: it is Bound less Stride for each turn Left.
+type Recount struct {
+	Counter     ir.ValueID
+	Bound, Left Ref
+	Stride      int64
 }
 
 // A StandIn is a value that serves, in a block, for a class that it refines.
@@ -129,13 +137,14 @@ type Use struct {
 
 // Reset empties p and keeps its memory.
 func (p *Program) Reset(context *Context) {
-	*p = Program{context, p.Values[:0], p.Edges[:0], p.Uses[:0], p.StandIns[:0]}
+	*p = Program{context, p.Values[:0], p.Edges[:0], p.Uses[:0], p.StandIns[:0], nil}
 }
 
 // Clone returns a copy that shares only the context.
 func (p *Program) Clone() *Program {
 	return &Program{
 		p.Context, slices.Clone(p.Values), slices.Clone(p.Edges), slices.Clone(p.Uses), slices.Clone(p.StandIns),
+		p.Recount,
 	}
 }
 

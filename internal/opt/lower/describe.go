@@ -12,6 +12,9 @@ import (
 // from the new ones. A debugger can then show a narrow phi as the low bits of the wide one that replaced it.
 // The graph is nil if the new program did not come from one.
 func (l *Lowerer) Describe(e *ir.Edit, g *code.Graph) {
+	if r := l.after.Recount; r != nil {
+		e.DescribeLinear(r.Counter, ir.Linear{Base: l.values[r.Bound].ref, Term: l.values[r.Left].ref, Scale: -r.Stride})
+	}
 	if g == nil || !l.f.HasDebugRecords() {
 		return
 	}

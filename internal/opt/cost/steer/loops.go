@@ -19,6 +19,13 @@ type countedLoop struct {
 	isPositive      bool       // the number of turns is known to have a clear sign bit
 }
 
+func (loop *countedLoop) stride() int64 {
+	if loop.falls {
+		return -1 << loop.shift
+	}
+	return 1 << loop.shift
+}
+
 // loopEndedBy returns the loop that a use leaves when a counter equals a bound, and repeats otherwise.
 func (s *Steerer) loopEndedBy(use code.Use) (loop countedLoop, found bool) {
 	p := s.whole

@@ -28,6 +28,7 @@ func (s *Steerer) countDown(loop *countedLoop) {
 	left := addNew(after, phi)
 	next := addOperation(after, code.Bare(ir.Add, word), step.Block, step.Source, left, addNumber(after, word, -1))
 	linkCounter(after, p, loop, left, turns, next)
+	after.Recount = &code.Recount{Counter: phi.Source, Bound: boundCopy, Left: left, Stride: loop.stride()}
 	label := code.NewLabel(ir.ICmp, test.Type, test.Predicate(), 0, 0)
 	newTest := addOperation(after, label, test.Block, test.Source, next, addNumber(after, word, 0))
 	after.Values[newTest].Class = testClass

@@ -11,7 +11,7 @@ import (
 
 // The constants that stand for a set, those first that LLVM is least likely to treat specially.
 var (
-	sampleInts   = []int64{7, 3, -8, 1000, 0x70000, 0x12345, 0x12345678_9abcdef1, 64, 40, 0x7000, -1, 0, 1}
+	sampleInts   = []int64{7, 3, -8, 1000, 0x70000, 0x12345, 0x12345678_9abcdef1, 64, 40, 0x7000, -1, 0, 1, 0x87654321}
 	sampleFloats = []float64{3, 100.5, 0.100006103515625, 4, 0}
 	sampleSizes  = []int64{1000, 4, 8, 2, 16, 1} // of the element of a getelementptr
 	sampleLanes  = []int64{1, 0}

@@ -12,10 +12,13 @@ type Finder struct {
 	// Refinements has the one by way of which it was reached, or 0.
 	Nodes, Refinements []egraph.NodeID
 	Variables          []egraph.ID
+	// GaveUp is set once a search has stopped short. The caller may clear it.
+	GaveUp bool
 
 	graph       *Graph
 	shape       *Shape
 	found       int
+	entered     int
 	nodes       [pattern.MaxTerms]egraph.NodeID
 	refinements [pattern.MaxTerms]egraph.NodeID
 	values      [pattern.MaxTerms]egraph.ID
@@ -25,7 +28,7 @@ type Finder struct {
 // Find appends the occurrences of a shape whose root is n, and returns how many there are.
 // The graph must be rebuilt.
 func (f *Finder) Find(g *Graph, s *Shape, n egraph.NodeID) int {
-	f.graph, f.shape, f.found = g, s, 0
+	f.graph, f.shape, f.found, f.entered = g, s, 0, 0
 	f.enter(0, n, 0)
 	return f.found
 }
@@ -33,7 +36,7 @@ func (f *Finder) Find(g *Graph, s *Shape, n egraph.NodeID) int {
 // FindUse is like Find for a shape whose root is an instruction outside the graph, with one
 // operand. The root's node is zero.
 func (f *Finder) FindUse(g *Graph, s *Shape, operand egraph.ID) int {
-	f.graph, f.shape, f.found = g, s, 0
+	f.graph, f.shape, f.found, f.entered = g, s, 0, 0
 	f.nodes[0], f.refinements[0], f.operands[0][0] = 0, 0, operand
 	f.match(1)
 	return f.found
@@ -46,7 +49,14 @@ func (f *Finder) Forget(s *Shape, count int) {
 	f.Variables = f.Variables[:len(f.Variables)-count*len(s.Variables)]
 }
 
+// maxEntered bounds one search. Where a class is its own operand, the occurrences are a power of its size.
+const maxEntered = 1 << 10
+
 func (f *Finder) enter(at int, n, refinement egraph.NodeID) {
+	if f.entered++; f.entered > maxEntered {
+		f.GaveUp = true
+		return
+	}
 	st := &f.shape.steps[at]
 	f.nodes[st.index], f.refinements[st.index] = n, refinement
 	operands := &f.operands[st.index]

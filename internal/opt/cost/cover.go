@@ -85,6 +85,7 @@ func (c *cover) build(m *Model, r *Region) bool {
 		c.unit = float64(int(1) << bits.Len(uint(4*quarters*involutionPenalty*len(r.Values))))
 	}
 	c.problem.Reset()
+	c.finder.GaveUp = false
 	c.known.reset(c.graph.IDLimit())
 	c.demands, c.options, c.start, c.roots = c.demands[:0], c.options[:0], c.start[:0], c.roots[:0]
 	c.pending, c.splits, c.matched, c.operands = c.pending[:0], c.splits[:0], c.matched[:0], c.operands[:0]

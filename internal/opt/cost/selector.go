@@ -86,10 +86,17 @@ const quarters = 4
 func (s *Selector) cheapest(m *Model, r *Region, e *effort.Effort) Extraction {
 	c, price, isRestless := &s.cover, s.Price(m, &r.Program), s.cover.bias.Restless
 	found := Extraction{Before: &r.Program, Price: price, NewPrice: price, Optimal: true, Bound: price}
-	if price == 0 && !isRestless || math.IsInf(price, 1) || !c.build(m, r) {
+	if price == 0 && !isRestless || math.IsInf(price, 1) {
 		return found
 	}
-	found.Bound = 0
+	isCovered := c.build(m, r)
+	isWhole := !c.finder.GaveUp // otherwise a tile may be missing, and no bound holds
+	if isCovered || !isWhole {
+		found.Optimal, found.Bound = false, 0
+	}
+	if !isCovered {
+		return found
+	}
 	steps := e.Steps.For(c.problem.NumNodes()) // for all the searches together
 	for repair := 0; repair <= maxRepairs; repair++ {
 		result := s.solver.Solve(&c.problem, extract.Options{
@@ -97,7 +104,7 @@ func (s *Selector) cheapest(m *Model, r *Region, e *effort.Effort) Extraction {
 			Cutoff: found.NewPrice * c.unit, HasCutoff: !isRestless, Grain: c.unit / quarters,
 		})
 		steps -= result.Steps
-		if repair == 0 && !isRestless {
+		if repair == 0 && !isRestless && isWhole {
 			found.Bound = math.Floor(result.Bound/c.unit*quarters) / quarters
 		}
 		if !result.Found || isRestless && !c.isChange(result) {
